@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
-from exact.null.budget import Budget
+from exact.budget import Budget
 from exact.table.contingency import Table
 
 Matrix: TypeAlias = tuple[tuple[int, ...], ...]
@@ -19,7 +19,7 @@ _STEPS_PER_TABLE = 60
 def arrangements(table: Table, rows: Margin, columns: Margin, budget: Budget) -> set[Matrix]:
     """Each one that has these row sums and column sums in order. None allows every order.
 
-    >>> sorted(arrangements(Table([[1, 0], [1, 2]]), (3, 1), (2, 2), Budget()))
+    >>> sorted(arrangements(Table([[1, 0], [1, 2]]), (3, 1), (2, 2), Budget(10**6)))
     [((1, 2), (1, 0)), ((2, 1), (0, 1))]
     """
     height, width = len(table.row_sums), len(table.column_sums)

@@ -10,12 +10,12 @@ from exact.errors import TooLargeError, UndefinedError
 from exact.expression import Opaque
 from exact.expression.nodes import COLUMNS, NO_MEASURE, ROWS, UNDEFINED, Node, walk
 from exact.measures.registry import Measure, degeneracy
-from exact.null.budget import Budget
 from exact.null.distributions.arrangements import arrangements
 from exact.null.distributions.sealed import NeedsCells, SizesOnly
 from exact.null.distributions.tables import weighted_tables
 from exact.null.distributions.views import CellSizes, SharedPairs, View, WholeTable
 from exact.null.formulas.reading import CELLS, Detail, SizeValues, detail_of
+from exact.null.limits import table_budget
 from exact.null.models import FixedSizes, Law, Uniform
 from exact.numbers import Real
 from exact.table.contingency import Table
@@ -111,7 +111,7 @@ def _in_every_order(
     keeps_labels = rows is not None and columns is not None
     if not keeps_labels:
         check_ignores_labels(measure, observed, measure(observed, **options), options)
-    budget, names = Budget(), observed._names if keeps_labels else None
+    budget, names = table_budget(), observed._names if keeps_labels else None
     found: Outcomes = []
     for matrices, chance in [(arrangements(t, rows, columns, budget), p) for t, p in tables]:
         values = []
@@ -128,17 +128,17 @@ def _in_every_order(
 
 
 def _shapes(law: Law, partners: int) -> Shapes:
-    budget = Budget()
-    most = budget.steps // (_STEPS_PER_PAIR_OF_SHAPES * partners)
+    budget = table_budget()
+    most = int(budget.left) // (_STEPS_PER_PAIR_OF_SHAPES * partners)
     if isinstance(law, Uniform) and law.n > _MAX_UNIFORM_ITEMS:
         budget.foresee(float("inf"))
     shapes = list(islice(law.shapes(), most + 1))
-    budget.foresee(len(shapes) * partners * _STEPS_PER_PAIR_OF_SHAPES)
+    budget.spend(len(shapes) * partners * _STEPS_PER_PAIR_OF_SHAPES)
     return shapes
 
 
 def _classes(rows: Shapes, columns: Shapes, view: View) -> Classes:
-    budget = Budget()
+    budget = table_budget()
     return [
         (a, b, [(kept, p * q * chance) for kept, chance in weighted_tables(a, b, view, budget)])
         for (a, p), (b, q) in product(rows, columns)

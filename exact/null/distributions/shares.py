@@ -50,7 +50,7 @@ def shares(items: int, kinds: Kinds) -> Iterator[tuple[Share, Any]]:
     return extend((), 1, items, 0, *kinds[0])
 
 
-def fewest_shares(items: int, kinds: Kinds, enough: int) -> int:
+def fewest_shares(items: int, kinds: Kinds, enough: float) -> int:
     """A quick lower bound on the number of shares, which stops growing once it passes `enough`.
 
     The numbers of shares are the coefficients of a product of Gaussian binomials. They are

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import chain, repeat
 from typing import Any, TypeAlias
 
-from exact.null.budget import Budget
+from exact.budget import Budget
 from exact.null.distributions.shares import Kinds, fewest_shares, shares
 from exact.null.distributions.views import CellSizes, Columns, View, WholeTable
 from exact.null.hypergeometric import quotient
@@ -26,7 +26,7 @@ def weighted_tables(
     """What the view keeps of the tables, each with its probability.
 
     >>> halves = Histogram.of([2, 2])
-    >>> for table, chance in weighted_tables(halves, halves, WholeTable(), Budget()):
+    >>> for table, chance in weighted_tables(halves, halves, WholeTable(), Budget(10**6)):
     ...     print(table, chance)
     Table([[2, 0], [0, 2]]) 1/3
     Table([[1, 1], [1, 1]]) 2/3
@@ -94,7 +94,7 @@ def _forecast(level: Level, size: int, view: View, long_numbers: int, budget: Bu
     """About how many steps the next row takes, judged by a few of the states."""
     sample = list(level)[:: len(level) // _SAMPLED_STATES + 1]
     steps = sum(
-        fewest_shares(size, _kinds(columns), budget.steps)
+        fewest_shares(size, _kinds(columns), budget.left)
         * _steps_per_share(columns, len(level[columns]), view, long_numbers)
         for columns in sample
     )

@@ -7,8 +7,8 @@ from math import lcm
 from typing import Any, TypeAlias
 
 from exact.expression.nodes import COLUMN, COLUMNS, ROW, ROWS, SIZE, Node, const, walk
-from exact.null.budget import Budget
 from exact.null.formulas.reading import SizeValues
+from exact.null.limits import table_budget
 from exact.null.tails.scores import CountLogCount, Kind, PlainScore, Squares, Tabulated, kinds_of
 from exact.numbers import Exact, Real, log
 from exact.table.contingency import Table
@@ -100,7 +100,7 @@ def as_score(body: Node, table: Table) -> tuple[Exact, Exact, PlainScore]:
     term = CellTerm(body, table.rows, table.columns)
     by_margins = not {ROW, COLUMN}.isdisjoint(walk(body))
     kinds = [kind for kind, _ in kinds_of(table.rows, table.columns)]
-    Budget().foresee(len(kinds) * _STEPS_PER_KIND)
+    table_budget().spend(len(kinds) * _STEPS_PER_KIND)
     try:
         first = term.polynomial(*kinds[0])
         forms = {kind: term.polynomial(*kind) if by_margins else first for kind in kinds}

@@ -11,8 +11,8 @@ from operator import mul, truediv
 from flint import arb, arb_mat, arb_poly, ctx
 
 from exact.errors import TooLargeError
-from exact.null.budget import Budget
 from exact.null.distributions.tables import cell_histograms
+from exact.null.limits import table_budget
 from exact.null.moments.hahn import steps_by_windows, variance_by_windows
 from exact.null.moments.newton import (
     falling_factorials,
@@ -82,7 +82,7 @@ class MIVariance(MarginSymbol):
     @cached_property
     def _expansion(self) -> Real | None:
         with suppress(TooLargeError):
-            meets = cell_histograms(self.rows, self.columns, Budget(_EXPANSION_STEPS))
+            meets = cell_histograms(self.rows, self.columns, table_budget(_EXPANSION_STEPS))
             if len(meets) <= _MAX_EXPANDED_VALUES:
                 # Differences from one value keep the coefficients short.
                 gaps = [(cells.entropy - meets[0][0].entropy, p) for cells, p in meets]

@@ -15,8 +15,8 @@ from flint import arb, ctx, fmpz
 from numpy.typing import NDArray
 
 from exact.errors import TooLargeError
-from exact.null.budget import Budget
 from exact.null.hypergeometric import binomial, quotient
+from exact.null.limits import table_budget
 from exact.null.tails.network import (
     STEPS_PER_LAYER,
     Builder,
@@ -90,7 +90,7 @@ class NetworkTail:
     """
 
     def __init__(self, table: Table, score: Score, is_upper: bool) -> None:
-        Budget().foresee(4 * steps_to_begin(table) if table.n <= MAX_ITEMS else float("inf"))
+        table_budget().foresee(4 * steps_to_begin(table) if table.n <= MAX_ITEMS else float("inf"))
         self._score = score
         is_long = score.combine is np.multiply and table.n > _MULTIPLIED_OUT_ITEMS
         self._exact: Callable[..., Any] = score.exact
@@ -172,7 +172,7 @@ class NetworkTail:
         return [1] if progress < 0.4 else [1, -1] if progress < 0.55 else [-1, 1]
 
     def _search(self, terms: Terms, error: int, sign: int, is_upper: bool) -> None:
-        budget, score = Budget(), self._score
+        budget, score = table_budget(), self._score
         is_convex = score.is_convex and sign == 1
         if is_convex:
             terms = tilted(terms, self._columns)

@@ -8,9 +8,10 @@ from typing import Any
 
 from flint import arb
 
+from exact.budget import Budget
 from exact.errors import TooLargeError, UndecidedError, UndefinedError
-from exact.null.budget import Budget
 from exact.null.distributions.tables import cell_histograms
+from exact.null.limits import table_budget
 from exact.null.moments.symbols import NullSymbol
 from exact.null.tails.any_table import NetworkTail, steps_to_begin
 from exact.null.tails.scores import Score
@@ -40,7 +41,7 @@ def tail_chance(table: Table, score: Score, is_upper: bool) -> Fraction | Real |
     cells = table.rows.blocks * table.columns.blocks
     if cells > 4 and not score.reads_margins and steps_to_begin(table) > _WORTH_AVOIDING_STEPS:
         with suppress(TooLargeError):  # Singletons or a giant block can leave only a few tables.
-            return by_enumeration(table, score, is_upper, Budget(_WORTH_AVOIDING_STEPS))
+            return by_enumeration(table, score, is_upper, table_budget(_WORTH_AVOIDING_STEPS))
     try:
         tail = _tail(table, score, is_upper)
     except TooLargeError:

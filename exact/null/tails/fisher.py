@@ -10,8 +10,8 @@ from exact.expression.forks import refuse
 from exact.expression.nodes import Algorithm, Node
 from exact.expression.quantities import FRACTION, Number
 from exact.expression.standins import AnyTable
-from exact.null.budget import Budget
 from exact.null.hypergeometric import long_factorial, quotient
+from exact.null.limits import table_budget
 from exact.null.models import counted_table
 from exact.null.tails.chance import by_enumeration, tail_chance
 from exact.null.tails.scores import LogFactorials
@@ -38,7 +38,9 @@ def fisher_exact(
     """
     table = counted_table(a, b, noise, ignore, sample_weight)
     chance = tail_chance(table, LogFactorials(), True)
-    return by_enumeration(table, LogFactorials(), True, Budget()) if chance is None else chance
+    return (
+        by_enumeration(table, LogFactorials(), True, table_budget()) if chance is None else chance
+    )
 
 
 def table_probability(

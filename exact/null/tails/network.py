@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.null.budget import Budget
+from exact.budget import Budget
 from exact.null.tails.scores import Integers
 
 Terms: TypeAlias = Sequence[Sequence[Integers]]

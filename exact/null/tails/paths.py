@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from exact.budget import Budget
 from exact.errors import UndecidedError
-from exact.null.budget import Budget
 from exact.null.tails.network import (
     Extremes,
     Layer,

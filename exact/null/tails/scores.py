@@ -17,8 +17,8 @@ import numpy as np
 from flint import arb, fmpz
 from numpy.typing import NDArray
 
-from exact.null.budget import Budget
 from exact.null.hypergeometric import long_factorial
+from exact.null.limits import table_budget
 from exact.numbers import Exact, Real, log, sum_of_logs, working_precision
 from exact.numbers.precision import ball_sign
 from exact.table.histogram import Histogram
@@ -239,7 +239,9 @@ class Tabulated(PlainScore):
 
     def _terms(self, kinds: Sequence[Kind]) -> list[list[Exact]]:
         counts = [min(kind) for kind in kinds]
-        Budget().foresee(_STEPS_PER_TERM * (sum if self.by_margins else max)(counts) + sum(counts))
+        table_budget().spend(
+            _STEPS_PER_TERM * (sum if self.by_margins else max)(counts) + sum(counts)
+        )
         return [[self.exact(x, *kind) for x in range(min(kind) + 1)] for kind in kinds]
 
     def rounded(self, kinds: Sequence[Kind], n: int, cells: int) -> tuple[list[Integers], int]:

@@ -7,8 +7,8 @@ from math import isqrt, log
 from flint import arb, ctx, fmpz
 
 from exact.errors import TooLargeError
-from exact.null.budget import Budget
 from exact.null.hypergeometric import CellLaw, quotient
+from exact.null.limits import table_budget
 from exact.null.tails.scores import Cell, Score
 from exact.numbers import working_precision
 from exact.table.contingency import Table
@@ -25,7 +25,7 @@ class TwoByTwoTail:
     def __init__(self, table: Table, score: Score, is_upper: bool) -> None:
         (own, a, b), n = next(iter(table.cell_kinds)), table.n
         self._law = law = CellLaw(a, b, n)
-        Budget().foresee(_STEPS_PER_DEVIATION * isqrt(int(law.variance)))
+        table_budget().spend(_STEPS_PER_DEVIATION * isqrt(int(law.variance)))
 
         def cells(x: int) -> list[Cell]:
             return [(x, a, b), (a - x, a, n - b), (b - x, n - a, b), (n - a - b + x, n - a, n - b)]

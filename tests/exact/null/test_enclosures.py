@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import exact
 from exact import Real
-from exact.null.budget import Budget
 from exact.null.distributions.tables import cell_histograms
+from exact.null.limits import table_budget
 from exact.null.moments import cell_sums, hahn, mean_entropy, mi_variance
 from exact.null.moments.cell_sums import Step
 from exact.null.moments.stirling import count_ball, count_partitions
@@ -106,7 +106,7 @@ def variance_by_windows(symbol):
     ],
 )
 def test_variance_against_enumeration(route, margins):
-    meets = cell_histograms(*(Histogram.merge(side.items()) for side in margins), Budget())
+    meets = cell_histograms(*(Histogram.merge(side.items()) for side in margins), table_budget())
     with working_precision(900):
         mean = sum(ball(p * cells.entropy) for cells, p in meets)
         variance = sum(ball(p) * ball(cells.entropy) ** 2 for cells, p in meets) - mean**2
@@ -119,7 +119,7 @@ def test_variance_against_enumeration(route, margins):
 
 def test_variance_of_a_few_items_beside_a_giant_block():
     margins = {10**30: 1, 3: 1, 2: 1}, {10**30 - 1: 1, 4: 1, 2: 1}
-    meets = cell_histograms(*(Histogram.merge(side.items()) for side in margins), Budget())
+    meets = cell_histograms(*(Histogram.merge(side.items()) for side in margins), table_budget())
     with working_precision(900):
         mean = sum(ball(p * cells.entropy) for cells, p in meets)
         variance = sum(ball(p) * (ball(cells.entropy) - mean) ** 2 for cells, p in meets)

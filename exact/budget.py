@@ -1,0 +1,84 @@
+"""Limits on work. Steps are counted, not timed, so a run repeats and all machines refuse alike."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from exact.errors import TooLargeError
+
+STEPS_PER_EFFORT = 1_000_000
+"""A step is about a microsecond, so a unit of `effort` is about a second."""
+
+_ENCLOSING: ContextVar["Budget | None"] = ContextVar("enclosing budget", default=None)
+
+
+class Exhausted(BaseException):
+    """A search has no steps left. That says nothing about the call that it interrupts.
+
+    So it is no `Exception`, which a claim might catch and turn into a value.
+    """
+
+
+class Budget:
+    """The steps that some work may take. They also count against the budget that encloses it.
+
+    Past its steps it raises `TooLargeError(refusal)`, or `Exhausted` if it has no refusal.
+
+    >>> search = Budget(100)
+    >>> with search.enclosing():
+    ...     Budget(50, "too many tables").spend(30)
+    >>> search.spent, search.left
+    (30, 70)
+    """
+
+    def __init__(self, steps: float, refusal: str | None = None) -> None:
+        self.steps, self._refusal = steps, refusal
+        self.spent: float = 0
+        self.is_exhausted = False
+        self._outer = _ENCLOSING.get()
+
+    @property
+    def left(self) -> float:
+        """The steps that remain of its own, whatever encloses it."""
+        return self.steps - self.spent
+
+    def foresee(self, steps: float) -> None:
+        """Stop now if work that lies ahead will not fit."""
+        if self.spent + steps > self.steps:
+            if self._refusal is not None:
+                raise TooLargeError(self._refusal)
+            self.is_exhausted = True
+            raise Exhausted
+        if self._outer is not None:
+            self._outer.foresee(steps)
+
+    def spend(self, steps: float) -> None:
+        """Count work that is about to be done, or stop."""
+        self.foresee(steps)
+        budget: Budget | None = self
+        while budget is not None:
+            budget.spent += steps
+            budget = budget._outer
+
+    @contextmanager
+    def enclosing(self) -> Iterator[None]:
+        """Make the budgets that are made in this block, and `charge`, count against this one.
+
+        Once it is exhausted the block ends in `Exhausted`, even if code inside has caught that.
+        """
+        token = _ENCLOSING.set(self)
+        try:
+            yield
+        except Exception:
+            if not self.is_exhausted:
+                raise
+        finally:
+            _ENCLOSING.reset(token)
+        if self.is_exhausted:
+            raise Exhausted
+
+
+def charge(steps: float) -> None:
+    """Count work that has no budget of its own against the enclosing one, if there is one."""
+    if (budget := _ENCLOSING.get()) is not None:
+        budget.spend(steps)

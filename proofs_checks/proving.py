@@ -8,7 +8,8 @@ from typing import Any, overload
 
 from more_itertools import consume
 
-from exact.expression import Node, Opaque
+from exact.terms import Term
+from exact.expression import Opaque
 from exact.expression.fixed_tables import (
     MOST_NAMED_CELLS,
     FixedTable,
@@ -144,7 +145,7 @@ def _attempt(claim: Claim, effort: float) -> Theorem | NoProof:
     return found
 
 
-def _proof_from(reading: Node | Opaque, hypothesis: Node, effort: float) -> Theorem | NoProof:
+def _proof_from(reading: Term | Opaque, hypothesis: Term, effort: float) -> Theorem | NoProof:
     if isinstance(reading, Opaque):
         return NoProof(f"the claim cannot be read, as {reading.reason.rstrip('.')}")
     return theorem_of(Statement(hypothesis, reading.args), effort)

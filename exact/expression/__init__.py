@@ -5,6 +5,5 @@
 
 from exact.expression import rules as rules
 from exact.expression.forks import Opaque as Opaque
-from exact.expression.nodes import Node as Node
 from exact.expression.reading import read as read
 from exact.expression.values import Values as Values

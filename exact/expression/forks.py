@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NoReturn
 
-from exact.expression.nodes import FALSE, TRUE, Node, branch, map_ends, walk, without_exits
+from exact.terms import FALSE, TRUE, Term, walk
+from exact.expression.nodes import branch, map_ends, without_exits
 
 MAX_COURSES = 1000
 MAX_DECISIONS = 60
@@ -31,7 +32,7 @@ class Exit(BaseException):
     """This course of the formula ends in the `exit` node given."""
 
 
-_course: ContextVar[dict[Node, bool]] = ContextVar("course")
+_course: ContextVar[dict[Term, bool]] = ContextVar("course")
 
 
 def refuse(reason: str) -> NoReturn:
@@ -39,7 +40,7 @@ def refuse(reason: str) -> NoReturn:
     raise Unreadable(reason)
 
 
-def decide(condition: Node) -> bool:
+def decide(condition: Term) -> bool:
     """The truth of a condition on the course being run: True at first, and False on a later run."""
     if condition in (TRUE, FALSE):
         return condition == TRUE
@@ -49,17 +50,17 @@ def decide(condition: Node) -> bool:
     return course.setdefault(condition, True)
 
 
-def leave_if(condition: Node, end: Node) -> None:
+def leave_if(condition: Term, end: Term) -> None:
     """End the courses on which the condition is true."""
     if decide(condition):
         raise Exit(end)
 
 
-def explore(run: Callable[[], Node]) -> Node:
+def explore(run: Callable[[], Term]) -> Term:
     """What `run` gives, as a tree over all the decisions that it asks for."""
     courses = count(1)
 
-    def after(given: dict[Node, bool]) -> Node:
+    def after(given: dict[Term, bool]) -> Term:
         if next(courses) > MAX_COURSES:
             refuse(f"it splits into over {MAX_COURSES:,} cases")
         token = _course.set(course := dict(given))
@@ -77,17 +78,17 @@ def explore(run: Callable[[], Node]) -> Node:
     return after({})
 
 
-def exits_of(tree: Node) -> list[Node]:
+def exits_of(tree: Term) -> list[Term]:
     """The ways in which a tree can end without a value."""
     return [part for part in walk(tree) if part.op == "exit"]
 
 
-def reaches(tree: Node, end: Node) -> Node:
+def reaches(tree: Term, end: Term) -> Term:
     """The condition under which a tree comes to this end."""
     return map_ends(tree, lambda reached: TRUE if reached == end else FALSE)
 
 
-def enter(tree: Node) -> Node:
+def enter(tree: Term) -> Term:
     """The value of a tree that was explored apart. Its exits become those of the present course."""
     for end in exits_of(tree):
         leave_if(reaches(tree, end), end)

@@ -8,18 +8,8 @@ from typing import Any, TypeAlias
 from exact.expression.decimals import is_decimal
 from exact.expression.enclosure import Guarded, described, reader
 from exact.expression.forks import decide, explore, leave_if, refuse
-from exact.expression.nodes import (
-    FAIL,
-    FALSE,
-    ONE,
-    TRUE,
-    UNDEFINED,
-    ZERO,
-    Node,
-    const,
-    is_positive,
-    zero_division,
-)
+from exact.terms import FALSE, ONE, TRUE, ZERO, Term
+from exact.expression.nodes import FAIL, UNDEFINED, const, is_positive, zero_division
 from exact.numbers import Real
 
 Types: TypeAlias = frozenset[type]
@@ -42,7 +32,7 @@ class Number(Guarded):
 
     __slots__ = ("node", "types")
 
-    def __init__(self, node: Node, types: Types) -> None:
+    def __init__(self, node: Term, types: Types) -> None:
         self.node, self.types = node, types
 
     def __add__(self, other: Any) -> "Number":
@@ -94,7 +84,7 @@ class Number(Guarded):
         return nearest - nearest % 2 if nearest == raised else nearest  # A tie goes to the even.
 
     def __floor__(self) -> "Number":
-        return Number(self.node if self.types == INT else Node("floor", self.node), INT)
+        return Number(self.node if self.types == INT else Term("floor", self.node), INT)
 
     def __ceil__(self) -> "Number":
         return -(-self).__floor__()
@@ -106,7 +96,7 @@ class Number(Guarded):
                 refuse("an exponent depends on the case")
             if int in self.types:  # A negative power of an int is a float.
                 leave_if(comparison("lt", exponent, 0), FAIL)
-            return Number(Node("pow", self.node, exponent.node), self.types)
+            return Number(Term("pow", self.node, exponent.node), self.types)
         (value,) = exponent.node.args
         if isinstance(value, Real):
             refuse("an exponent is irrational")
@@ -119,7 +109,7 @@ class Number(Guarded):
             leave_if(comparison("lt", self, 0), UNDEFINED)
         # Whether int ** Fraction(2) is an int depends on the version of Python.
         types = _widened(self.types, exponent.types) | (self.types & INT)
-        return Number(Node("pow", self.node, exponent.node), types)
+        return Number(Term("pow", self.node, exponent.node), types)
 
     __radd__, __rsub__, __rmul__ = _swapped(__add__), _swapped(__sub__), _swapped(__mul__)
     __rtruediv__, __rfloordiv__ = _swapped(__truediv__), _swapped(__floordiv__)
@@ -168,12 +158,12 @@ def _widened(left: Types, right: Types) -> Types:
     return frozenset(max(x, y, key=_WIDENING.index) for x in left for y in right)
 
 
-def _combined(op: str, left: Number, right: Number, neutral: Node) -> Number:
+def _combined(op: str, left: Number, right: Number, neutral: Term) -> Number:
     x, y = left.node, right.node
     if x.op == y.op == "const":
         node = const(getattr(operator, op)(*x.args, *y.args))
     else:
-        node = y if x == neutral else x if y == neutral else Node(op, x, y)
+        node = y if x == neutral else x if y == neutral else Term(op, x, y)
     return Number(node, _widened(left.types, right.types))
 
 
@@ -184,16 +174,16 @@ def quotient(dividend: Any, divisor: Any) -> Number:
     types = _widened(_widened(top.types, bottom.types), FRACTION)
     if bottom.node.op == "const":
         return Number((top * (Fraction(1) / bottom.node.args[0])).node, types)
-    return Number(Node("div", top.node, bottom.node), types)
+    return Number(Term("div", top.node, bottom.node), types)
 
 
 def extreme(op: str, left: Any, right: Any) -> Number:
     """The "min" or the "max" of two numbers, which needs no fork."""
     x, y = number(left), number(right)
-    return Number(x.node if x.node == y.node else Node(op, x.node, y.node), x.types | y.types)
+    return Number(x.node if x.node == y.node else Term(op, x.node, y.node), x.types | y.types)
 
 
-def comparison(op: str, left: Any, right: Any) -> Node:
+def comparison(op: str, left: Any, right: Any) -> Term:
     """The condition "lt", "le" or "eq", already settled if it is plain."""
     x, y = _compared(left, right), _compared(right, left)
     if x == y:
@@ -202,10 +192,10 @@ def comparison(op: str, left: Any, right: Any) -> Node:
         return TRUE if getattr(operator, op)(*x.args, *y.args) else FALSE
     if y == ZERO and is_positive(x):
         return FALSE
-    return Node(op, x, y)
+    return Term(op, x, y)
 
 
-def _compared(value: Any, other: Any) -> Node:
+def _compared(value: Any, other: Any) -> Term:
     """A decimal such as 0.1 may be written in a comparison, wherever its double compares alike."""
     is_written = type(value) is float and id(value) in reader.get().literals
     if not (is_written and abs(value) < 2**53 and is_decimal(value)):
@@ -220,7 +210,7 @@ def explore_number(run: Callable[[], Any]) -> Number:
     """The tree of a function that returns a number. It may still have exits."""
     types: set[type] = set()
 
-    def end() -> Node:
+    def end() -> Term:
         value = number(run())
         types.update(value.types)
         return value.node

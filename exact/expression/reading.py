@@ -5,16 +5,16 @@ from typing import Any
 
 from exact.expression.enclosure import Reader, admit, described, reader
 from exact.expression.forks import Opaque, Unreadable, explore, refuse
-from exact.expression.nodes import FALSE, TRUE, Node
+from exact.terms import FALSE, TRUE, Term
 from exact.expression.quantities import number
 
 
-def as_number(value: Any) -> Node:
+def as_number(value: Any) -> Term:
     """The node of what a measure or a weight returns."""
     return number(value).node
 
 
-def as_truth(value: Any) -> Node:
+def as_truth(value: Any) -> Term:
     """The node of what a predicate returns."""
     if type(value) is not bool:
         refuse(f"it returns {described(value)}, not True or False")
@@ -26,17 +26,17 @@ def read(
     arguments: Sequence[Any],
     options: Mapping[str, Any] | None = None,
     *,
-    result: Callable[[Any], Node] = as_number,
+    result: Callable[[Any], Term] = as_number,
     conventions: bool = True,
     for_proof: bool = False,
-) -> Node | Opaque:
+) -> Term | Opaque:
     """The expression of `function(*arguments, **options)`, where some of those are stand-ins.
 
     It describes the function as it is now: a later change of a global needs another reading.
     Without `conventions`, 0/0 is undefined in every measure. `for_proof` also reads what only a
     proof can use, such as a sum over all of `table.counts`.
 
-    >>> from exact.expression.nodes import var
+    >>> from exact.terms import var
     >>> from exact.expression.standins import AnyPartition
     >>> p = AnyPartition(var("p"))
     >>> read(lambda p: min(len(p.blocks), 3), [p])
@@ -45,7 +45,7 @@ def read(
     '`/` on two ints gives a float, where Fraction(a, b) would be exact'
     """
 
-    def run() -> Node:
+    def run() -> Term:
         by_name = {name: admit(value) for name, value in (options or {}).items()}
         return result(admit(function)(*map(admit, arguments), **by_name))
 

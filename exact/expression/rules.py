@@ -13,7 +13,8 @@ from typing import Any
 from exact.errors import UndefinedError
 from exact.expression.enclosure import PLAIN, Guarded, described, reads
 from exact.expression.forks import Exit, leave_if, refuse
-from exact.expression.nodes import BOTTOM, FAIL, SIZE, TOP, UNDEFINED, N, Node, branch
+from exact.terms import BOTTOM, SIZE, TOP, N, Term
+from exact.expression.nodes import FAIL, UNDEFINED, branch
 from exact.expression.quantities import (
     FRACTION,
     INT,
@@ -211,7 +212,7 @@ def _real(value: Any) -> Number:
 
 def _log(x: Any, base: Any = None) -> Number:
     leave_if(comparison("le", number(x), 0), UNDEFINED)
-    natural = Number(Node("log", number(x).node), REAL)
+    natural = Number(Term("log", number(x).node), REAL)
     if base is None:
         return natural
     leave_if(comparison("eq", number(base), 1), UNDEFINED)
@@ -221,11 +222,11 @@ def _log(x: Any, base: Any = None) -> Number:
 def _acos(x: Any) -> Number:
     leave_if(comparison("lt", number(x), -1), UNDEFINED)
     leave_if(comparison("lt", 1, number(x)), UNDEFINED)
-    return Number(Node("acos", number(x).node), REAL)
+    return Number(Term("acos", number(x).node), REAL)
 
 
 on_constants(acos, _acos)
-on_constants(exp, lambda x: Number(Node("exp", number(x).node), REAL))
+on_constants(exp, lambda x: Number(Term("exp", number(x).node), REAL))
 on_constants(int, _int)
 on_constants(Fraction, _fraction)
 on_constants(Real, _real)
@@ -237,7 +238,7 @@ on_constants(power, lambda x, exponent: _real(x) ** exponent)
 on_constants(sqrt, lambda x: _real(x) ** Fraction(1, 2))
 
 
-def _constant_partition(term: Node) -> Callable[[Any], AnyPartition]:
+def _constant_partition(term: Term) -> Callable[[Any], AnyPartition]:
     def rule(n: Any) -> AnyPartition:
         if number(n).node != N:
             refuse("it makes a partition of another number of items")
@@ -246,7 +247,7 @@ def _constant_partition(term: Node) -> Callable[[Any], AnyPartition]:
     return rule
 
 
-def _of_shape(shape: Any) -> Node:
+def _of_shape(shape: Any) -> Term:
     if not isinstance(shape, AnySizes):
         refuse(f"it takes block sizes from {described(shape)}")
     return shape.node

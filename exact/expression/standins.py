@@ -9,7 +9,8 @@ from typing import Any
 
 from exact.expression.enclosure import Guarded, described, reader
 from exact.expression.forks import decide, refuse
-from exact.expression.nodes import COLUMN, ROW, SIZE, TRUE, N, Node, join, meet
+from exact.terms import COLUMN, ROW, SIZE, TRUE, N, Term
+from exact.expression.nodes import join, meet
 from exact.expression.quantities import FRACTION, INT, REAL, Number, number, quotient
 from exact.expression.sums import Along, AnyPlace, Sweep, margin_at, total
 from exact.table.contingency import Pairs
@@ -24,13 +25,13 @@ class StandIn(Guarded):
 
     __slots__ = ("node",)
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Term) -> None:
         self.node = node
 
 
-def count_of(quantity: str, term: Node) -> Number:
+def count_of(quantity: str, term: Term) -> Number:
     """The "pairs", "blocks", "largest" or "smallest" of a term."""
-    return Number(Node(quantity, term), INT)
+    return Number(Term(quantity, term), INT)
 
 
 def binomial(count: Any, k: Any) -> Number:
@@ -43,8 +44,8 @@ def binomial(count: Any, k: Any) -> Number:
     return Number(product.node, INT)
 
 
-def _relation(op: str, left: Node, right: Node) -> bool:
-    return decide(TRUE if left == right else Node(op, left, right))
+def _relation(op: str, left: Term, right: Term) -> bool:
+    return decide(TRUE if left == right else Term(op, left, right))
 
 
 class AnyPartition(StandIn):
@@ -78,7 +79,7 @@ class OfShape(AnyPartition):
     """A partition that was made from a shape. Its items mean nothing beside another's."""
 
 
-def term_of(value: Any) -> Node:
+def term_of(value: Any) -> Term:
     """The lattice term of a partition."""
     if type(value) is not AnyPartition:
         refuse(f"it needs one of the claim's partitions, and has {described(value)}")
@@ -93,14 +94,14 @@ class AnyBlocks(StandIn):
     """A partition's blocks."""
 
     def __iter__(self) -> Sweep:  # type: ignore[override]
-        return Sweep(Node("over_blocks", self.node), AnyBlock)
+        return Sweep(Term("over_blocks", self.node), AnyBlock)
 
 
 class AnySizes(StandIn):
     """A list of block sizes."""
 
     def __iter__(self) -> Sweep:  # type: ignore[override]
-        return Sweep(Node("over_blocks", self.node), lambda: _SIZE)
+        return Sweep(Term("over_blocks", self.node), lambda: _SIZE)
 
     def __contains__(self, size: Any) -> bool:
         return self.count(size) > 0
@@ -132,7 +133,7 @@ class AnySorted(AnyShape):
 
     __slots__ = ("is_descending",)
 
-    def __init__(self, node: Node, is_descending: bool) -> None:
+    def __init__(self, node: Term, is_descending: bool) -> None:
         self.node, self.is_descending = node, is_descending
 
     def __getitem__(self, place: Any) -> Number:
@@ -152,7 +153,7 @@ class AnyHistogram(StandIn):
     n = ITEMS
     blocks = property(lambda self: count_of("blocks", self.node))
     pairs = property(lambda self: count_of("pairs", self.node))
-    entropy = property(lambda self: Number(Node("entropy", self.node), REAL))
+    entropy = property(lambda self: Number(Term("entropy", self.node), REAL))
 
     def sum(self, term: Callable[[Any], Any]) -> Number:
         """Σ term(size) over the blocks."""
@@ -175,7 +176,7 @@ class KnownSizes(AnyHistogram):
     pairs = property(lambda self: self.__histogram__.pairs)
     entropy = property(lambda self: self.__histogram__.entropy)
 
-    def __init__(self, node: Node, histogram: Histogram) -> None:
+    def __init__(self, node: Term, histogram: Histogram) -> None:
         self.node, self.__histogram__ = node, histogram
 
     def sum(self, term: Callable[[Any], Any]) -> Any:
@@ -224,7 +225,7 @@ class Length(Number):
     __slots__ = ("__along__",)
 
     def __init__(self, place: AnyPlace) -> None:
-        super().__init__(Node("blocks", place.node), INT)
+        super().__init__(Term("blocks", place.node), INT)
         self.__along__ = place
 
 
@@ -240,8 +241,8 @@ class AnyTable(StandIn):
     cells = property(lambda self: AnyHistogram(meet(*self.node.args)))
     join = property(lambda self: AnyHistogram(join(*self.node.args)))
 
-    def __init__(self, a: Node, b: Node) -> None:
-        self.node = Node("over_cells", a, b)
+    def __init__(self, a: Term, b: Term) -> None:
+        self.node = Term("over_cells", a, b)
         row, column = AnyPlace(self.node, 0), AnyPlace(self.node, 1)
         row.__across__, column.__across__ = column, row
         self.row_sums, self.column_sums = AnyMargin(row), AnyMargin(column)

@@ -10,7 +10,8 @@ from typing import Any, NoReturn
 
 from exact.expression.enclosure import Guarded, is_inert, reader
 from exact.expression.forks import enter, exits_of, leave_if, reaches, refuse
-from exact.expression.nodes import COLUMN, FAIL, ONE, ROW, SIZE, ZERO, Node, branch, without_exits
+from exact.terms import COLUMN, ONE, ROW, SIZE, ZERO, Term
+from exact.expression.nodes import FAIL, branch, without_exits
 from exact.expression.quantities import INT, Number, explore_number, number
 
 
@@ -20,7 +21,7 @@ class AnyPlace(Guarded):
     __slots__ = ("__across__", "__margin__", "__table__", "node")
     __across__: "AnyPlace"
 
-    def __init__(self, table: Node, side: int) -> None:
+    def __init__(self, table: Term, side: int) -> None:
         self.__table__, self.node, self.__margin__ = table, table.args[side], (ROW, COLUMN)[side]
 
 
@@ -48,7 +49,7 @@ class Sweep(Guarded):
     __slots__ = ("__along__", "__member__", "node")
 
     def __init__(
-        self, node: Node, member: Callable[[], Any], along: AnyPlace | None = None
+        self, node: Term, member: Callable[[], Any], along: AnyPlace | None = None
     ) -> None:
         self.node, self.__member__, self.__along__ = node, member, along
 
@@ -71,7 +72,7 @@ class Along(Guarded):
             self.__refuse__()
         self.__uses__ -= 1
         place, frame = self.__along__, sys._getframe(1)
-        sweep = Sweep(Node("over_blocks", place.node), self.__member__, place)
+        sweep = Sweep(Term("over_blocks", place.node), self.__member__, place)
         is_clause = _crosses(sweep) and frame.f_code is reader.get().loop.code
         if not (is_clause and _begins_clause(frame)):
             return sweep
@@ -148,7 +149,7 @@ def total(sweep: Sweep, term: Callable[[Any], Any]) -> Any:
         return _summed(sweep, term, sweep.node, size if sweep.node.op == "over_cells" else None)
     except _Crossing:
         assert place is not None
-        empty = Node("over_empty", *place.__table__.args)
+        empty = Term("over_empty", *place.__table__.args)
         return _summed(sweep, term, place.__table__, size) + _summed(sweep, term, empty, number(0))
 
 
@@ -164,7 +165,7 @@ def _line_sum(sweep: Sweep, term: Callable[[Any], Any]) -> LineSum:
     return LineSum(Number(enter(body.node), body.types))
 
 
-def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Node, cell: Number | None) -> Number:
+def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Term, cell: Number | None) -> Number:
     state = reader.get()
 
     def run() -> Any:
@@ -177,12 +178,12 @@ def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Node, cell: Number |
     finally:
         state.is_in_sum, state.loop = False, None
 
-    def summed(node: Node) -> Node:
-        return Node(over.op, *over.args, node)
+    def summed(node: Term) -> Term:
+        return Term(over.op, *over.args, node)
 
     # Which member fails first, and so how, depends on their order.
     for end in exits_of(body.node):
-        leave_if(Node("lt", ZERO, summed(branch(reaches(body.node, end), ONE, ZERO))), FAIL)
+        leave_if(Term("lt", ZERO, summed(branch(reaches(body.node, end), ONE, ZERO))), FAIL)
     value = without_exits(body.node)
     return Number(summed(ZERO if value.op == "exit" else value), body.types)
 

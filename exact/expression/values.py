@@ -9,7 +9,8 @@ from math import floor
 from typing import Any
 
 from exact.errors import UndefinedError
-from exact.expression.nodes import BOTTOM, COLUMN, COLUMNS, ROW, ROWS, SIZE, TOP, Node, meet
+from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Term
+from exact.expression.nodes import COLUMNS, ROWS, meet
 from exact.numbers import Real, acos, exp, log, power
 from exact.table.contingency import Table
 from exact.table.counts import ratio
@@ -57,39 +58,39 @@ class Values:
     `partitions` gives each `var` its value. With `counts`, they partition cells that hold so many
     items each, so a case costs what its joint table does, whatever n. `shapes` is for each `shape`.
 
-    >>> from exact.expression.nodes import var
-    >>> Values({var("p"): Partition.parse("12|3")}, counts=[10, 20, 2])[Node("pairs", var("p"))]
+    >>> from exact.terms import var
+    >>> Values({var("p"): Partition.parse("12|3")}, counts=[10, 20, 2])[Term("pairs", var("p"))]
     436
     """
 
     def __init__(
         self,
-        partitions: Mapping[Node, Partition],
+        partitions: Mapping[Term, Partition],
         counts: Sequence[int] | None = None,
-        shapes: Mapping[Node, Sequence[int]] | None = None,
+        shapes: Mapping[Term, Sequence[int]] | None = None,
     ) -> None:
         self._counts = counts or [1] * next(iter(partitions.values())).n
         self._n = sum(self._counts)
-        self._known: dict[Node, Any] = {**partitions, TOP: Partition.top(len(self._counts))}
+        self._known: dict[Term, Any] = {**partitions, TOP: Partition.top(len(self._counts))}
         self._sizes = {shape: Histogram.of(sizes) for shape, sizes in (shapes or {}).items()}
         self._sizes[BOTTOM] = Histogram(((1, self._n),))
 
     @staticmethod
-    def of_table(table: Table, shapes: Mapping[Node, Sequence[int]] | None = None) -> "Values":
+    def of_table(table: Table, shapes: Mapping[Term, Sequence[int]] | None = None) -> "Values":
         """The case in which `ROWS` and `COLUMNS` have this table."""
         rows, columns, counts = zip(*table.entries(), strict=True)
         sides = {ROWS: Partition.from_keys(rows), COLUMNS: Partition.from_keys(columns)}
         return Values(sides, counts, shapes)
 
-    def __getitem__(self, node: Node) -> Any:
+    def __getitem__(self, node: Term) -> Any:
         return self._value(node, self._known)
 
-    def _value(self, node: Node, known: dict[Node, Any]) -> Any:
+    def _value(self, node: Term, known: dict[Term, Any]) -> Any:
         if node not in known:
             known[node] = self._computed(node, known)
         return known[node]
 
-    def _computed(self, node: Node, known: dict[Node, Any]) -> Any:
+    def _computed(self, node: Term, known: dict[Term, Any]) -> Any:
         if node.op in ARITHMETIC:
             return ARITHMETIC[node.op](*[self._value(part, known) for part in node.args])
         if node.op in OF_BLOCKS:
@@ -140,7 +141,7 @@ class Values:
                 return True
         raise ValueError(f"{node} has no value in this case")
 
-    def sizes(self, term: Node) -> Histogram:
+    def sizes(self, term: Term) -> Histogram:
         """The block sizes of a lattice term."""
         if term not in self._sizes:
             sizes = [0] * len(self[term].sizes)
@@ -149,7 +150,7 @@ class Values:
             self._sizes[term] = Histogram.of(sizes)
         return self._sizes[term]
 
-    def table(self, s: Node, t: Node) -> Table:
+    def table(self, s: Term, t: Term) -> Table:
         """The table of two lattice terms."""
         if t == BOTTOM:
             parts = self.sizes(s).bins

@@ -17,7 +17,8 @@ from flint import arb
 from numpy.typing import NDArray
 
 from exact.expression import read
-from exact.expression.nodes import COLUMNS, ROWS, Node, const, meet, walk
+from exact.terms import Term, walk
+from exact.expression.nodes import COLUMNS, ROWS, const, meet
 from exact.expression.standins import AnyTable
 from exact.labels.encoding import Encoded
 from exact.measures.registry import Measure
@@ -104,17 +105,17 @@ def _is_exact(x: Enclosed) -> bool:
 class _Evaluation:
     """An expression on some pairs, with 1 for true. Where `is_doubtful`, it means nothing."""
 
-    def __init__(self, leaf: Callable[[Node], Enclosed], pairs: int) -> None:
+    def __init__(self, leaf: Callable[[Term], Enclosed], pairs: int) -> None:
         self._leaf = leaf
-        self._known: dict[Node, Enclosed] = {}
+        self._known: dict[Term, Enclosed] = {}
         self.is_doubtful = np.zeros(pairs, bool)
 
-    def __getitem__(self, node: Node) -> Enclosed:
+    def __getitem__(self, node: Term) -> Enclosed:
         if node not in self._known:
             self._known[node] = self._computed(node)
         return self._known[node]
 
-    def _computed(self, node: Node) -> Enclosed:
+    def _computed(self, node: Term) -> Enclosed:
         match node.op, node.args:
             case "const", [Real() as value]:
                 return Enclosed(round(value * _UNIT), _UNIT, 1)
@@ -145,7 +146,7 @@ class _Evaluation:
             self.is_doubtful |= abs(gap) <= slack
         return Enclosed(_CONDITIONS[node.op](gap, 0) * 1)
 
-    def _branch(self, holds: Any, then: Node, otherwise: Node) -> Enclosed:
+    def _branch(self, holds: Any, then: Term, otherwise: Term) -> Enclosed:
         for end, is_taken, other in (then, holds, otherwise), (otherwise, ~holds, then):
             if _only_exits(end) or not is_taken.any():
                 self.is_doubtful |= is_taken
@@ -190,11 +191,11 @@ def _chosen(is_first: Any, x: Enclosed, y: Enclosed) -> Enclosed:
     return Enclosed(top, x.bottom, _plus(x.slack, y.slack))
 
 
-def _only_exits(tree: Node) -> bool:
+def _only_exits(tree: Term) -> bool:
     return all(map(_only_exits, tree.args[1:])) if tree.op == "if" else tree.op == "exit"
 
 
-def _is_understood(node: Node) -> bool:
+def _is_understood(node: Term) -> bool:
     if node.op in ("pairs", "entropy"):
         return node.args[0] in _TERMS
     if node.op == "pow":
@@ -205,7 +206,7 @@ def _is_understood(node: Node) -> bool:
 class Batch:
     """One of partlab's measures on these clusterings, whose items are in one order."""
 
-    def __init__(self, tree: Node, clusterings: Sequence[Encoded]) -> None:
+    def __init__(self, tree: Term, clusterings: Sequence[Encoded]) -> None:
         self._tree = tree
         self._codes = np.array([each.codes for each in clusterings], np.intp)
         self._blocks = max(len(each.labels) for each in clusterings)
@@ -227,7 +228,7 @@ class Batch:
             return None
         settings = {name: value for name, value in options.items() if name != "undefined"}
         tree = read(measure, [AnyTable(ROWS, COLUMNS)], settings, conventions=False)
-        if not isinstance(tree, Node) or _only_exits(tree):
+        if not isinstance(tree, Term) or _only_exits(tree):
             return None
         if not is_short and any(node.op == "entropy" for node in walk(tree)):
             return None
@@ -262,7 +263,7 @@ class Batch:
         return [None if skip else Fraction(*ratio) for *ratio, skip in zip(*parts, strict=True)]
 
     def _evaluated(self, i: NDArray[Any], j: NDArray[Any]) -> tuple[Enclosed, NDArray[np.bool_]]:
-        def leaf(node: Node) -> Enclosed:
+        def leaf(node: Term) -> Enclosed:
             if node.op == "n":
                 return Enclosed(self._n)
             # A clustering is its own meet with itself.

@@ -6,19 +6,8 @@ from typing import Any
 
 from exact.expression.enclosure import PLAIN, admit, described, original, reader, reads
 from exact.expression.forks import Exit, Unreadable, decide, enter, reaches, refuse
-from exact.expression.nodes import (
-    BOTTOM,
-    NO_MEASURE,
-    ONE,
-    TOP,
-    UNDEFINED,
-    ZERO,
-    Algorithm,
-    Node,
-    branch,
-    dividend_at,
-    map_ends,
-)
+from exact.terms import BOTTOM, ONE, TOP, ZERO, Term
+from exact.expression.nodes import NO_MEASURE, UNDEFINED, Algorithm, branch, dividend_at, map_ends
 from exact.expression.quantities import ANY_TYPE, INT, Number, explore_number
 from exact.expression.rules import on_constants
 from exact.expression.standins import AnyHistogram, AnyPartition, AnyTable, term_of
@@ -68,7 +57,7 @@ def _cosize(clustering: Any) -> Any:
     merges = _block_sizes(clustering).blocks - 1
     if type(merges) is int:
         return 2**merges - 1
-    return Number(Node("pow", Node("const", 2), merges.node), INT) - 1
+    return Number(Term("pow", Term("const", 2), merges.node), INT) - 1
 
 
 def _algorithm(function: Callable[..., Any], terms: Any, arguments: Any, options: Any) -> Number:
@@ -76,10 +65,10 @@ def _algorithm(function: Callable[..., Any], terms: Any, arguments: Any, options
     for setting in (*arguments, *options.values()):
         if type(setting) not in PLAIN:
             refuse(f"it gives {described(function)} {described(setting)} for an option")
-    call = Node("call", Algorithm(function, arguments, tuple(sorted(options.items()))), *terms)
+    call = Term("call", Algorithm(function, arguments, tuple(sorted(options.items()))), *terms)
     returned = signature(function).return_annotation
     types = frozenset([returned]) if returned in ANY_TYPE else ANY_TYPE
-    return Number(branch(Node("defined", call), call, UNDEFINED), types)
+    return Number(branch(Term("defined", call), call, UNDEFINED), types)
 
 
 def _read_as_algorithm(function: Callable[..., Any]) -> None:
@@ -142,7 +131,7 @@ def _tree(held: Any, table: AnyTable, arguments: tuple[Any, ...], options: Any) 
 def _with_convention(measure: Measure[Any], table: AnyTable, formula: Number) -> Number:
     types = set(formula.types)
 
-    def settled(end: Node) -> Node:
+    def settled(end: Term) -> Term:
         if end == NO_MEASURE:  # Another measure is undefined, and so this one is.
             return UNDEFINED
         if (dividend := dividend_at(end)) is None:
@@ -152,7 +141,7 @@ def _with_convention(measure: Measure[Any], table: AnyTable, formula: Number) ->
         types.add(type(measure.one))
         a, b = sorted(table.node.args, key=repr)
         # Each of partlab's own is 0/0 wherever it divides by 0 on equal partitions.
-        one = ONE if measure.is_built_in else branch(Node("eq", dividend, ZERO), ONE, UNDEFINED)
-        return one if a == b else branch(Node("same", a, b), one, UNDEFINED)
+        one = ONE if measure.is_built_in else branch(Term("eq", dividend, ZERO), ONE, UNDEFINED)
+        return one if a == b else branch(Term("same", a, b), one, UNDEFINED)
 
     return Number(map_ends(formula.node, settled), frozenset(types))

@@ -6,7 +6,8 @@ from functools import cached_property
 from operator import ge, le
 from typing import Any
 
-from exact.expression import Node, Opaque
+from exact.terms import Term
+from exact.expression import Opaque
 from exact.measures.registry import MEASURES, Measure
 from exact.names import look_up
 from exact.null.distributions.outcomes import Outcomes, outcomes, typed_like
@@ -56,20 +57,20 @@ class Question:
         return Question(measure, options, table, measure(table, **options), *laws)
 
     @cached_property
-    def tree(self) -> Node | Opaque:
+    def tree(self) -> Term | Opaque:
         """The expression of the measure."""
         return expression_of(self.measure, self.a, self.b, self.options)
 
     def linear_form(self) -> Form | None:
         """The measure as a linear function of pair counts and entropies, if it is one."""
-        form = linear_form(self.tree, self.a, self.b) if isinstance(self.tree, Node) else None
+        form = linear_form(self.tree, self.a, self.b) if isinstance(self.tree, Term) else None
         return form and {part: typed_like(self.observed, slope) for part, slope in form.items()}
 
     def ordering(self) -> Ordering | None:
         """A score that orders the tables as the measure does, if the margins are fixed."""
         is_fixed = isinstance(self.a, FixedSizes) and isinstance(self.b, FixedSizes)
         tree = self.tree
-        return ordering_of(tree, self.table) if is_fixed and isinstance(tree, Node) else None
+        return ordering_of(tree, self.table) if is_fixed and isinstance(tree, Term) else None
 
     def outcomes(self) -> Outcomes:
         """Every value with its probability, by enumeration."""

@@ -13,7 +13,7 @@ from typing import Any
 from flint import fmpq
 
 from exact.errors import UndefinedError
-from exact.expression.nodes import ONE, Node
+from exact.terms import ONE, Term
 from exact.names import look_up
 from exact.null.formulas.linear_form import ENTROPIES, PAIR_COUNTS
 from exact.null.hypergeometric import quotient
@@ -59,7 +59,7 @@ def _mean(question: Question) -> Exact:
     a, b = question.a, question.b
     entropies = dict(zip(ENTROPIES, [(a, None), (b, None), (a, b)], strict=True))
 
-    def mean_of(variable: Node) -> Exact:
+    def mean_of(variable: Term) -> Exact:
         if variable in entropies:
             return mean_entropy(*entropies[variable])
         return pair_means(a, b)[PAIR_COUNTS.index(variable)]

@@ -13,7 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exact.expression import read
-from exact.expression.nodes import COLUMNS, ROWS, N, Node, meet, walk
+from exact.terms import N, Term, walk
+from exact.expression.nodes import COLUMNS, ROWS, meet
 from exact.expression.standins import AnyTable
 from exact.measures.information import mutual_information, normaliser
 from exact.measures.registry import Measure
@@ -24,11 +25,11 @@ from exact.table.histogram import Histogram
 from exact.uncertainty.chance_without_block import expected_mi_without_each_row
 from exact.uncertainty.sample import Floats, Integers, Replicates, Sample, contrast
 
-Leaves: TypeAlias = dict[Node, Any]
+Leaves: TypeAlias = dict[Term, Any]
 
 _TERMS = ROWS, COLUMNS, meet(ROWS, COLUMNS)
-_PAIRS, _ENTROPIES = (tuple(Node(op, term) for term in _TERMS) for op in ("pairs", "entropy"))
-_CHANCE = Node("var", "expected MI")
+_PAIRS, _ENTROPIES = (tuple(Term(op, term) for term in _TERMS) for op in ("pairs", "entropy"))
+_CHANCE = Term("var", "expected MI")
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": np.add,
     "mul": np.multiply,
@@ -55,13 +56,13 @@ def _information_and_bound(table: Table, norm: str, part: int) -> Any:
     return normaliser(table, norm) if part else mutual_information.formula(table)
 
 
-def _adjusted_information(norm: str) -> Node:
-    less = Node("mul", Node("const", -1), _CHANCE)
+def _adjusted_information(norm: str) -> Term:
+    less = Term("mul", Term("const", -1), _CHANCE)
     trees = (read(_information_and_bound, [AnyTable(ROWS, COLUMNS), norm, k], {}) for k in (0, 1))
-    return Node("div", *(Node("add", tree, less) for tree in trees))
+    return Term("div", *(Term("add", tree, less) for tree in trees))
 
 
-def formula_in_sums(measure: Measure[Any], options: Mapping[str, Any]) -> Node | None:
+def formula_in_sums(measure: Measure[Any], options: Mapping[str, Any]) -> Term | None:
     """The measure's expression, if that reads nothing but N, pairs and entropies.
 
     >>> from exact import purity, rand
@@ -72,13 +73,13 @@ def formula_in_sums(measure: Measure[Any], options: Mapping[str, Any]) -> Node |
     return (_remembered if is_fixed else _read)(measure, tuple(options.items()))
 
 
-def _read(measure: Measure[Any], settings: tuple[tuple[str, Any], ...]) -> Node | None:
+def _read(measure: Measure[Any], settings: tuple[tuple[str, Any], ...]) -> Term | None:
     options = dict(settings)
     if measure is adjusted_mutual_information:
         return _adjusted_information((measure.options | options)["norm"])
     tree = read(measure, [AnyTable(ROWS, COLUMNS)], options, conventions=False)
     known = {N, *_TERMS, *_PAIRS, *_ENTROPIES}
-    if not isinstance(tree, Node):
+    if not isinstance(tree, Term):
         return None
     is_known = (node in known or node.op in (*_OPERATIONS, "const", "exit") for node in walk(tree))
     return tree if all(is_known) else None
@@ -88,20 +89,20 @@ _remembered = lru_cache(maxsize=256)(_read)
 
 
 @lru_cache(maxsize=256)
-def _nodes(tree: Node) -> frozenset[Node]:
+def _nodes(tree: Term) -> frozenset[Term]:
     return frozenset(walk(tree))
 
 
-def reads_entropies(tree: Node) -> bool:
+def reads_entropies(tree: Term) -> bool:
     """Whether an expression has an entropy in it."""
     return not _nodes(tree).isdisjoint(_ENTROPIES)
 
 
-def _evaluated(tree: Node, leaves: Leaves) -> Any:
+def _evaluated(tree: Term, leaves: Leaves) -> Any:
     """The expression in doubles, with NaN where it has no value."""
     known = dict(leaves)
 
-    def value(node: Node) -> Any:
+    def value(node: Term) -> Any:
         if node not in known:
             if node.op in _OPERATIONS:
                 known[node] = _OPERATIONS[node.op](*map(value, node.args))
@@ -124,7 +125,7 @@ def _k_log_k(sizes: Any) -> Any:
 class _Run:
     """One run's table, with its leaves in full and without each unit."""
 
-    def __init__(self, tree: Node, sample: Sample, run: Integers, table: Table, of_blocks: bool):
+    def __init__(self, tree: Term, sample: Sample, run: Integers, table: Table, of_blocks: bool):
         self.tree, self.table, self._of_blocks = tree, table, of_blocks
         self._rows, self._columns, counts = table.arrays
         self._sizes = [np.asarray(each, float) for each in (*table.sparse[3:], counts)]
@@ -169,7 +170,7 @@ class _Run:
             )
         return terms.sum(), terms.sum() - lost
 
-    def effect(self, leaf: Node, change: float) -> float:
+    def effect(self, leaf: Term, change: float) -> float:
         """How far the measure moves if a leaf changes by this much."""
         if leaf not in self.whole or not change:
             return 0.0
@@ -218,7 +219,7 @@ def _unseen(mean: Any) -> Any:
 
 
 def replicates_by_sums(
-    tree: Node, sample: Sample, tables: list[Table], *, of_blocks: bool, corrects: bool
+    tree: Term, sample: Sample, tables: list[Table], *, of_blocks: bool, corrects: bool
 ) -> Replicates:
     """The jackknife of an expression from `formula_in_sums`, on a sample and its runs' `tables`.
 

@@ -7,9 +7,10 @@ from typing import Any
 from more_itertools import distinct_permutations
 
 from exact import Partition, TooLargeError
-from exact.expression import Node, read
+from exact.terms import Term
+from exact.expression import read
 from exact.expression.enclosure import Guarded
-from exact.expression.nodes import TRUE
+from exact.terms import TRUE
 from exact.expression.quantities import explore_number
 from exact.expression.reading import as_truth
 from exact.expression.rules import Namespace
@@ -22,7 +23,7 @@ MAX_ENUMERATED_N = 12
 """A function that looks at the items is tried on every partition: 4,213,597 at n = 12."""
 
 
-_WEIGHED = Node("shape", "weighed")
+_WEIGHED = Term("shape", "weighed")
 
 
 class _Block(Guarded):
@@ -61,7 +62,7 @@ def asymmetry(f: Callable[[Partition], Exact], n: int) -> tuple[Partition, Parti
     >>> print(*asymmetry(lambda p: len(p.blocks[0]), 3))
     12|3 1|23
     """
-    if isinstance(read(f, [AnyPartition(_WEIGHED)]), Node):
+    if isinstance(read(f, [AnyPartition(_WEIGHED)]), Term):
         return None
     on_each_shape = Namespace(lambda enclosed: all(_is_even(enclosed, s) for s in shapes(n)))
     if read(on_each_shape, [f], result=as_truth) == TRUE:
@@ -72,7 +73,7 @@ def asymmetry(f: Callable[[Partition], Exact], n: int) -> tuple[Partition, Parti
 def _is_even(enclosed: Callable[[Any], Any], shape: Shape) -> bool:
     """Whether a function that is being read gives one expression for every order of these sizes."""
 
-    def value(partition: _WithSizes) -> Node:
+    def value(partition: _WithSizes) -> Term:
         return explore_number(lambda: enclosed(partition)).node
 
     expected = value(first := _WithSizes(shape))

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from exact import MEASURES, Measure, Partition, TooLargeError, UndefinedError
-from exact.expression import Node, Opaque, read
+from exact.terms import Term
+from exact.expression import Opaque, read
 from exact.expression.nodes import COLUMNS, ROWS
 from exact.expression.standins import AnyTable
 from exact.names import look_up
@@ -102,7 +103,7 @@ def _resolved(distance: "WeightLike | Measure[Any]") -> "WeightLike | Measure[An
 
 
 @lru_cache(maxsize=64)
-def _remembered_maximum(n: int, distance: "Measure[Any]", _tree: Node | None) -> Exact:
+def _remembered_maximum(n: int, distance: "Measure[Any]", _tree: Term | None) -> Exact:
     return _searched_maximum(n, distance)
 
 

@@ -8,10 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from exact import Partition, Table
-from exact.expression import Node, Values
+from exact.terms import Term
+from exact.expression import Values
 from exact.expression.enclosure import READ_ONLY, admit, is_inert, original, reader, reads
 from exact.expression.forks import Exit, decide, exits_of, leave_if, refuse
-from exact.expression.nodes import FAIL, ZERO, Algorithm, var, walk
+from exact.terms import WEIGHED, ZERO, walk
+from exact.expression.nodes import FAIL, Algorithm
 from exact.expression.quantities import Number, explore_number, number
 from exact.expression.rules import Namespace
 from exact.expression.standins import AnyPartition, term_of
@@ -22,15 +24,13 @@ from lattice.order.arguments import check_partitions
 from lattice.order.weights import WEIGHTS, ConstantWeight, Tabulated, Weight, weight_at
 from lattice.paths.lightest import distance
 
-WEIGHED = var("·")
-"""The partition in the expression of a weight. No argument of a claim has this name."""
 
 
 @dataclass(frozen=True)
 class PathDistance:
     """The weight of a lightest path between the partitions of a table."""
 
-    f: Node
+    f: Term
     """The weight, as an expression in `WEIGHED`."""
     name: str = ""
     """The weight's name in `WEIGHTS`, if it is one of those."""
@@ -63,9 +63,9 @@ def _looked_up(values: Any, partition: Any) -> Number:
     if not all(type(shape) is tuple and {*map(type, shape)} == {int} for shape in values):
         refuse("a weight has a key that is no shape")
     numbers = [number(value) for value in values.values()]
-    call = Node("call", Algorithm(_of_shape, (tuple(values.items()),)), partition.histogram.node)
+    call = Term("call", Algorithm(_of_shape, (tuple(values.items()),)), partition.histogram.node)
     # This keeps the call, which may lack a shape, even if nothing uses it.
-    if not (reader.get().is_in_weight or decide(Node("defined", call))):
+    if not (reader.get().is_in_weight or decide(Term("defined", call))):
         raise Exit(FAIL)
     return Number(call, frozenset().union(*(each.types for each in numbers)))
 
@@ -100,11 +100,11 @@ def _distance(p: Any, q: Any, weight: Any = "size") -> Number:
     ]
     if exits_of(f.node):
         refuse("a weight may fail to have a value")
-    if any(part.op in ("var", "shape") and part != WEIGHED for part in walk(f.node)):
+    if any(part.op in ("var", "shape") for part in walk(f.node)):
         refuse("a weight depends on the case")
-    call = Node("call", PathDistance(f.node, *names), term_of(p), term_of(q))
+    call = Term("call", PathDistance(f.node, *names), term_of(p), term_of(q))
     if not names:  # This keeps the call, which may refuse its weight, even if nothing uses it.
-        leave_if(Node("lt", call, ZERO), FAIL)
+        leave_if(Term("lt", call, ZERO), FAIL)
     return Number(call, f.types | {int})  # An empty path weighs the int 0.
 
 

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
 
-from exact.expression import Node
-from exact.expression.nodes import walk
+from exact.terms import Term
+from exact.terms import walk
 from lattice.paths.reading import PathDistance
 from partlab.cli.terminal import echo
 from proofs_checks.catalogue import correction_of, title_of
@@ -82,7 +82,7 @@ def _enumeration(verdict: Verdict) -> str:
 
 def _is_by_dijkstra(verdict: Verdict) -> bool:
     reading = verdict.claim.reading
-    parts = walk(reading) if isinstance(reading, Node) else ()
+    parts = walk(reading) if isinstance(reading, Term) else ()
     return any(part.op == "call" and isinstance(part.args[0], PathDistance) for part in parts)
 
 

@@ -6,22 +6,12 @@ from itertools import product
 from typing import Any
 
 from exact import Measure, Partition, Table, TooLargeError, UndefinedError, null_mean
-from exact.expression import Node, Opaque, Values, read
+from exact.terms import Term
+from exact.expression import Opaque, Values, read
 from exact.expression.enclosure import admit, original, reads
 from exact.expression.forks import decide, enter, reaches, refuse
-from exact.expression.nodes import (
-    COLUMNS,
-    FAIL,
-    ROWS,
-    TOP,
-    UNDEFINED,
-    ZERO,
-    Algorithm,
-    map_ends,
-    meet,
-    substitute,
-    walk,
-)
+from exact.terms import TOP, ZERO, walk
+from exact.expression.nodes import COLUMNS, FAIL, ROWS, UNDEFINED, Algorithm, map_ends, meet, substitute
 from exact.expression.quantities import ANY_TYPE, Number
 from exact.expression.standins import ITEMS, AnyShape, AnyTable, binomial
 from exact.numbers import Exact
@@ -30,7 +20,7 @@ from exact.table.histogram import Histogram
 from proofs_checks.claims.domains import Partitions
 
 MAX_ENUMERATED_N = 9
-_SHARED_PAIRS = Node("pairs", meet(ROWS, COLUMNS))
+_SHARED_PAIRS = Term("pairs", meet(ROWS, COLUMNS))
 
 
 class Levels:
@@ -59,7 +49,7 @@ class Levels:
                 # The measure itself would turn 0/0 into 1 here, and so would those that it calls.
                 self.measure.formula(table := Table.from_labels(p, q))
                 bare = _tree(self.measure, conventions=False)
-                if not isinstance(bare, Opaque) and isinstance(Values.of_table(table)[bare], Node):
+                if not isinstance(bare, Opaque) and isinstance(Values.of_table(table)[bare], Term):
                     return None
             return null_mean(self.measure, p, q)
         except (ZeroDivisionError, UndefinedError):
@@ -97,7 +87,7 @@ def maximum_of(items: Histogram, levels: Levels) -> Exact:
 @reads(Levels.maximum)
 def _read_maximum(levels: Any, n: Number) -> Number:
     assert n.node == ITEMS.node
-    return Number(Node("call", Algorithm(maximum_of, (original(levels),)), TOP), ANY_TYPE)
+    return Number(Term("call", Algorithm(maximum_of, (original(levels),)), TOP), ANY_TYPE)
 
 
 @reads(Levels.first_baseline)
@@ -115,22 +105,22 @@ def _read_baseline(levels: Any, a: AnyShape, b: AnyShape) -> Number | None:
     if _degree(bare) > 1 or bare != _tree(measure.formula, conventions=True):
         refuse(f"it takes the mean of {measure.name}, which is not linear in the shared pairs")
     total = binomial(ITEMS, 2).node
-    chance = Node("div", Node("mul", Node("pairs", a.node), Node("pairs", b.node)), total)
+    chance = Term("div", Term("mul", Term("pairs", a.node), Term("pairs", b.node)), total)
     ends = map_ends(bare, lambda end: UNDEFINED if end.op == "exit" and end != FAIL else end)
-    shared = ZERO if decide(Node("eq", total, ZERO)) else chance
+    shared = ZERO if decide(Term("eq", total, ZERO)) else chance
     mean = substitute(ends, {_SHARED_PAIRS: shared, ROWS: a.node, COLUMNS: b.node})
     return None if decide(reaches(mean, UNDEFINED)) else Number(enter(mean), ANY_TYPE)
 
 
-def _tree(formula: Callable[..., Any], *, conventions: bool) -> Node | Opaque:
+def _tree(formula: Callable[..., Any], *, conventions: bool) -> Term | Opaque:
     return read(formula, [AnyTable(ROWS, COLUMNS)], conventions=conventions)
 
 
-def _degree(tree: Node) -> int:
+def _degree(tree: Term) -> int:
     """The degree in T if that is 0 or 1 and all else depends on the margins, or else 2 or more."""
-    degrees: dict[Node, int] = {}
+    degrees: dict[Term, int] = {}
     for node in walk(tree):
-        parts = [degrees[part] for part in node.args if isinstance(part, Node)]
+        parts = [degrees[part] for part in node.args if isinstance(part, Term)]
         if node == _SHARED_PAIRS or node.op == "exit":
             degrees[node] = int(node == _SHARED_PAIRS)
         elif node.op == "mul":

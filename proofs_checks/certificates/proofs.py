@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from exact.expression import Node
-from exact.expression.nodes import BOTTOM, TOP, N, join, meet, var
+from exact.terms import Term
+from exact.terms import BOTTOM, TOP, N, var
+from exact.expression.nodes import join, meet
 from proofs_checks.certificates.checker import VERSION, InvalidCertificate, check_certificate
 from proofs_checks.certificates.checker.every_n import in_words, tasks_of
 from proofs_checks.certificates.checker.knowledge import NoValue
@@ -65,8 +66,8 @@ def _theories(tasks: list[Task]) -> str:
     return ", ".join(tried) or "lattice terms and arithmetic"
 
 
-def _hints(point: Mapping[str, float] | None) -> tuple[dict[Node, float], ...]:
-    def term(expr: Expr) -> Node:
+def _hints(point: Mapping[str, float] | None) -> tuple[dict[Term, float], ...]:
+    def term(expr: Expr) -> Term:
         if expr.op == "name":
             return {"top": TOP, "bottom": BOTTOM}.get(expr.text) or var(expr.text)
         return (meet if expr.op == "&" else join)(*map(term, expr.args))
@@ -74,7 +75,7 @@ def _hints(point: Mapping[str, float] | None) -> tuple[dict[Node, float], ...]:
     hint = {}
     for text, value in (point or {}).items():
         if (atom := parse(text)).op in ("pairs", "entropy", "blocks"):
-            hint[Node(atom.op, term(*atom.args))] = value
+            hint[Term(atom.op, term(*atom.args))] = value
         elif text == "n":
             hint[N] = value
     return (hint,) if hint else ()

@@ -9,9 +9,11 @@ from fractions import Fraction
 from keyword import iskeyword
 from typing import Any
 
-from exact.expression import Node
-from exact.expression.nodes import SKIP, walk
-from lattice.paths.reading import WEIGHED, PathDistance
+from exact.terms import Term
+from exact.terms import walk
+from exact.expression.nodes import SKIP
+from lattice.paths.reading import PathDistance
+from exact.terms import WEIGHED
 from proofs_checks.certificates.checker.every_n import RESERVED
 from proofs_checks.certificates.checker.language import (
     Expr,
@@ -42,16 +44,16 @@ class Statement:
 
     A course that ends in `FAIL`, or that meets a part which cannot be written, counts as false.
 
-    >>> from exact.expression.nodes import TRUE, var
-    >>> Statement(TRUE, [Node("refines", var("p"), var("n"))]).to_json()["claims"]
+    >>> from exact.terms import TRUE, var
+    >>> Statement(TRUE, [Term("refines", var("p"), var("n"))]).to_json()["claims"]
     ['refines(p, n_)']
     """
 
-    def __init__(self, hypothesis: Node, trees: Iterable[Node]) -> None:
+    def __init__(self, hypothesis: Term, trees: Iterable[Term]) -> None:
         self.unknown: list[str] = []
         """What could not be written."""
-        self._names: dict[Node, str] = {}
-        self._written: dict[Node, Expr] = {WEIGHED: name("_")}
+        self._names: dict[Term, str] = {}
+        self._written: dict[Term, Expr] = {WEIGHED: name("_")}
         self._hypothesis, trees = self._expr(hypothesis), list(dict.fromkeys(trees))
         while len(trees) == 1 and trees[0].op == "if" and SKIP in trees[0].args:
             condition, then, otherwise = trees[0].args
@@ -74,7 +76,7 @@ class Statement:
             if isinstance(part, Expr) and part not in short:
                 short[part] = new = Expr(part.op, *map(shortened, part.args))
                 if uses[part] > 1 and len(new.text) > _LONGEST_REPEATED and _is_closed(part):
-                    key = self._name(Node("defined", len(definitions)), f"x{len(definitions) + 1}")
+                    key = self._name(Term("defined", len(definitions)), f"x{len(definitions) + 1}")
                     definitions.append([key.text, new.text])
                     short[part] = key
             return short.get(part, part)
@@ -90,7 +92,7 @@ class Statement:
             "claims": claims,
         }
 
-    def _outcome(self, tree: Node) -> Expr:
+    def _outcome(self, tree: Term) -> Expr:
         try:
             if tree.op == "if":
                 condition, then, otherwise = tree.args
@@ -100,7 +102,7 @@ class Statement:
             self.unknown.append(str(unknown))
             return FALSE
 
-    def _name(self, node: Node, wanted: str) -> Expr:
+    def _name(self, node: Term, wanted: str) -> Expr:
         if node not in self._names:
             text = wanted if wanted.isascii() and wanted.isidentifier() else "v"
             while text in (*RESERVED, *self._names.values()) or iskeyword(text):
@@ -108,24 +110,24 @@ class Statement:
             self._names[node] = text
         return name(self._names[node])
 
-    def _expr(self, node: Node) -> Expr:
+    def _expr(self, node: Term) -> Expr:
         if node not in self._written:
             self._written[node] = self._translated(node)
         return self._written[node]
 
-    def _translated(self, node: Node) -> Expr:
+    def _translated(self, node: Term) -> Expr:
         match node:
-            case Node("const", (value,)):
+            case Term("const", (value,)):
                 return number(value) if isinstance(value, int | Fraction) else _constant(value)
-            case Node("var" | "shape" | "count" | "kind", (wanted, *_)):
+            case Term("var" | "shape" | "count" | "kind", (wanted, *_)):
                 return self._name(node, wanted)
-            case Node("call", (PathDistance() as path, s, t)):
+            case Term("call", (PathDistance() as path, s, t)):
                 return Expr("distance", *map(self._expr, (path.f, s, t)))
-            case Node("call", (algorithm, *_)) | Node("defined", (Node(_, (algorithm, *_)),)):
+            case Term("call", (algorithm, *_)) | Term("defined", (Term(_, (algorithm, *_)),)):
                 raise _Unknown(f"`{str(algorithm).partition('[')[0]}`, which is an algorithm")
-            case Node(op, _) if op in SUMS and any(part.op == "call" for part in walk(node)):
+            case Term(op, _) if op in SUMS and any(part.op == "call" for part in walk(node)):
                 raise _Unknown("an algorithm within a sum")
-        args = [self._expr(arg) for arg in node.args if isinstance(arg, Node)]
+        args = [self._expr(arg) for arg in node.args if isinstance(arg, Term)]
         match node.op, args:
             case "true" | "false", []:
                 return name(node.op.title())

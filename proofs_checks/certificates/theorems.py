@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from exact.expression import Node
+from exact.terms import Term
 from proofs_checks.certificates.wording import proof_lines
 
 
@@ -31,6 +31,6 @@ class NoProof:
     """Why no certificate was found. That says nothing against the statement."""
 
     reason: str
-    hints: tuple[Mapping[Node, float], ...] = ()
+    hints: tuple[Mapping[Term, float], ...] = ()
     """Values of `pairs(term)`, `entropy(term)` and so on that no fact ruled out, and at which the
     statement fails. Partitions may or may not reach them."""

@@ -11,7 +11,8 @@ from typing import Any, TypeAlias
 from more_itertools import distinct_permutations
 
 from exact import Partition, Table
-from exact.expression.nodes import COLUMNS, FALSE, ROWS, TRUE, Node, branch, const
+from exact.terms import FALSE, TRUE, Term
+from exact.expression.nodes import COLUMNS, ROWS, branch, const
 from exact.table.enumeration import Shape, partitions, shapes, tables_with_margins
 from lattice.orbits.representatives import MAX_ORBIT_N, partners
 from lattice.order.hasse import MAX_HASSE_N
@@ -71,7 +72,7 @@ class Domain:
         """The images of a `case` under relabellings that generate all the others."""
         return []
 
-    def hypothesis(self, names: Sequence[str]) -> Node:
+    def hypothesis(self, names: Sequence[str]) -> Term:
         """A condition that every case meets, where `names` are the predicate's parameters.
 
         >>> from proofs_checks import comparable
@@ -83,7 +84,7 @@ class Domain:
         conditions = self.conditions(names) if "conditions" in vars(lister) else []
         return reduce(lambda rest, first: branch(first, rest, FALSE), reversed(conditions), TRUE)
 
-    def conditions(self, names: Sequence[str]) -> list[Node]:
+    def conditions(self, names: Sequence[str]) -> list[Term]:
         """The parts of the `hypothesis`, on arguments with these `names`."""
         return []
 
@@ -119,8 +120,8 @@ class WholeNumbers(Domain):
             after = self.arity - first - 1
             yield from product(*[range(1, n)] * first, [n], *[range(1, n + 1)] * after)
 
-    def conditions(self, names: Sequence[str]) -> list[Node]:
-        return [Node("lt", const(0), Node("count", name)) for name in names]
+    def conditions(self, names: Sequence[str]) -> list[Term]:
+        return [Term("lt", const(0), Term("count", name)) for name in names]
 
 
 @dataclass(frozen=True)
@@ -271,9 +272,9 @@ class TablesOf(Tables):
             for rows in tables_with_margins(row_sums, column_sums)
         )
 
-    def conditions(self, names: Sequence[str]) -> list[Node]:
+    def conditions(self, names: Sequence[str]) -> list[Term]:
         sides = (ROWS, self.rows), (COLUMNS, self.columns)
-        return [Node("eq", Node("blocks", side), const(count)) for side, count in sides]
+        return [Term("eq", Term("blocks", side), const(count)) for side, count in sides]
 
 
 def tables_of(rows: int, columns: int) -> Domain:

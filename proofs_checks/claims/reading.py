@@ -5,10 +5,12 @@ from itertools import islice, product
 from typing import Any
 
 from exact import Partition, Table, UndefinedError
-from exact.expression import Node, Opaque, Values, read
+from exact.terms import Term
+from exact.expression import Opaque, Values, read
 from exact.expression.enclosure import described, reads
 from exact.expression.forks import Exit, refuse
-from exact.expression.nodes import COLUMNS, FAIL, NO_MEASURE, ROWS, SKIP, map_ends, var, walk
+from exact.terms import var, walk
+from exact.expression.nodes import COLUMNS, FAIL, NO_MEASURE, ROWS, SKIP, map_ends
 from exact.expression.quantities import INT, Number
 from exact.expression.reading import as_truth
 from exact.expression.standins import ITEMS, AnyPartition, AnyShape, AnyTable
@@ -34,11 +36,11 @@ def read_predicate(
     predicate: Callable[..., Any],
     domain: Domain,
     over: Mapping[str, Sequence[Any]],
-    result: Callable[[Any], Node] = as_truth,
+    result: Callable[[Any], Term] = as_truth,
     *,
     for_proof: bool = False,
     table: AnyTable | None = None,
-) -> Node | Opaque:
+) -> Term | Opaque:
     """each(tree, ...), with a tree for each choice of the values in `over`, in their order.
 
     A tree ends in the `result`, in `SKIP`, or in `FAIL`, where the plain call has to be asked.
@@ -71,18 +73,18 @@ def read_predicate(
             trees[-1], predicate, domain, names, len(leading), choice
         ):
             return Opaque("its reading differs from the plain call on a small case")
-    return Node("each", *trees)
+    return Term("each", *trees)
 
 
 def _stand_in(kind: str, name: str) -> Any:
     if kind == "count":
-        return Number(Node("count", name), INT)
+        return Number(Term("count", name), INT)
     if kind == "Shape":
-        return AnyShape(Node("shape", name))
+        return AnyShape(Term("shape", name))
     return {"Partition": AnyPartition(var(name)), "Table": AnyTable(ROWS, COLUMNS)}.get(kind, ITEMS)
 
 
-def _as_outcome(end: Node) -> Node:
+def _as_outcome(end: Term) -> Term:
     if end.op != "exit":
         return end
     return SKIP if end in (SKIP, NO_MEASURE) else FAIL
@@ -90,7 +92,7 @@ def _as_outcome(end: Node) -> Node:
 
 def values_on(arguments: Mapping[str, Any], n: int) -> Values:
     """A case of size n, given as the predicate's arguments without those in `over`."""
-    shapes = {Node("shape", name): x for name, x in arguments.items() if isinstance(x, tuple)}
+    shapes = {Term("shape", name): x for name, x in arguments.items() if isinstance(x, tuple)}
     for table in (x for x in arguments.values() if isinstance(x, Table)):
         return Values.of_table(table, shapes)
     partitions = {var(name): x for name, x in arguments.items() if isinstance(x, Partition)}
@@ -98,7 +100,7 @@ def values_on(arguments: Mapping[str, Any], n: int) -> Values:
 
 
 def _agrees(
-    tree: Node,
+    tree: Term,
     predicate: Callable[..., Any],
     domain: Domain,
     names: Sequence[str],

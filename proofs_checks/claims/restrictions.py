@@ -8,7 +8,8 @@ from typing import Any
 
 import lattice
 from exact import Partition
-from exact.expression.nodes import BOTTOM, FALSE, ONE, TOP, TRUE, Node, branch, join, meet, var
+from exact.terms import BOTTOM, FALSE, ONE, TOP, TRUE, Term, var
+from exact.expression.nodes import branch, join, meet
 from lattice.order.hasse import MAX_HASSE_N
 from proofs_checks.claims.domains import Case, Domain, Partitions, Task
 
@@ -42,8 +43,8 @@ class Related(Partitions):
         assert task is not None
         return (case for p in self.first_partitions(task) for case in self._completions((p,)))
 
-    def conditions(self, names: Sequence[str]) -> list[Node]:
-        relations: dict[Any, Callable[[Node, Node], list[Node]]] = {
+    def conditions(self, names: Sequence[str]) -> list[Term]:
+        relations: dict[Any, Callable[[Term, Term], list[Term]]] = {
             coarsenings: _below,
             lattice.upper_covers: _covered,
             lattice.complements: _apart,
@@ -85,16 +86,16 @@ class Moves(Partitions):
         pairs = () if len(task) in (1, n) else self._pairs.cases(n, task)
         return ((*pair, after) for pair in pairs for after in _steps(*pair, self.splitting))
 
-    def conditions(self, names: Sequence[str]) -> list[Node]:
+    def conditions(self, names: Sequence[str]) -> list[Term]:
         reference, before, after = map(var, names)
         ordinary = [_differ(reference, TOP), _differ(reference, BOTTOM)]
         if self.splitting:
             return [*ordinary, *_covered(after, before), *_below(meet(reference, before), after)]
 
-        def unchanged(count: str) -> Node:
+        def unchanged(count: str) -> Term:
             """The false pairs, or the entropy of the reference given the clustering."""
             sides = (before, meet(reference, after)), (after, meet(reference, before))
-            return Node("eq", *(Node("add", Node(count, s), Node(count, t)) for s, t in sides))
+            return Term("eq", *(Term("add", Term(count, s), Term(count, t)) for s, t in sides))
 
         within = [unchanged("pairs"), unchanged("entropy"), *_below(after, join(reference, before))]
         return [*ordinary, *_covered(before, after), *within]
@@ -117,24 +118,24 @@ def _steps(reference: Partition, before: Partition, splitting: bool) -> list[Par
     return [after for after in lattice.upper_covers(before) if false_pairs(after) == already]
 
 
-def _same(s: Node, t: Node) -> Node:
-    return Node("same", *sorted((s, t), key=repr))
+def _same(s: Term, t: Term) -> Term:
+    return Term("same", *sorted((s, t), key=repr))
 
 
-def _differ(s: Node, t: Node) -> Node:
+def _differ(s: Term, t: Term) -> Term:
     return branch(_same(s, t), FALSE, TRUE)
 
 
-def _below(s: Node, t: Node) -> list[Node]:
-    return [Node("refines", s, t)]
+def _below(s: Term, t: Term) -> list[Term]:
+    return [Term("refines", s, t)]
 
 
-def _covered(s: Node, t: Node) -> list[Node]:
-    one_more = Node("eq", Node("blocks", s), Node("add", Node("blocks", t), ONE))
+def _covered(s: Term, t: Term) -> list[Term]:
+    one_more = Term("eq", Term("blocks", s), Term("add", Term("blocks", t), ONE))
     return [*_below(s, t), _differ(s, t), one_more]
 
 
-def _apart(s: Node, t: Node) -> list[Node]:
+def _apart(s: Term, t: Term) -> list[Term]:
     return [_same(meet(s, t), BOTTOM), _same(join(s, t), TOP)]
 
 

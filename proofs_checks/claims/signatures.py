@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any, ForwardRef
 
 from exact import Partition, Table
-from exact.expression import Node
+from exact.terms import Term
 from exact.table.enumeration import Shape, shapes
 from proofs_checks.claims.domains import (
     Case,
@@ -56,7 +56,7 @@ class Mixed(Domain):
             moved = dict(zip(places, image, strict=False))
             yield tuple(moved.get(i, value) for i, value in enumerate(case))
 
-    def conditions(self, names: Sequence[str]) -> list[Node]:
+    def conditions(self, names: Sequence[str]) -> list[Term]:
         own = [n for n, kind in zip(names, self.kinds, strict=True) if self.is_from_core(kind)]
         return [self.core.hypothesis(own)]
 

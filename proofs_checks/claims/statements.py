@@ -10,7 +10,8 @@ from types import ModuleType
 from typing import Any, Literal, TypeAlias, overload
 
 from exact import TooLargeError
-from exact.expression import Node, Opaque
+from exact.terms import Term
+from exact.expression import Opaque
 from exact.names import unknown_name
 from proofs_checks.claims.domains import Domain
 from proofs_checks.claims.reading import read_predicate
@@ -65,7 +66,7 @@ class Claim:
     example: Mapping[str, Any] | None = None
     parameters: tuple[str, ...] = ()
     expression: str = ""
-    read_as: Node | None = field(default=None, repr=False)
+    read_as: Term | None = field(default=None, repr=False)
 
     @property
     def is_built_in(self) -> bool:
@@ -79,7 +80,7 @@ class Claim:
         return self.n or min(self.domain.default_n, self.limit or self.domain.limit)
 
     @property
-    def reading(self) -> Node | Opaque:
+    def reading(self) -> Term | Opaque:
         """The predicate as it is now, read afresh: see `read_predicate` for the form."""
         if self.parameters:
             return Opaque(f"{self.parameters[0]} has no value")

@@ -5,7 +5,7 @@ from typing import Any
 
 from exact import Partition
 from exact.expression.enclosure import Guarded
-from exact.expression.nodes import Node
+from exact.terms import Term
 from exact.expression.quantities import ANY_TYPE, Number
 from exact.expression.standins import term_of
 from exact.names import look_up
@@ -61,10 +61,10 @@ class UnknownWeight(Guarded):
     """A weight of which only the kind is known."""
 
     def __init__(self, name: str, order: str, modularity: str) -> None:
-        self.node = Node("kind", name, order, modularity)
+        self.node = Term("kind", name, order, modularity)
 
     def __call__(self, partition: Any) -> Number:
-        return Number(Node("weight", self.node, term_of(partition)), ANY_TYPE)
+        return Number(Term("weight", self.node, term_of(partition)), ANY_TYPE)
 
 
 def unknown_weights(choice: Mapping[str, Any]) -> dict[str, UnknownWeight]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from operator import index
 
 from exact import TooLargeError
-from exact.expression import Node, Opaque
+from exact.terms import Term
+from exact.expression import Opaque
 from proofs_checks.claims.statements import Claim, summary
 from proofs_checks.claims.unknown_weights import examples_remark
 from proofs_checks.engine.evaluation import NoOutcome, replay
@@ -22,7 +23,7 @@ class Standing:
 
     def __init__(self, claim: Claim, n: int | None) -> None:
         self.claim = claim
-        self.reading: Node | Opaque = claim.reading
+        self.reading: Term | Opaque = claim.reading
         """Taken once for each check, since the globals that the predicate uses may change."""
         self.subject = claim
         """The claim as it is run. One that was read cannot see the items, so orbits will do."""

@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 
 from exact.errors import TooLargeError, UndefinedError
 from exact.expression import Opaque
-from exact.expression.nodes import COLUMNS, NO_MEASURE, ROWS, UNDEFINED, Node, walk
+from exact.terms import Term, walk
+from exact.expression.nodes import COLUMNS, NO_MEASURE, ROWS, UNDEFINED
 from exact.measures.registry import Measure, degeneracy
 from exact.null.distributions.arrangements import arrangements
 from exact.null.distributions.sealed import NeedsCells, SizesOnly
@@ -32,7 +33,7 @@ _MAX_UNIFORM_ITEMS = 1000
 
 def outcomes(
     measure: Measure[Any],
-    tree: Node | Opaque,
+    tree: Term | Opaque,
     observed: Table,
     a: Law,
     b: Law,
@@ -41,7 +42,7 @@ def outcomes(
     """(value, probability) for each class of tables. A value may recur."""
     rows = _shapes(a, 1)
     columns = _shapes(b, len(rows))
-    if isinstance(tree, Node) and (detail := detail_of(tree)) < Detail.WHOLE_TABLE:
+    if isinstance(tree, Term) and (detail := detail_of(tree)) < Detail.WHOLE_TABLE:
         view = CellSizes() if detail == Detail.CELL_SIZES else SharedPairs()
         if found := _by_expression(measure, tree, _classes(rows, columns, view)):
             return found
@@ -53,7 +54,7 @@ def outcomes(
             classes = _classes(rows, columns, CellSizes())
             return [(formula(r, c, cells), p) for r, c, kept in classes for cells, p in kept]
     tables = [each for *_, kept in _classes(rows, columns, WholeTable()) for each in kept]
-    if isinstance(tree, Node) or measure.is_built_in:
+    if isinstance(tree, Term) or measure.is_built_in:
         return [(value_under_null(measure, table, options), chance) for table, chance in tables]
     try:
         return _in_every_order(measure, tables, observed, (a, b), options)
@@ -71,19 +72,19 @@ def typed_like(observed: Any, value: Any) -> Any:
     return Real(value) if isinstance(observed, Real) else Fraction(value)
 
 
-def _by_expression(measure: Measure[Any], tree: Node, classes: Classes) -> Outcomes | None:
+def _by_expression(measure: Measure[Any], tree: Term, classes: Classes) -> Outcomes | None:
     """None if the formula fails on some table, as only the plain call can say how."""
-    of_margins: dict[Node, None] = {}
+    of_margins: dict[Term, None] = {}
     for part in walk(tree):
-        inner = [argument for argument in part.args if isinstance(argument, Node)]
+        inner = [argument for argument in part.args if isinstance(argument, Term)]
         if not {ROWS, COLUMNS} <= {*inner} and all(x in of_margins for x in inner):
             of_margins[part] = None
     found = []
     for rows, columns, kept in classes:
-        shared: dict[Node, Any] = {}
+        shared: dict[Term, Any] = {}
         for cells, chance in kept:
             values = SizeValues(rows.n, {ROWS: rows, COLUMNS: columns, CELLS: cells}, shared)
-            if isinstance(value := values[tree], Node):
+            if isinstance(value := values[tree], Term):
                 if value not in (NO_MEASURE, UNDEFINED):
                     return None
                 cause = degeneracy(values.table(ROWS, COLUMNS))

@@ -6,7 +6,8 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, TypeAlias
 
-from exact.expression.nodes import COLUMN, COLUMNS, ROW, ROWS, SIZE, Node, const, walk
+from exact.terms import COLUMN, ROW, SIZE, Term, walk
+from exact.expression.nodes import COLUMNS, ROWS, const
 from exact.null.formulas.reading import SizeValues
 from exact.null.limits import table_budget
 from exact.null.tails.scores import CountLogCount, Kind, PlainScore, Squares, Tabulated, kinds_of
@@ -31,11 +32,11 @@ class _NoPolynomial(Exception):
 class CellTerm:
     """The body of a sum over the cells, as a function of a count and its margins."""
 
-    body: Node
+    body: Term
     rows: Histogram
     columns: Histogram
 
-    def _values(self, known: dict[Node, int]) -> SizeValues:
+    def _values(self, known: dict[Term, int]) -> SizeValues:
         return SizeValues(self.rows.n, {ROWS: self.rows, COLUMNS: self.columns}, known)
 
     def __call__(self, count: int, row: int, column: int) -> Exact:
@@ -46,25 +47,25 @@ class CellTerm:
         """The body as a polynomial in the count and its logarithm."""
         values = self._values({ROW: row, COLUMN: column})
 
-        def expanded(node: Node) -> _Polynomial:
+        def expanded(node: Term) -> _Polynomial:
             if node == SIZE:
                 return {_LINEAR: 1}
             if SIZE not in walk(node):
                 return {_CONSTANT: values[node]}
             match node:
-                case Node("add", (x, y)):
+                case Term("add", (x, y)):
                     return _collected([*expanded(x).items(), *expanded(y).items()])
-                case Node("mul", (x, y)):
+                case Term("mul", (x, y)):
                     return _product(expanded(x), expanded(y))
-                case Node("div", (x, y)):
+                case Term("div", (x, y)):
                     power, factor = _monomial(expanded(y))
                     return _product(expanded(x), {(-power, 0): ratio(1, factor)})
-                case Node("pow", (x, Node("const", (int(power),)))) if 0 < power <= _MAX_POWER:
+                case Term("pow", (x, Term("const", (int(power),)))) if 0 < power <= _MAX_POWER:
                     result = base = expanded(x)
                     for _ in range(power - 1):
                         result = _product(result, base)
                     return result
-                case Node("log", (x,)):
+                case Term("log", (x,)):
                     power, factor = _monomial(expanded(x))
                     return _collected([((0, 1), power), (_CONSTANT, log(factor))])
             raise _NoPolynomial
@@ -92,7 +93,7 @@ def _monomial(polynomial: _Polynomial) -> tuple[int, Any]:
     raise _NoPolynomial
 
 
-def as_score(body: Node, table: Table) -> tuple[Exact, Exact, PlainScore]:
+def as_score(body: Term, table: Table) -> tuple[Exact, Exact, PlainScore]:
     """(constant, slope, score) for Σ body over the non-empty cells of tables with these margins.
 
     However it is written, a sum that comes to squares or to count·log(count) is found to.

@@ -4,27 +4,28 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, TypeAlias
 
-from exact.expression.nodes import COLUMNS, ONE, ROWS, Node, walk
+from exact.terms import ONE, Term, walk
+from exact.expression.nodes import COLUMNS, ROWS
 from exact.expression.values import ARITHMETIC
 from exact.null.formulas.reading import CELLS, Detail, SizeValues, detail_of
 from exact.null.models import FixedSizes, Law
 
-Form: TypeAlias = dict[Node, Any]
+Form: TypeAlias = dict[Term, Any]
 """The coefficient of each variable, none of them 0, and the constant under `ONE`."""
 
-PAIR_COUNTS = tuple(Node("pairs", term) for term in (ROWS, COLUMNS, CELLS))
-ENTROPIES = tuple(Node("entropy", term) for term in (ROWS, COLUMNS, CELLS))
+PAIR_COUNTS = tuple(Term("pairs", term) for term in (ROWS, COLUMNS, CELLS))
+ENTROPIES = tuple(Term("entropy", term) for term in (ROWS, COLUMNS, CELLS))
 
 
 class NotLinear(Exception):
     """An operation would bend a linear form."""
 
 
-def linear_form(tree: Node, a: Law, b: Law) -> Form | None:
+def linear_form(tree: Term, a: Law, b: Law) -> Form | None:
     """The form of an expression under these laws, which must settle each `if` that it meets.
 
     >>> from exact.null.models import Uniform
-    >>> linear_form(Node("div", PAIR_COUNTS[0], Node("n")), Uniform(4, None), Uniform(4, None))
+    >>> linear_form(Term("div", PAIR_COUNTS[0], Term("n")), Uniform(4, None), Uniform(4, None))
     {const(1): Fraction(0, 1), pairs(var('a')): Fraction(1, 4)}
     """
     laws = {ROWS: a, COLUMNS: b}
@@ -32,7 +33,7 @@ def linear_form(tree: Node, a: Law, b: Law) -> Form | None:
     values = SizeValues(a.n, fixed, {})
 
     @cache
-    def reduced(node: Node) -> Any:
+    def reduced(node: Term) -> Any:
         """A form if the node varies, and else its value."""
         if node.op == "const":
             return node.args[0]

@@ -9,7 +9,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from exact.errors import TooLargeError, UndecidedError, UndefinedError
-from exact.expression.nodes import COLUMN, COLUMNS, ONE, ROW, ROWS, Node, substitute, walk
+from exact.terms import COLUMN, ONE, ROW, Term, walk
+from exact.expression.nodes import COLUMNS, ROWS, substitute
 from exact.expression.values import ARITHMETIC
 from exact.null.formulas.cell_terms import as_score
 from exact.null.formulas.linear_form import NotLinear, applied
@@ -51,10 +52,10 @@ class _NotMonotone(Exception):
     pass
 
 
-def ordering_of(tree: Node, table: Table) -> Ordering | None:
+def ordering_of(tree: Term, table: Table) -> Ordering | None:
     """How an expression orders the tables with this one's margins, if that can be shown.
 
-    >>> ordering_of(Node("div", ONE, Node("entropy", CELLS)), Table([[3, 1], [1, 3]]))
+    >>> ordering_of(Term("div", ONE, Term("entropy", CELLS)), Table([[3, 1], [1, 3]]))
     Ordering(score=CountLogCount(), direction=1)
     """
     try:
@@ -84,7 +85,7 @@ def _one_score(form: dict[Any, Any]) -> tuple[PlainScore, Any]:
     if not others:
         return score, slope
     parts = tuple((each, ratio(share, slope)) for each, share in slopes.items())
-    name = Node("mixture", *((getattr(each, "name", each), share) for each, share in parts)).digest
+    name = repr([(getattr(each, "name", each), share) for each, share in parts])
     return Tabulated(name, _Mixture(parts), any(each.reads_margins for each in slopes)), slope
 
 
@@ -95,7 +96,7 @@ class _Reduction:
         self._span = cache(lambda score: score.span(table.rows, table.columns))
         self.of = cache(self._reduced)
 
-    def _reduced(self, node: Node) -> Any:
+    def _reduced(self, node: Term) -> Any:
         if node.op == "const":
             return node.args[0]
         if node.op == "if":
@@ -112,28 +113,28 @@ class _Reduction:
             raise _NotMonotone
         return self._values[node] if detail_of(node) == Detail.MARGINS else self._leaf(node)
 
-    def _leaf(self, node: Node) -> Any:
+    def _leaf(self, node: Term) -> Any:
         n, both = self._table.n, {ROWS, COLUMNS}
         match node:
-            case Node("pairs", (term,)) if term == CELLS:
+            case Term("pairs", (term,)) if term == CELLS:
                 return {ONE: ratio(-n, 2), Squares(): ratio(1, 2)}
-            case Node("entropy", (term,)) if term == CELLS:
+            case Term("entropy", (term,)) if term == CELLS:
                 return {ONE: log(n), CountLogCount(): ratio(-1, n)}
-            case Node("blocks", (term,)) if term == CELLS:
+            case Term("blocks", (term,)) if term == CELLS:
                 return self._sum(ONE)
-            case Node("over_blocks", (term, body)) if term == CELLS:
+            case Term("over_blocks", (term, body)) if term == CELLS:
                 return self._sum(body)
-            case Node("over_cells", (s, t, body)) if {s, t} == both:
+            case Term("over_cells", (s, t, body)) if {s, t} == both:
                 return self._sum(
                     body if s == ROWS else substitute(body, {ROW: COLUMN, COLUMN: ROW})
                 )
-            case Node("call", (algorithm, s, t)) if algorithm == PROBABILITY and {s, t} == both:
+            case Term("call", (algorithm, s, t)) if algorithm == PROBABILITY and {s, t} == both:
                 return _Curve(LogFactorials(), 1, exp(-n * n))  # It is at least 1/N!.
-            case Node("same", (s, t)) if {s, t} == both and self._table.rows != self._table.columns:
+            case Term("same", (s, t)) if {s, t} == both and self._table.rows != self._table.columns:
                 return False
         raise _NotMonotone
 
-    def _sum(self, body: Node) -> Any:
+    def _sum(self, body: Term) -> Any:
         # A sum within the body would bind the count anew.
         is_nested = any(part.op in ("over_blocks", "over_cells") for part in walk(body))
         if is_nested or detail_of(body) > Detail.MARGINS:

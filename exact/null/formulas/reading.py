@@ -7,10 +7,12 @@ from functools import cache, lru_cache
 from math import comb
 from typing import Any
 
-from exact.expression import Node, Opaque, Values, read
+from exact.terms import Term
+from exact.expression import Opaque, Values, read
 from exact.expression.enclosure import PLAIN, reads
 from exact.expression.forks import refuse
-from exact.expression.nodes import COLUMNS, ROWS, Algorithm, meet, walk
+from exact.terms import walk
+from exact.expression.nodes import COLUMNS, ROWS, Algorithm, meet
 from exact.expression.quantities import FRACTION, REAL, Number, Types
 from exact.expression.standins import AnyHistogram, AnyTable, KnownSizes
 from exact.measures.registry import Measure
@@ -33,16 +35,16 @@ class Detail(IntEnum):
     WHOLE_TABLE = 3
 
 
-def detail_of(tree: Node) -> Detail:
+def detail_of(tree: Term) -> Detail:
     """The least that settles the value of an expression.
 
-    >>> detail_of(Node("entropy", CELLS)).name
+    >>> detail_of(Term("entropy", CELLS)).name
     'CELL_SIZES'
     """
     return max(map(_own_detail, walk(tree)))
 
 
-def _own_detail(part: Node) -> Detail:
+def _own_detail(part: Term) -> Detail:
     is_across = ROWS in part.args and COLUMNS in part.args
     if part.op == "meet":
         return Detail.MARGINS  # What is asked of it counts.
@@ -62,14 +64,14 @@ def _own_detail(part: Node) -> Detail:
 class SizeValues(Values):
     """A case of which only block sizes are known. It serves any detail below the whole table."""
 
-    def __init__(self, n: int, sizes: dict[Node, Any], known: Mapping[Node, Any]) -> None:
+    def __init__(self, n: int, sizes: dict[Term, Any], known: Mapping[Term, Any]) -> None:
         self._n, self._sizes, self._known = n, sizes, dict(known)
 
-    def worked_out(self, parts: list[Node]) -> dict[Node, Any]:
+    def worked_out(self, parts: list[Term]) -> dict[Term, Any]:
         """The values that these parts have been found to have."""
         return {part: self._known[part] for part in parts if part in self._known}
 
-    def table(self, s: Node, t: Node) -> Table:
+    def table(self, s: Term, t: Term) -> Table:
         if s == t:
             return Table.direct_sum((Table([[size]]), k) for size, k in self._sizes[s].bins)
         sizes = self._sizes
@@ -78,17 +80,17 @@ class SizeValues(Values):
 
 def expression_of(
     measure: Measure[Any], a: Law, b: Law, options: Mapping[str, Any]
-) -> Node | Opaque:
+) -> Term | Opaque:
     """The measure with its options and its rule for 0/0, on the tables that these laws can give."""
     is_constant = measure.is_built_in and all(type(value) in PLAIN for value in options.values())
     tree = (_remembered if is_constant else _on_any_table)(measure, **options)
-    if isinstance(tree, Node):
+    if isinstance(tree, Term):
         return tree
     # A loop over the margins, or up to n, can be read once those are plain numbers.
     return read(measure, [_TableUnder(a, b)], options)
 
 
-def _on_any_table(measure: Measure[Any], /, **options: Any) -> Node | Opaque:
+def _on_any_table(measure: Measure[Any], /, **options: Any) -> Term | Opaque:
     return read(measure, [_NullTable(ROWS, COLUMNS)], options)
 
 
@@ -125,7 +127,7 @@ class _SizesOfItems(_Margin):
 
     n: Any = None
 
-    def __init__(self, node: Node, n: int) -> None:
+    def __init__(self, node: Term, n: int) -> None:
         self.node, self.n = node, n
 
 
@@ -159,7 +161,7 @@ def _read_as_moment(moment: Callable[[Histogram, Histogram], Any], types: Types)
     def rule(rows: Any, columns: Any) -> Number:
         if not all(isinstance(sizes, _Margin | KnownSizes) for sizes in (rows, columns)):
             refuse("it takes a moment under a null model")
-        return Number(Node("call", _OfMargins(moment), rows.node, columns.node), types)
+        return Number(Term("call", _OfMargins(moment), rows.node, columns.node), types)
 
 
 _read_as_moment(expected_mi, REAL)

@@ -7,7 +7,8 @@ from typing import Any
 from exact.errors import TooLargeError
 from exact.expression.enclosure import reads
 from exact.expression.forks import refuse
-from exact.expression.nodes import Algorithm, Node
+from exact.terms import Term
+from exact.expression.nodes import Algorithm
 from exact.expression.quantities import FRACTION, Number
 from exact.expression.standins import AnyTable
 from exact.null.hypergeometric import long_factorial, quotient
@@ -77,4 +78,4 @@ PROBABILITY = Algorithm(table_probability)
 def _read_probability(table: Any) -> Number:
     if not isinstance(table, AnyTable):
         refuse("it takes the probability of something other than its table")
-    return Number(Node("call", PROBABILITY, *table.node.args), FRACTION)
+    return Number(Term("call", PROBABILITY, *table.node.args), FRACTION)

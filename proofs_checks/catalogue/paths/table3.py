@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from exact import Partition
 from exact.expression.enclosure import admit, original, reader, reads
 from exact.expression.forks import refuse
-from exact.expression.nodes import N, Node
+from exact.terms import N, Term
 from exact.expression.quantities import Number, number
 from exact.expression.standins import AnyPartition
 from exact.numbers import Exact
@@ -87,6 +87,6 @@ def _read_as_every_weight(held: Any, n: Number) -> bool:
     cell = original(held)
     suffix = TABLE_3.index(cell) + 1
     f = UnknownWeight(f"f{suffix}", cell.order, cell.modularity)
-    p, q = (AnyPartition(Node("var", f"{name}{suffix}", "unknown")) for name in "pq")
+    p, q = (AnyPartition(Term("var", f"{name}{suffix}", "unknown")) for name in "pq")
     corners = zip(cell.coefficients.values(), (p, q, p & q, p | q), strict=True)
     return bool(admit(distance)(p, q, f) == sum(c * f(corner) for c, corner in corners if c))

@@ -10,8 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from exact import Measure, Partition
-from exact.expression import Node
-from exact.expression.nodes import BOTTOM, TOP, meet, walk
+from exact.terms import Term
+from exact.terms import BOTTOM, TOP, walk
+from exact.expression.nodes import meet
 from exact.table.enumeration import Shape, shapes
 from lattice.orbits.columns import Integers
 from lattice.orbits.numbered import NumberedLattice
@@ -29,7 +30,7 @@ class Batch:
         self.shape = np.broadcast_shapes(*(array.shape for array in arrays))
         self.arity = len(arrays)
         self._numbers = {slot(place): array for place, array in enumerate(arrays)}
-        self._shapes: dict[Node, Integers] = {}
+        self._shapes: dict[Term, Integers] = {}
         self._columns: dict[Hashable, Column] = {}
 
     @property
@@ -49,7 +50,7 @@ class Batch:
         }
         return some
 
-    def shapes(self, term: Node) -> Integers:
+    def shapes(self, term: Term) -> Integers:
         """The place of a term's shape among `shapes(n)`."""
         if term in (TOP, BOTTOM):
             return np.full((1,) * len(self.shape), 0 if term == TOP else len(shapes_of(self.n)) - 1)
@@ -68,7 +69,7 @@ class Batch:
         """Keep only what other claims can use."""
         self._columns.clear()
 
-    def partitions(self, term: Node) -> list[Partition]:
+    def partitions(self, term: Term) -> list[Partition]:
         """A term in each case of a batch that has one axis."""
         if term.op == "var":
             found = self._partitions(term)
@@ -78,17 +79,17 @@ class Batch:
             reduce(combine, case) for case in zip(*map(self.partitions, term.args), strict=True)
         ]
 
-    def _partitions(self, variable: Node) -> list[Partition]:
+    def _partitions(self, variable: Term) -> list[Partition]:
         return [Partition.from_shape(shapes_of(self.n)[k]) for k in self._numbers[variable]]
 
-    def _found_shapes(self, term: Node) -> Integers:
+    def _found_shapes(self, term: Term) -> Integers:
         return self._numbers[term]
 
-    def _table_keys(self, node: Node, s: Node, t: Node) -> tuple[Hashable, list[Integers]]:
+    def _table_keys(self, node: Term, s: Term, t: Term) -> tuple[Hashable, list[Integers]]:
         """Arrays that tell the value of a node on the table of s and t, and their kind."""
         raise NotImplementedError
 
-    def _by_shape(self, leaf: Leaf, terms: tuple[Node, ...]) -> Column:
+    def _by_shape(self, leaf: Leaf, terms: tuple[Term, ...]) -> Column:
         if leaf.by_shape is None:
             every = shapes_of(self.n)
             values: Any = (leaf.value([Partition.from_shape(shape)]) for shape in every)
@@ -98,7 +99,7 @@ class Batch:
         is_same = leaf.by_shape[-1] == len(leaf.by_shape) - 1  # Then no two shapes share an id.
         return Column(leaf.values, places if is_same else leaf.by_shape.take(places))
 
-    def _by_keys(self, leaf: Leaf, terms: tuple[Node, ...]) -> Column:
+    def _by_keys(self, leaf: Leaf, terms: tuple[Term, ...]) -> Column:
         """Work out the leaf on one case for each new key."""
         actual = {slot(place): term for place, term in enumerate(terms)} | {
             TOP: TOP,
@@ -136,22 +137,22 @@ class LatticeBatch(Batch):
         super().__init__(lattice.n, arrays)
         self._lattice = lattice
 
-    def _number(self, term: Node) -> Integers:
+    def _number(self, term: Term) -> Integers:
         if term not in self._numbers:
             # What varies most comes last, so that the other steps are on small arrays.
             *others, last = sorted(term.args, key=lambda part: self._number(part).size)
-            rest = Node(term.op, *sorted(others, key=repr)) if others[1:] else others[0]
+            rest = Term(term.op, *sorted(others, key=repr)) if others[1:] else others[0]
             combine = self._lattice.meet if term.op == "meet" else self._lattice.join
             self._numbers[term] = combine(self._number(rest), self._number(last))
         return self._numbers[term]
 
-    def _partitions(self, variable: Node) -> list[Partition]:
+    def _partitions(self, variable: Term) -> list[Partition]:
         return [self._lattice.partition(number) for number in self._numbers[variable]]
 
-    def _found_shapes(self, term: Node) -> Integers:
+    def _found_shapes(self, term: Term) -> Integers:
         return self._lattice.shapes.take(self._number(term))
 
-    def _table_keys(self, node: Node, s: Node, t: Node) -> tuple[Hashable, list[Integers]]:
+    def _table_keys(self, node: Term, s: Term, t: Term) -> tuple[Hashable, list[Integers]]:
         return "orbit", [self.shapes(s), self._lattice.orbit(self._number(s), self._number(t))]
 
 
@@ -161,17 +162,17 @@ def shapes_of(n: int) -> list[Shape]:
     return list(shapes(n))
 
 
-def _views(leaf: Node) -> list[tuple[Node, list[Node]]]:
+def _views(leaf: Term) -> list[tuple[Term, list[Term]]]:
     """Each part that looks at lattice terms, with those terms."""
     terms = {*terms_in(leaf), TOP, BOTTOM}
     found = [
-        (node, [x for x in node.args if isinstance(x, Node) and x in terms]) for node in walk(leaf)
+        (node, [x for x in node.args if isinstance(x, Term) and x in terms]) for node in walk(leaf)
     ]
     if any(seen[2:] for _, seen in found):
         raise NotImplementedError("no key is known for three terms together")
     return [(node, seen) for node, seen in found if seen]
 
 
-def _is_by_sizes(node: Node) -> bool:
+def _is_by_sizes(node: Term) -> bool:
     function = getattr(node.args[0], "function", None)
     return isinstance(function, Measure) and function.is_built_in and function.by_sizes

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact.expression import Node, nodes
+from exact import terms
+from exact.terms import Term
+from exact.expression import nodes
 from exact.numbers import Exact
 from lattice.orbits.columns import Integers
 from proofs_checks.claims.domains import Case, Task
@@ -34,7 +36,7 @@ def candidates(
     """
     assert subject.read_as
     (tree,) = subject.read_as.args
-    has_value = nodes.map_ends(tree, lambda end: end if end.op == "exit" else nodes.TRUE)
+    has_value = nodes.map_ends(tree, lambda end: end if end.op == "exit" else terms.TRUE)
     trees = has_value, nodes.without_exits(tree)
     batches = lay_out(subject.domain, n, task, tallying.batch_size(trees))
     if batches is None:
@@ -46,7 +48,7 @@ def candidates(
 
 
 def _in_batch(
-    subject: Claim, trees: tuple[Node, Node], laid: Laid, call: Callable[[Case], Exact | None]
+    subject: Claim, trees: tuple[Term, Term], laid: Laid, call: Callable[[Case], Exact | None]
 ) -> Candidates:
     formula = tallying.formula_at(subject, trees, laid.batch.n)
     settling, (condition, number) = Settling(formula, laid.batch), formula.roots

@@ -12,8 +12,9 @@ from typing import TypeAlias
 import numpy as np
 
 import exact
-from exact.expression import Node, Values
-from exact.expression.nodes import COLUMN, ROW, SIZE
+from exact.terms import Term
+from exact.expression import Values
+from exact.terms import COLUMN, ROW, SIZE
 from lattice.orbits.columns import Integers
 from proofs_checks.engine.arrays.leaves import Vectors, attempt
 
@@ -41,7 +42,7 @@ def joined(s: Integers, t: Integers) -> Integers:
 
 
 @lru_cache(maxsize=64)
-def shares(body: Node, n: int) -> Vectors | None:
+def shares(body: Term, n: int) -> Vectors | None:
     """Each item's share of its cell's term, for each size, row sum and column sum."""
     values, places = [], []
     for size, row, column in product(range(1, n + 1), repeat=3):
@@ -128,6 +129,6 @@ _STATISTICS: dict[object, list[Statistic]] = {
 }
 
 
-def statistics_for(node: Node) -> list[Statistic]:
+def statistics_for(node: Term) -> list[Statistic]:
     """Counts that determine a measure, if any are known. It is called once for each of theirs."""
     return _STATISTICS.get(getattr(node.args[0], "function", None), [])

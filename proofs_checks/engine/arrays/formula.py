@@ -10,9 +10,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exact import Partition, UndefinedError
-from exact.expression import Node, Values, nodes
-from exact.expression.nodes import meet, substitute, var, walk
+from exact import Partition, UndefinedError, terms
+from exact.terms import Term
+from exact.expression import Values, nodes
+from exact.terms import var, walk
+from exact.expression.nodes import meet, substitute
 from exact.expression.values import ARITHMETIC
 from exact.numbers import Exact
 from proofs_checks.engine.arrays.expansions import expanded, is_by_margins
@@ -21,7 +23,7 @@ from proofs_checks.engine.arrays.leaves import Listed, Value, attempt
 FALSE, TRUE, ASK, SKIP = range(4)
 """What a case comes to. Where it is `ASK`, only the plain call can say."""
 COMPARISONS = ("lt", "le", "eq")
-_ENDS = {nodes.FALSE: FALSE, nodes.TRUE: TRUE, nodes.SKIP: SKIP}
+_ENDS = {terms.FALSE: FALSE, terms.TRUE: TRUE, nodes.SKIP: SKIP}
 _TERMS = ("var", "meet", "join")
 _NO_VALUE = ValueError("only the plain call can say")
 
@@ -30,7 +32,7 @@ _NO_VALUE = ValueError("only the plain call can say")
 class Leaf:
     """A function of some lattice terms, which `node` calls var("0"), var("1") and so on."""
 
-    node: Node
+    node: Term
     values: Listed = field(default_factory=Listed)
     by_shape: Any = None
     """If there is one term, the id of the value for each of `shapes(n)`, once that is known."""
@@ -39,7 +41,7 @@ class Leaf:
         """The value where the terms are these partitions."""
         case = Values({slot(place): each for place, each in enumerate(partitions)})
         value: Value = attempt(case.__getitem__, self.node)
-        return _NO_VALUE if isinstance(value, Node) else value
+        return _NO_VALUE if isinstance(value, Term) else value
 
 
 @dataclass(eq=False)
@@ -64,7 +66,7 @@ class Part:
         return tuple(dict.fromkeys(leaf for part in self.args for leaf in part.leaves))
 
     @cached_property
-    def shaped(self) -> frozenset[Node]:
+    def shaped(self) -> frozenset[Term]:
         """The terms whose shapes tell its value, or none if shapes do not."""
         views = [part.data for part in self.leaves]
         if any(terms[1:] and not is_by_margins(leaf.node) for leaf, terms in views):
@@ -72,25 +74,25 @@ class Part:
         return frozenset(term for _, terms in views for term in terms)
 
 
-def slot(place: int) -> Node:
+def slot(place: int) -> Term:
     """The partition at this place in a case."""
     return var(str(place))
 
 
-def terms_in(node: Node) -> list[Node]:
+def terms_in(node: Term) -> list[Term]:
     """The lattice terms that an expression looks at, but for the top and the bottom."""
     arguments = (each for part in walk(node) if part.op not in _TERMS for each in part.args)
-    return list(dict.fromkeys(x for x in arguments if isinstance(x, Node) and x.op in _TERMS))
+    return list(dict.fromkeys(x for x in arguments if isinstance(x, Term) and x.op in _TERMS))
 
 
 class Formula:
     """Trees on n items, and all that has been worked out for them."""
 
-    def __init__(self, trees: Iterable[Node], n: int) -> None:
+    def __init__(self, trees: Iterable[Term], n: int) -> None:
         self._n = n
-        self._of_node: dict[Node, Part] = {}
+        self._of_node: dict[Term, Part] = {}
         self._parts: dict[Hashable, Part] = {}
-        self._leaves: dict[Node, Leaf] = {}
+        self._leaves: dict[Term, Leaf] = {}
         self._known: dict[Hashable, Any] = {}
         self.roots = [self._part(expanded(tree)) for tree in trees]
 
@@ -131,33 +133,33 @@ class Formula:
             return total
         return ARITHMETIC[part.op](*values, *[0] * (part.op in COMPARISONS))
 
-    def _part(self, node: Node) -> Part:
+    def _part(self, node: Term) -> Part:
         if node not in self._of_node:
             self._of_node[node] = self._translated(node)
         return self._of_node[node]
 
-    def _translated(self, node: Node) -> Part:
+    def _translated(self, node: Term) -> Part:
         match node:
-            case Node("true" | "false" | "exit"):
+            case Term("true" | "false" | "exit"):
                 return self._new("end", data=_ENDS.get(node, ASK))
-            case Node("if", (condition, then, otherwise)):
+            case Term("if", (condition, then, otherwise)):
                 if (test := self._part(condition)).op != "end":
                     return self._new("if", test, self._part(then), self._part(otherwise))
                 return test if test.data == ASK else self._part(then if test.data else otherwise)
-            case Node("lt" | "le" | "eq", (x, y)):
+            case Term("lt" | "le" | "eq", (x, y)):
                 return self._compared(node.op, [(1, self._part(x)), (-1, self._part(y))])
-            case Node("refines" | "same", (s, t)):
+            case Term("refines" | "same", (s, t)):
                 sides = [s, t] if node.op == "same" else [s]
                 counts = [(1, side) for side in sides] + [(-len(sides), meet(s, t))]
-                return self._compared("eq", [(k, self._part(Node("pairs", u))) for k, u in counts])
-            case Node("same_shape", (s, t)):
-                places = [self._leaf(Node("place", slot(0)), [term]) for term in (s, t)]
+                return self._compared("eq", [(k, self._part(Term("pairs", u))) for k, u in counts])
+            case Term("same_shape", (s, t)):
+                places = [self._leaf(Term("place", slot(0)), [term]) for term in (s, t)]
                 return self._compared("eq", zip((1, -1), places, strict=True))
-            case Node("defined", (call,)):
+            case Term("defined", (call,)):
                 if terms_in(call):
                     return self._new("defined", self._part(call))
                 return self._end(attempt(Values({}, [self._n]).__getitem__, node))
-            case Node("add", (x, y)):
+            case Term("add", (x, y)):
                 return self._sum(0, [(1, self._part(x)), (1, self._part(y))])
         if node.op not in ARITHMETIC:
             return self._whole(node)
@@ -177,19 +179,19 @@ class Formula:
             args.sort(key=lambda part: part.serial)
         return self._new(node.op, *args)
 
-    def _whole(self, node: Node) -> Part:
+    def _whole(self, node: Term) -> Part:
         if not (terms := terms_in(node)):
             value = attempt(Values({}, [self._n]).__getitem__, node)
             return self._constant(value)
         slots = {term: slot(place) for place, term in enumerate(terms)}
         return self._leaf(substitute(node, slots), terms)
 
-    def _leaf(self, node: Node, terms: list[Node]) -> Part:
+    def _leaf(self, node: Term, terms: list[Term]) -> Part:
         leaf = self._leaves.setdefault(node, Leaf(node))
         return self._new("leaf", data=(leaf, tuple(terms)))
 
     def _constant(self, value: Any) -> Part:
-        if isinstance(value, Exception | Node):
+        if isinstance(value, Exception | Term):
             return self._new("end", data=ASK)
         return self._sum(value, [])
 

@@ -9,8 +9,9 @@ import numpy as np
 from more_itertools import chunked
 
 from exact import Partition, Table
-from exact.expression import Node
-from exact.expression.nodes import COLUMNS, ROWS, var
+from exact.terms import Term
+from exact.terms import var
+from exact.expression.nodes import COLUMNS, ROWS
 from lattice.orbits.columns import Integers
 from lattice.orbits.numbered import NumberedLattice, numbered_lattice
 from lattice.orbits.representatives import orbits_of
@@ -34,11 +35,11 @@ class Laid(NamedTuple):
     case: Callable[[int], Case]
 
 
-def slots(domain: Domain, names: Sequence[str]) -> dict[Node, Node]:
+def slots(domain: Domain, names: Sequence[str]) -> dict[Term, Term]:
     """For each partition and shape in the expression of a predicate, its place in a batch."""
-    found: list[Node] = []
+    found: list[Term] = []
     for name, kind in zip(names, kinds_of(domain, len(names)), strict=True):
-        found += {"Partition": [var(name)], "Shape": [Node("shape", name)]}.get(kind, [])
+        found += {"Partition": [var(name)], "Shape": [Term("shape", name)]}.get(kind, [])
         found += [ROWS, COLUMNS] * (kind == "Table")
     return {term: slot(place) for place, term in enumerate(found)}
 

@@ -7,7 +7,7 @@ from operator import and_, or_
 import numpy as np
 
 from exact import Partition
-from exact.expression import Node
+from exact.terms import Term
 from lattice.orbits.columns import Integers
 from lattice.orbits.representatives import Orbits
 from lattice.paths.quotient import distances_from, stand_ins_for
@@ -32,32 +32,32 @@ class PairBatch(Batch):
     def _chosen(self) -> Integers:
         return self._numbers[slot(1)]
 
-    def _partitions(self, variable: Node) -> list[Partition]:
+    def _partitions(self, variable: Term) -> list[Partition]:
         if variable == slot(0):
             return super()._partitions(variable)
         return list(self._orbits.partitions(self._chosen))
 
-    def _found_shapes(self, term: Node) -> Integers:
+    def _found_shapes(self, term: Term) -> Integers:
         if (role := _role(term)) == _P:
             return self._numbers[slot(0)]
         name = {_MEET: "meet_shapes", _Q: "shapes", _JOIN: "join_shapes"}[role]
         found: Integers = getattr(self._orbits, name).take(self._chosen).astype(np.intp)
         return found
 
-    def _by_keys(self, leaf: Leaf, terms: tuple[Node, ...]) -> Column:
+    def _by_keys(self, leaf: Leaf, terms: tuple[Term, ...]) -> Column:
         roles = [_role(term) for term in terms]
         match leaf.node:
-            case Node("call", (PathDistance() as path, _, _)) if {*roles} == {_P, _Q}:
+            case Term("call", (PathDistance() as path, _, _)) if {*roles} == {_P, _Q}:
                 if isinstance(vectors := attempt(self._distances, path), Vectors):
                     return Column(vectors, np.arange(len(self._chosen)))
-            case Node("over_cells", (s, t, body)) if not terms_in(body):
+            case Term("over_cells", (s, t, body)) if not terms_in(body):
                 sides = (self._blocks(roles[int(side.args[0])]) for side in (s, t))
                 if (terms_by_kind := cells.shares(body, self.n)) is not None:
                     sums = cells.summed(terms_by_kind, *sides)
                     return Column(sums, np.arange(sums.columns.shape[1]))
         return super()._by_keys(leaf, terms)
 
-    def _table_keys(self, node: Node, s: Node, t: Node) -> tuple[Hashable, list[Integers]]:
+    def _table_keys(self, node: Term, s: Term, t: Term) -> tuple[Hashable, list[Integers]]:
         roles = _role(s), _role(t)
         if statistics := cells.statistics_for(node):
             sides = self._blocks(roles[0]), self._blocks(roles[1])
@@ -83,7 +83,7 @@ class PairBatch(Batch):
         return p & q if role == _MEET else cells.joined(p, q)
 
 
-def _role(term: Node) -> int:
+def _role(term: Term) -> int:
     if term.op == "var":
         return _P if term == slot(0) else _Q
     return reduce(and_ if term.op == "meet" else or_, map(_role, term.args))

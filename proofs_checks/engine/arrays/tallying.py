@@ -11,8 +11,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from exact import UndecidedError
-from exact.expression import Node
-from exact.expression.nodes import substitute, walk
+from exact.terms import Term
+from exact.terms import walk
+from exact.expression.nodes import substitute
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.signatures import required_parameters
 from proofs_checks.claims.statements import Claim
@@ -39,7 +40,7 @@ class _Kept(local):
 _kept = _Kept()
 
 
-def formula_at(claim: Claim, trees: Sequence[Node], n: int) -> Formula:
+def formula_at(claim: Claim, trees: Sequence[Term], n: int) -> Formula:
     """The claim's trees on n items. The formula serves all its tasks, until it grows too large."""
     size, formula = _kept.formulas.get(claim, (0, None))
     if formula is None or size != n or formula.load > _MOST_REMEMBERED:
@@ -51,9 +52,9 @@ def formula_at(claim: Claim, trees: Sequence[Node], n: int) -> Formula:
 
 
 @lru_cache(maxsize=1024)
-def batch_size(trees: tuple[Node, ...]) -> int:
+def batch_size(trees: tuple[Term, ...]) -> int:
     """How many cases to take at once, so that memory suffices for a formula of any length."""
-    return min(_CASES_AT_ONCE, _NUMBERS_AT_ONCE // sum(1 for _ in walk(Node("each", *trees))))
+    return min(_CASES_AT_ONCE, _NUMBERS_AT_ONCE // sum(1 for _ in walk(Term("each", *trees))))
 
 
 def tally_at_once(claims: Sequence[Claim], n: int, task: Task) -> dict[Claim, Tally]:

@@ -9,7 +9,8 @@ from typing import Any
 from warnings import warn
 from zlib import crc32
 
-from exact.expression import Node, Opaque
+from exact.terms import Term
+from exact.expression import Opaque
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.execution.fingerprint import Untraceable, fingerprint
 from proofs_checks.engine.work import Result, Work
@@ -25,7 +26,7 @@ _LOOKED_OUTSIDE = "it opens a file or a connection"
 class Checkpoint:
     """Results by claim and job. A record that is cut short or damaged counts as missing."""
 
-    def __init__(self, path: str | PathLike[str], readings: Mapping[Claim, Node | Opaque]) -> None:
+    def __init__(self, path: str | PathLike[str], readings: Mapping[Claim, Term | Opaque]) -> None:
         self._path = Path(path)
         self._results: dict[str, Result] = {}
         self._load()

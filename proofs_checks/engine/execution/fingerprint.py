@@ -17,7 +17,8 @@ from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 from exact import MEASURES
-from exact.expression import Node, Opaque
+from exact.terms import Term
+from exact.expression import Opaque
 from exact.measures.registry import Measure
 from lattice import Weight
 from proofs_checks.claims.signatures import required_parameters
@@ -44,7 +45,7 @@ class Untraceable(Exception):
     """The claim uses something whose changes cannot be seen. The text says what."""
 
 
-def fingerprint(claim: Claim, reading: Node | Opaque) -> str:
+def fingerprint(claim: Claim, reading: Term | Opaque) -> str:
     """The digest of a claim, given how its predicate reads now."""
     if isinstance(reading, Opaque):
         formula: Any = claim.predicate, [each for each in MEASURES.values() if not each.is_built_in]

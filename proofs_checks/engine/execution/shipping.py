@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 import cloudpickle
 
 from exact import MEASURES
-from exact.expression import Node
+from exact.terms import Term
 from proofs_checks.claims.domains import Domain
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.execution.origins import SOURCE_DIGEST, is_partlabs, is_users
@@ -113,7 +113,7 @@ def _unpack(parcel: Parcel) -> Claim | None:
         if not parcel.digest:
             return claim
         # A library or a file of the worker's may differ. Then the claim is for the caller to run.
-        if isinstance(reading := claim.reading, Node) and reading.digest == parcel.digest:
+        if isinstance(reading := claim.reading, Term) and reading.digest == parcel.digest:
             return replace(claim, read_as=reading)
     return None
 

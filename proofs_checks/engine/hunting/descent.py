@@ -5,7 +5,7 @@ from math import exp, inf
 from random import Random
 from typing import Any
 
-from exact.expression import Node
+from exact.terms import Term
 from proofs_checks.engine.hunting.joints import JointValues
 from proofs_checks.engine.hunting.looks import Look
 from proofs_checks.engine.hunting.slack import OF_BINS
@@ -79,7 +79,7 @@ class Walk:
                     ahead = further
                 point, look, slack = new, other, found or slack
 
-    def toward(self, hint: Mapping[Node, float], point: Any) -> Any:
+    def toward(self, hint: Mapping[Term, float], point: Any) -> Any:
         """A point whose pair counts and entropies are about in the proportions of the hint."""
         space = self._trials.space
         assert isinstance(space, JointSpace)
@@ -115,7 +115,7 @@ class Walk:
         )
 
 
-def _distance(hint: Mapping[Node, float], values: JointValues) -> float:
+def _distance(hint: Mapping[Term, float], values: JointValues) -> float:
     distance = 0.0
     for op, of_bins in OF_BINS.items():
         wanted = {leaf: value for leaf, value in hint.items() if leaf.op == op}

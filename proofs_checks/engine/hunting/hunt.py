@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
-from exact.expression import Node
-from exact.expression.nodes import walk
+from exact.terms import Term
+from exact.terms import walk
 from proofs_checks.claims.restrictions import Moves
 from proofs_checks.engine.evaluation import NoOutcome
 from proofs_checks.engine.hunting.coincidences import in_order
@@ -20,7 +20,7 @@ from proofs_checks.engine.progress import Progress
 from proofs_checks.engine.symmetry import by_orbit
 from proofs_checks.results.verdict import Verdict
 
-Hint = Mapping[Node, float]
+Hint = Mapping[Term, float]
 
 # Shares of the effort.
 _RAMP = 0.15

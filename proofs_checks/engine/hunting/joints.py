@@ -6,8 +6,10 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from exact import Partition, Table
-from exact.expression import Node, Values
-from exact.expression.nodes import BOTTOM, COLUMN, ROW, SIZE, TOP, meet
+from exact.terms import Term
+from exact.expression import Values
+from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP
+from exact.expression.nodes import meet
 from exact.table.components import row_components
 from exact.table.enumeration import Shape
 from exact.table.histogram import Histogram
@@ -137,12 +139,12 @@ def joined(first: list[int], *others: list[int]) -> list[int]:
 class JointValues(Values):
     """The exact values of expressions on a joint table. `places` numbers each `var` and `shape`."""
 
-    def __init__(self, joint: Joint, places: Mapping[Node, int]) -> None:
+    def __init__(self, joint: Joint, places: Mapping[Term, int]) -> None:
         self.joint, self._places = joint, places
         self._n, self._known, self._sizes = joint.n, {}, {}
-        self._labels: dict[Node, list[int]] = {}
+        self._labels: dict[Term, list[int]] = {}
 
-    def labels(self, term: Node) -> list[int]:
+    def labels(self, term: Term) -> list[int]:
         """Each cell's block in a lattice term other than the bottom."""
         if (found := self._labels.get(term)) is None:
             if term.op in ("meet", "join"):
@@ -154,11 +156,11 @@ class JointValues(Values):
             self._labels[term] = found
         return found
 
-    def bins(self, term: Node) -> list[tuple[int, int]]:
+    def bins(self, term: Term) -> list[tuple[int, int]]:
         """(size, how many blocks have it) for a lattice term."""
         return [(1, self._n)] if term.op == BOTTOM.op else self.joint.bins(self.labels(term))
 
-    def kinds(self, s: Node, t: Node) -> list[tuple[tuple[int, int, int], int]]:
+    def kinds(self, s: Term, t: Term) -> list[tuple[tuple[int, int, int], int]]:
         """((count, row sum, column sum), how many cells have them) for two lattice terms."""
         if BOTTOM in (s, t):
             sides = self.bins(t if s == BOTTOM else s)
@@ -170,18 +172,18 @@ class JointValues(Values):
             for cell, row, column in dict.fromkeys(zip(*columns, strict=True))
         ]
 
-    def sizes(self, term: Node) -> Histogram:
+    def sizes(self, term: Term) -> Histogram:
         if term not in self._sizes:
             self._sizes[term] = Histogram.merge(self.bins(term))
         return self._sizes[term]
 
-    def table(self, s: Node, t: Node) -> Table:
+    def table(self, s: Term, t: Term) -> Table:
         has_bottom = BOTTOM in (s, t)
         if (self._n if has_bottom else self.joint.extent) > MAX_CELLS_OF_A_CALL:
             raise TooManyCells
         return super().table(s, t) if has_bottom else self.joint.table(*map(self.labels, (s, t)))
 
-    def _computed(self, node: Node, known: dict[Node, Any]) -> Any:
+    def _computed(self, node: Term, known: dict[Term, Any]) -> Any:
         if node.op != "over_cells":
             return super()._computed(node, known)
         s, t, body = node.args

@@ -7,8 +7,9 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from exact.expression import Node
-from exact.expression.nodes import FAIL, SKIP, meet, walk
+from exact.terms import Term
+from exact.terms import walk
+from exact.expression.nodes import FAIL, SKIP, meet
 from proofs_checks.engine.hunting.joints import Joint, JointValues
 from proofs_checks.engine.hunting.looks import Comparison, Course, Look
 
@@ -61,7 +62,7 @@ class Unsettled(ArithmeticError):
 
 
 class _Case(JointValues):
-    def __init__(self, joint: Joint, places: Mapping[Node, int]) -> None:
+    def __init__(self, joint: Joint, places: Mapping[Term, int]) -> None:
         super().__init__(joint, places)
         self.rough: dict[str, Any] = {}
         self.course: Course = {}
@@ -75,15 +76,15 @@ class _Case(JointValues):
 class Slack:
     """The trees of a claim, made ready to be run on many tables."""
 
-    def __init__(self, reading: Node, places: Mapping[Node, int]) -> None:
+    def __init__(self, reading: Term, places: Mapping[Term, int]) -> None:
         self._trees, self._places = reading.args, places
         parts = list(walk(reading))
-        self._uses = Counter(a for part in parts for a in part.args if isinstance(a, Node))
-        self._varying: set[Node] = set()
-        self._rough: dict[Node, Rough] = {}
+        self._uses = Counter(a for part in parts for a in part.args if isinstance(a, Term))
+        self._varying: set[Term] = set()
+        self._rough: dict[Term, Rough] = {}
         for part in parts:
             is_within = part.op not in _LOOPS and not self._varying.isdisjoint(
-                argument for argument in part.args if isinstance(argument, Node)
+                argument for argument in part.args if isinstance(argument, Term)
             )
             if part.op in _MEMBERS or is_within:
                 self._varying.add(part)
@@ -107,14 +108,14 @@ class Slack:
         steps += case.exact_parts * (8 + cells) + calls * (200 + 10 * joint.extent)
         return Look(outcome, case.course), steps
 
-    def _made(self, node: Node) -> Rough:
+    def _made(self, node: Term) -> Rough:
         if node not in self._rough:
             run = self._fresh(node)
             is_kept = self._uses[node] > 1 and node not in self._varying and node.op != "const"
             self._rough[node] = _remembered(node.digest, run) if is_kept else run
         return self._rough[node]
 
-    def _fresh(self, node: Node) -> Rough:
+    def _fresh(self, node: Term) -> Rough:
         op, args = node.op, node.args
         if op in _ARITHMETIC:
             function, (first, *second) = _ARITHMETIC[op], map(self._made, args)
@@ -145,7 +146,7 @@ class Slack:
         value = _rounded(*args) if op == "const" else {"true": True, "false": False}.get(op, node)
         return lambda _: value
 
-    def _comparison(self, node: Node) -> Rough:
+    def _comparison(self, node: Term) -> Rough:
         decide, (left, right) = _COMPARISONS[node.op], map(self._made, node.args)
         if node in self._varying:
             return lambda case: decide(left(case), right(case))
@@ -163,10 +164,10 @@ class Slack:
 
         return run
 
-    def _relation(self, node: Node) -> Rough:
+    def _relation(self, node: Term) -> Rough:
         s, t = node.args
         terms = s, t if node.op == "same" else s, meet(s, t)
-        first, second, shared = (self._made(Node("pairs", term)) for term in terms)
+        first, second, shared = (self._made(Term("pairs", term)) for term in terms)
 
         def run(case: _Case) -> bool:
             x, y = first(case) + second(case), 2 * shared(case)
@@ -175,7 +176,7 @@ class Slack:
 
         return run
 
-    def _loop(self, node: Node) -> Rough:
+    def _loop(self, node: Term) -> Rough:
         *terms, body = node.args
         term = self._made(body)
 

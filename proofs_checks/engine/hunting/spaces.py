@@ -8,8 +8,9 @@ from itertools import pairwise, product
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from exact.expression import Node
-from exact.expression.nodes import COLUMNS, ROWS, var
+from exact.terms import Term
+from exact.terms import var
+from exact.expression.nodes import COLUMNS, ROWS
 from proofs_checks.claims.domains import (
     Case,
     Partitions,
@@ -124,7 +125,7 @@ class JointSpace:
         terms = [var(name) for name, kind in named if kind == "Partition"]
         terms += [ROWS, COLUMNS] if "Table" in self.kinds else []
         self._own = len(terms)
-        terms += [Node("shape", name) for name, kind in named if kind == "Shape"]
+        terms += [Term("shape", name) for name, kind in named if kind == "Shape"]
         self.places = {term: place for place, term in enumerate(terms)}
         self.core, self._fit = core, fit
         # A predicate on shapes is likely to make partitions of them.

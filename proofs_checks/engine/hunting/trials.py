@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any, Literal
 
 from exact import TooLargeError, UndecidedError
-from exact.expression import Node
-from exact.expression.nodes import BOTTOM, TOP, walk
+from exact.terms import Term
+from exact.terms import BOTTOM, TOP, walk
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.evaluation import NoOutcome, arguments_of, outcome, replay
 from proofs_checks.engine.hunting.joints import TooManyCells
@@ -49,7 +49,7 @@ class Trials:
         if (
             not is_plain
             and isinstance(space, JointSpace)
-            and isinstance(tree := claim.reading, Node)
+            and isinstance(tree := claim.reading, Term)
         ):
             self._slack, space.shuffles = Slack(tree, space.places), False
             if {TOP, BOTTOM} & {*walk(tree)}:  # The plain call will list their items.

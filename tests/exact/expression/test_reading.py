@@ -10,8 +10,10 @@ import pytest
 import exact
 import lattice
 from exact import Partition, Table, UndefinedError
-from exact.expression import Node, Opaque, Values, read
-from exact.expression.nodes import COLUMNS, ROWS, var, walk
+from exact.terms import Term
+from exact.expression import Opaque, Values, read
+from exact.terms import var, walk
+from exact.expression.nodes import COLUMNS, ROWS
 from exact.expression.standins import AnyPartition, AnyTable
 
 P, Q = AnyPartition(var("p")), AnyPartition(var("q"))
@@ -33,7 +35,7 @@ def plainly(function, *arguments, **options):
 
 
 def as_read(values, tree):
-    return "exit" if isinstance(value := values[tree], Node) else value
+    return "exit" if isinstance(value := values[tree], Term) else value
 
 
 @pytest.mark.parametrize(("measure", "options"), SETTINGS, ids=str)

@@ -7,7 +7,7 @@ import pytest
 
 import lattice
 from exact import Partition, Table
-from exact.expression.nodes import TRUE
+from exact.terms import TRUE
 from proofs_checks import Shape, claim, comparable, complements, covers, tables_of
 from proofs_checks.claims.domains import Tables
 from proofs_checks.claims.reading import values_on

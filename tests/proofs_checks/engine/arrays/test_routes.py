@@ -10,7 +10,8 @@ import pytest
 import exact
 import lattice
 from exact import MEASURES, Partition, Table
-from exact.expression import Node, nodes, read
+from exact.terms import Term
+from exact.expression import nodes, read
 from exact.expression.standins import AnyPartition
 from lattice.orbits.representatives import partners
 from proofs_checks import Shape, assume, check, claim, comparable, covers, extremes, measure_claims
@@ -124,7 +125,7 @@ def test_each_measure_on_pairs(name):
 
 @pytest.mark.parametrize("name", ["adjusted_mutual_information", "split_join"])
 def test_the_properties_of_a_measure(name):
-    readable = [each for each in measure_claims(name).values() if isinstance(each.reading, Node)]
+    readable = [each for each in measure_claims(name).values() if isinstance(each.reading, Term)]
     assert len(readable) >= 8
     for each in readable:
         assert_same_tallies(subject_of(each), 4)
@@ -191,15 +192,15 @@ def test_an_unknown_operation_goes_to_the_plain_call():
         return exact.hamming(p, q) != 7
 
     subject = subject_of(claim(f))
-    strange = Node("lt", Node("strange", nodes.var("p"), nodes.var("q")), nodes.ONE)
-    assert_same_tallies(replace(subject, read_as=Node("each", strange)), 5)
+    strange = Term("lt", Term("strange", nodes.var("p"), nodes.var("q")), nodes.ONE)
+    assert_same_tallies(replace(subject, read_as=Term("each", strange)), 5)
 
 
 def test_a_reading_that_a_plain_call_contradicts_is_dropped():
     def f(p: Partition, q: Partition):
         return exact.hamming(p, q) >= 0
 
-    stale = replace(subject_of(claim(f)), read_as=Node("each", nodes.SKIP))
+    stale = replace(subject_of(claim(f)), read_as=Term("each", nodes.SKIP))
     assert tallying.tally_at_once([stale], 5, (3, 2)) == {}
 
 

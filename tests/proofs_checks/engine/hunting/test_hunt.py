@@ -11,7 +11,8 @@ import exact
 import lattice
 from exact import Partition, Table, adjusted_rand, entropy
 from exact import normalized_mutual_information as nmi
-from exact.expression.nodes import Node, meet, var
+from exact.terms import Term, var
+from exact.expression.nodes import meet
 from proofs_checks import Shape, assume, check, claim, covers, measure_claims, prove, tables_of
 from proofs_checks.engine.hunting.descent import Walk
 from proofs_checks.engine.hunting.hunt import hunt
@@ -205,7 +206,7 @@ def test_a_hint_leads_to_its_proportions():
     trials = Trials(statement, space := space_of(statement), 3, Meter(1))
     walk = Walk(trials, Random(0), 1000, math.inf)
     terms = var("p"), var("q"), meet(var("p"), var("q"))
-    hint = dict(zip((Node("pairs", term) for term in terms), (7.0, 3.0, 2.0), strict=True))
+    hint = dict(zip((Term("pairs", term) for term in terms), (7.0, 3.0, 2.0), strict=True))
     p, q = space.case(walk.toward(hint, walk.start()))
     shared = exact.size(p & q)
     assert (exact.size(p) / shared, exact.size(q) / shared) == pytest.approx((3.5, 1.5), rel=0.15)

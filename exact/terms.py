@@ -1,0 +1,330 @@
+"""The one language of formulas, from the reading of a claim to the checker of its proof.
+
+`OPERATIONS` is the whole language, and every pass over a term is a `Fold`. This file needs only
+the standard library, since it travels with the checker.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from hashlib import sha256
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
+
+T = TypeVar("T")
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+MOST_WRITTEN = 3_000_000
+"""A term shares its parts, so its text could be astronomical. It may have so many operations."""
+
+
+class Operation(NamedTuple):
+    """The sorts that an operation takes and gives.
+
+    The sorts are "partition", "number", "truth" and "weight"; "any" fits each of them, and
+    "literal" is no term. A last "..." repeats the sort before it.
+    """
+
+    takes: tuple[str, ...]
+    gives: str
+
+
+def _operations(gives: str, names: str, takes: str = "") -> dict[str, Operation]:
+    return dict.fromkeys(names.split(), Operation(tuple(takes.split()), gives))
+
+
+OPERATIONS = {
+    # A variable; a partition of which only the block sizes are known, which is in no meet or join.
+    **_operations("partition", "var shape", "literal"),
+    # One block; singletons; the partition to which a weight is being applied.
+    **_operations("partition", "top bottom weighed"),
+    **_operations("partition", "meet join", "partition partition ..."),
+    # An exact constant; a variable that is a whole number from 0 on.
+    **_operations("number", "const count", "literal"),
+    **_operations("number", "n pi"),
+    **_operations("number", "add", "number ..."),
+    # An odd root of a negative number is the real one.
+    **_operations("number", "mul div pow root min max", "number number"),
+    **_operations("number", "floor log exp acos", "number"),
+    # Of the block sizes. `place` numbers the shapes of n.
+    **_operations("number", "pairs entropy blocks largest smallest place", "partition"),
+    # The sets of k items that lie within one block.
+    **_operations("number", "tuples", "number partition"),
+    # A number that is 0 just where the block sizes are the same.
+    **_operations("number", "mismatch", "partition partition"),
+    # The sum of the last argument over blocks, each with its `size`; over the non-empty cells,
+    # with `size`, `row` and `column`; over the empty ones, with the last two; and over the items,
+    # where `block(t)` is the size of the item's block.
+    **_operations("number", "over_blocks", "partition number"),
+    **_operations("number", "over_cells over_empty", "partition partition number"),
+    **_operations("number", "over_items", "number"),
+    **_operations("number", "size row column"),
+    **_operations("number", "block", "partition"),
+    # An algorithm on the block sizes of one partition, or on the table of two.
+    **_operations("number", "call", "literal partition ..."),
+    # An unknown weight, its value, and ±1 for the way in which it is monotone and modular.
+    **_operations("weight", "kind", "literal ..."),
+    **_operations("number", "weight", "weight partition"),
+    **_operations("number", "rise excess", "weight"),
+    # The weight of a lightest path, under a weight that is written in `weighed`.
+    **_operations("number", "distance", "number partition partition"),
+    # A named condition, which a statement defines.
+    **_operations("truth", "condition", "literal"),
+    **_operations("truth", "true false"),
+    **_operations("truth", "lt le eq ne ge gt", "number number"),
+    **_operations("truth", "refines same same_shape", "partition partition"),
+    **_operations("truth", "whole defined", "number"),
+    # Conditions are read from left to right, as in Python.
+    **_operations("truth", "not", "truth"),
+    **_operations("truth", "and or", "truth ..."),
+    **_operations("any", "if", "truth any any"),
+    # The formula ends without a value; the formulas for several values of a parameter.
+    **_operations("any", "exit", "literal any ..."),
+    **_operations("any", "each", "any ..."),
+}
+VARIABLES = ("var", "shape", "count", "kind", "condition")
+SUMS = ("over_blocks", "over_cells", "over_empty", "over_items")
+
+
+def sorts_taken(op: str, count: int) -> tuple[str, ...]:
+    """The sort of each argument of an operation that is given so many."""
+    takes = OPERATIONS[op].takes
+    if takes[-1:] == ("...",):
+        takes = takes[:-2] + takes[-2:-1] * (count - len(takes) + 2)
+    if len(takes) != count:
+        raise TypeError(f"{op} takes {len(takes)} arguments, not {count}")
+    return takes
+
+
+class Term:
+    """An operation and its arguments, of the right sorts. Terms built alike are one object.
+
+    >>> Term("pairs", Term("meet", var("p"), var("q")))
+    pairs(p & q)
+    >>> Term("pairs", N)
+    Traceback (most recent call last):
+    TypeError: pairs takes a partition, and n is none
+    """
+
+    __match_args__ = ("op", "args")
+    _made: ClassVar["WeakValueDictionary[tuple[Any, ...], Term]"] = WeakValueDictionary()
+    op: str
+    args: tuple[Any, ...]
+    parts: tuple["Term", ...]
+    """The arguments that are terms."""
+    sort: str
+    length: int
+    """The number of operations, if no part were shared."""
+    _digest = _text = ""
+
+    def __new__(cls, op: str, *args: Any) -> "Term":
+        # Options such as 1 and True are equal, and yet differ. Their text tells them apart.
+        key = op, *[x if type(x) in (Term, str, int, Fraction) else (repr(x), x) for x in args]
+        if (known := cls._made.get(key)) is not None:
+            return known
+        term = super().__new__(cls)
+        term.op, term.args, term.sort = op, args, _sort_of(op, args)
+        term.parts = tuple([arg for arg in args if type(arg) is Term])
+        term.length = 1 + sum([part.length for part in term.parts])
+        return cls._made.setdefault(key, term)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Term, (self.op, *self.args)
+
+    @property
+    def digest(self) -> str:
+        """The same in every process, and different for different terms."""
+        if not self._digest:
+            parts = [arg.digest if isinstance(arg, Term) else repr(arg) for arg in self.args]
+            self._digest = sha256(repr((self.op, parts)).encode()).hexdigest()
+        return self._digest
+
+    @property
+    def text(self) -> str:
+        """The term in a small part of Python's syntax."""
+        if not self._text:
+            if self.length > MOST_WRITTEN:
+                raise OverflowError("a formula is too long to be written out")
+            self._text = _written(self)
+        return self._text
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def __lt__(self, other: "Term") -> bool:
+        """An order that is the same in every run."""
+        return self.text < other.text
+
+
+def _sort_of(op: str, args: tuple[Any, ...]) -> str:
+    for arg, wanted in zip(args, sorts_taken(op, len(args)), strict=True):
+        found = arg.sort if isinstance(arg, Term) else "literal"
+        if found != wanted and ("any" not in (found, wanted) or "literal" in (found, wanted)):
+            raise TypeError(f"{op} takes a {wanted}, and {arg!r} is none")
+    if op != "if":
+        return OPERATIONS[op].gives
+    sorts: set[str] = {args[1].sort, args[2].sort} - {"any"}
+    if len(sorts) > 1:
+        raise TypeError("the two branches of an `if` are of different sorts")
+    return sorts.pop() if sorts else "any"
+
+
+def var(name: str) -> Term:
+    """The partition of this name."""
+    return Term("var", name)
+
+
+def number(value: int | Fraction) -> Term:
+    """A rational constant."""
+    return Term("const", int(value) if value.denominator == 1 else Fraction(value))
+
+
+TOP, BOTTOM, WEIGHED, N = Term("top"), Term("bottom"), Term("weighed"), Term("n")
+SIZE, ROW, COLUMN = Term("size"), Term("row"), Term("column")
+TRUE, FALSE = Term("true"), Term("false")
+ZERO, ONE, MINUS_ONE = number(0), number(1), number(-1)
+
+
+def negative(term: Term) -> Term:
+    """−term."""
+    return Term("mul", MINUS_ONE, term)
+
+
+class Unsupported(Exception):
+    """A pass has no rule for an operation of this term."""
+
+    def __init__(self, fold: str, term: Term) -> None:
+        super().__init__(f"{fold} has no rule for `{term.op}`")
+        self.term = term
+
+
+def rule(*ops: str) -> Callable[[Method], Method]:
+    """Make a method of a `Fold` its rule for these operations."""
+    if unknown := set(ops) - OPERATIONS.keys():
+        raise ValueError(f"there is no operation {min(unknown)!r}")
+
+    def marked(method: Method) -> Method:
+        vars(method)["ops"] = ops
+        return method
+
+    return marked
+
+
+class Fold(Generic[T]):
+    """A pass over terms. Each distinct part is given once to the rule for its operation.
+
+    A rule calls the fold on the parts that it needs, so a branch that is not taken is not met.
+
+    >>> class Degree(Fold[int]):
+    ...     @rule("const", "n")
+    ...     def leaf(self, term): return int(term is N)
+    ...     @rule("mul")
+    ...     def product(self, term): return sum(map(self, term.args))
+    >>> Degree()(Term("mul", N, negative(N)))
+    2
+    >>> Degree()(Term("log", N))
+    Traceback (most recent call last):
+    exact.terms.Unsupported: Degree has no rule for `log`
+    """
+
+    rules: ClassVar[Mapping[str, Callable[[Any, Term], Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        methods = [x for x in vars(cls).values() if hasattr(x, "ops")]
+        cls.rules = {**cls.rules, **{op: method for method in methods for op in method.ops}}
+
+    def __init__(self, known: Mapping[Term, T] | None = None) -> None:
+        self.results: dict[Term, T] = dict(known or {})
+        """What is given, and all that has been worked out."""
+
+    def __call__(self, term: Term) -> T:
+        if term not in self.results:
+            method = self.rules.get(term.op)
+            self.results[term] = method(self, term) if method else self.otherwise(term)
+        return self.results[term]
+
+    def otherwise(self, term: Term) -> T:
+        """The result for an operation that has no rule."""
+        raise Unsupported(type(self).__name__, term)
+
+
+class Rewriting(Fold[Term]):
+    """A fold from terms to terms, which keeps each operation that has no rule."""
+
+    def otherwise(self, term: Term) -> Term:
+        if not term.parts:
+            return term
+        return Term(term.op, *[self(arg) if type(arg) is Term else arg for arg in term.args])
+
+
+def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """The term with these parts replaced, all at once.
+
+    >>> substitute(Term("le", N, ONE), {N: ONE, ONE: N})
+    1 <= n
+    """
+    return Rewriting(replacements)(term)
+
+
+def walk(term: Term) -> Iterator[Term]:
+    """Each distinct part of a term, after its own parts."""
+    seen, path = {term}, [(term, iter(term.parts))]
+    while path:
+        for part in path[-1][1]:
+            if part not in seen:
+                seen.add(part)
+                path.append((part, iter(part.parts)))
+                break
+        else:
+            yield path.pop()[0]
+
+
+SIGNS = {
+    **{"or": "or", "and": "and", "meet": "&", "join": "|", "mul": "*", "div": "/", "pow": "**"},
+    **{"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"},
+}
+WORDS = {
+    **{term: term.op for term in (TOP, BOTTOM, N, Term("pi"), SIZE, ROW, COLUMN)},
+    **{TRUE: "True", FALSE: "False", WEIGHED: "_"},
+}
+_LOOSEST_FIRST = "if, or, and, not, lt le eq ne ge gt, meet join, add, minus, mul div, pow"
+_LEVEL = {op: level for level, ops in enumerate(_LOOSEST_FIRST.split(", ")) for op in ops.split()}
+_CHAINS = {"mul": ("mul", "div"), "div": ("mul", "div"), "meet": ("meet",), "join": ("join",)}
+
+
+def _outermost(term: Term) -> str:
+    """The operation that the text of a term shows last."""
+    if term.op == "mul" and term.args[0] is MINUS_ONE:
+        return "minus"
+    if term.op != "const":
+        return term.op
+    if not isinstance(value := term.args[0], int | Fraction):
+        return "add"
+    return "minus" if value < 0 else "const" if value.denominator == 1 else "div"
+
+
+def _written(term: Term) -> str:
+    op, args = _outermost(term), term.args
+    if term in WORDS:
+        return WORDS[term]
+    if term.op in (*VARIABLES, "const"):
+        return str(args[0])
+    if op not in _LEVEL:
+        return f"{op}({', '.join(map(repr, args))})"
+
+    def inner(part: Term, chained: tuple[str, ...] = ()) -> str:
+        shown = _outermost(part)
+        is_bare = _LEVEL.get(shown, len(_LEVEL)) > _LEVEL[op] or shown in chained
+        return part.text if is_bare else f"({part.text})"
+
+    if op == "if":
+        return f"{inner(args[1])} if {inner(args[0])} else {inner(args[2], ('if',))}"
+    if op in ("not", "minus"):
+        return ("-" if op == "minus" else "not ") + inner(args[-1])
+    if op == "add":
+        later = (
+            f" - {x.text[1:]}" if _outermost(x) == "minus" else f" + {inner(x)}" for x in args[1:]
+        )
+        return inner(args[0]) + "".join(later)
+    sign = SIGNS[op] if op in ("mul", "div", "pow") else f" {SIGNS[op]} "
+    return sign.join([inner(args[0], _CHAINS.get(op, ())), *map(inner, args[1:])])

@@ -8,7 +8,6 @@ from typing import Any, overload
 
 from more_itertools import consume
 
-from exact.terms import Term
 from exact.expression import Opaque
 from exact.expression.fixed_tables import (
     MOST_NAMED_CELLS,
@@ -16,6 +15,7 @@ from exact.expression.fixed_tables import (
     in_cells,
     margins_are_positive,
 )
+from exact.terms import Term
 from proofs_checks.analyses.sweeps import Sweep, sweep
 from proofs_checks.certificates.proofs import theorem_of
 from proofs_checks.certificates.statements import Statement

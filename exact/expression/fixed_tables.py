@@ -6,10 +6,10 @@ from itertools import chain
 from typing import Any
 
 from exact.expression.forks import refuse
-from exact.terms import COLUMN, FALSE, ROW, SIZE, TRUE, ZERO, N, Term, walk
 from exact.expression.nodes import COLUMNS, ROWS, branch, meet, substitute
 from exact.expression.quantities import INT, Number, number
 from exact.expression.standins import AnyTable
+from exact.terms import COLUMN, FALSE, ROW, SIZE, TRUE, ZERO, N, Term, walk
 
 MOST_NAMED_CELLS = 12
 

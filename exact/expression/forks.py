@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NoReturn
 
-from exact.terms import FALSE, TRUE, Term, walk
 from exact.expression.nodes import branch, map_ends, without_exits
+from exact.terms import FALSE, TRUE, Term, walk
 
 MAX_COURSES = 1000
 MAX_DECISIONS = 60

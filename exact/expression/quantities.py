@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 from exact.expression.decimals import is_decimal
 from exact.expression.enclosure import Guarded, described, reader
 from exact.expression.forks import decide, explore, leave_if, refuse
-from exact.terms import FALSE, ONE, TRUE, ZERO, Term
 from exact.expression.nodes import FAIL, UNDEFINED, const, is_positive, zero_division
 from exact.numbers import Real
+from exact.terms import FALSE, ONE, TRUE, ZERO, Term
 
 Types: TypeAlias = frozenset[type]
 

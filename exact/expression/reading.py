@@ -5,8 +5,8 @@ from typing import Any
 
 from exact.expression.enclosure import Reader, admit, described, reader
 from exact.expression.forks import Opaque, Unreadable, explore, refuse
-from exact.terms import FALSE, TRUE, Term
 from exact.expression.quantities import number
+from exact.terms import FALSE, TRUE, Term
 
 
 def as_number(value: Any) -> Term:
@@ -40,7 +40,7 @@ def read(
     >>> from exact.expression.standins import AnyPartition
     >>> p = AnyPartition(var("p"))
     >>> read(lambda p: min(len(p.blocks), 3), [p])
-    min(blocks(var('p')), const(3))
+    min(blocks(p), 3)
     >>> read(lambda p: len(p.blocks) / p.n, [p]).reason
     '`/` on two ints gives a float, where Fraction(a, b) would be exact'
     """

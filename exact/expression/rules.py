@@ -13,7 +13,6 @@ from typing import Any
 from exact.errors import UndefinedError
 from exact.expression.enclosure import PLAIN, Guarded, described, reads
 from exact.expression.forks import Exit, leave_if, refuse
-from exact.terms import BOTTOM, SIZE, TOP, N, Term
 from exact.expression.nodes import FAIL, UNDEFINED, branch
 from exact.expression.quantities import (
     FRACTION,
@@ -46,6 +45,7 @@ from exact.table import counts
 from exact.table.contingency import Table
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
+from exact.terms import BOTTOM, SIZE, TOP, N, Term
 
 
 class Namespace(Guarded):

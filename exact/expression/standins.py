@@ -9,12 +9,12 @@ from typing import Any
 
 from exact.expression.enclosure import Guarded, described, reader
 from exact.expression.forks import decide, refuse
-from exact.terms import COLUMN, ROW, SIZE, TRUE, N, Term
 from exact.expression.nodes import join, meet
 from exact.expression.quantities import FRACTION, INT, REAL, Number, number, quotient
-from exact.expression.sums import Along, AnyPlace, Sweep, margin_at, total
+from exact.expression.sums import Along, AnyPlace, Head, Sweep, margin_at, total
 from exact.table.contingency import Pairs
 from exact.table.histogram import Histogram
+from exact.terms import COLUMN, ROW, SIZE, TRUE, N, Term
 
 ITEMS = Number(N, INT)
 _SIZE = Number(SIZE, INT)
@@ -94,14 +94,14 @@ class AnyBlocks(StandIn):
     """A partition's blocks."""
 
     def __iter__(self) -> Sweep:  # type: ignore[override]
-        return Sweep(Term("over_blocks", self.node), AnyBlock)
+        return Sweep(Head("over_blocks", (self.node,)), AnyBlock)
 
 
 class AnySizes(StandIn):
     """A list of block sizes."""
 
     def __iter__(self) -> Sweep:  # type: ignore[override]
-        return Sweep(Term("over_blocks", self.node), lambda: _SIZE)
+        return Sweep(Head("over_blocks", (self.node,)), lambda: _SIZE)
 
     def __contains__(self, size: Any) -> bool:
         return self.count(size) > 0
@@ -229,10 +229,10 @@ class Length(Number):
         self.__along__ = place
 
 
-class AnyTable(StandIn):
+class AnyTable(Guarded):
     """A table. Its node is the loop over its cells."""
 
-    __slots__ = ("column_sums", "row_sums")
+    __slots__ = ("column_sums", "node", "row_sums")
 
     n = ITEMS
     is_symbolic = False
@@ -242,7 +242,7 @@ class AnyTable(StandIn):
     join = property(lambda self: AnyHistogram(join(*self.node.args)))
 
     def __init__(self, a: Term, b: Term) -> None:
-        self.node = Term("over_cells", a, b)
+        self.node = Head("over_cells", (a, b))
         row, column = AnyPlace(self.node, 0), AnyPlace(self.node, 1)
         row.__across__, column.__across__ = column, row
         self.row_sums, self.column_sums = AnyMargin(row), AnyMargin(column)

@@ -6,13 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from inspect import GEN_CREATED, getgeneratorstate
 from types import CellType, CodeType, FrameType, FunctionType, GeneratorType
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from exact.expression.enclosure import Guarded, is_inert, reader
 from exact.expression.forks import enter, exits_of, leave_if, reaches, refuse
-from exact.terms import COLUMN, ONE, ROW, SIZE, ZERO, Term
 from exact.expression.nodes import FAIL, branch, without_exits
 from exact.expression.quantities import INT, Number, explore_number, number
+from exact.terms import COLUMN, ONE, ROW, SIZE, ZERO, Term
+
+
+class Head(NamedTuple):
+    """A sum without its body: the operation, and the partitions that it runs over."""
+
+    op: str
+    args: tuple[Term, ...]
 
 
 class AnyPlace(Guarded):
@@ -21,7 +28,7 @@ class AnyPlace(Guarded):
     __slots__ = ("__across__", "__margin__", "__table__", "node")
     __across__: "AnyPlace"
 
-    def __init__(self, table: Term, side: int) -> None:
+    def __init__(self, table: Head, side: int) -> None:
         self.__table__, self.node, self.__margin__ = table, table.args[side], (ROW, COLUMN)[side]
 
 
@@ -49,7 +56,7 @@ class Sweep(Guarded):
     __slots__ = ("__along__", "__member__", "node")
 
     def __init__(
-        self, node: Term, member: Callable[[], Any], along: AnyPlace | None = None
+        self, node: Head, member: Callable[[], Any], along: AnyPlace | None = None
     ) -> None:
         self.node, self.__member__, self.__along__ = node, member, along
 
@@ -72,7 +79,7 @@ class Along(Guarded):
             self.__refuse__()
         self.__uses__ -= 1
         place, frame = self.__along__, sys._getframe(1)
-        sweep = Sweep(Term("over_blocks", place.node), self.__member__, place)
+        sweep = Sweep(Head("over_blocks", (place.node,)), self.__member__, place)
         is_clause = _crosses(sweep) and frame.f_code is reader.get().loop.code
         if not (is_clause and _begins_clause(frame)):
             return sweep
@@ -149,7 +156,7 @@ def total(sweep: Sweep, term: Callable[[Any], Any]) -> Any:
         return _summed(sweep, term, sweep.node, size if sweep.node.op == "over_cells" else None)
     except _Crossing:
         assert place is not None
-        empty = Term("over_empty", *place.__table__.args)
+        empty = Head("over_empty", place.__table__.args)
         return _summed(sweep, term, place.__table__, size) + _summed(sweep, term, empty, number(0))
 
 
@@ -165,7 +172,7 @@ def _line_sum(sweep: Sweep, term: Callable[[Any], Any]) -> LineSum:
     return LineSum(Number(enter(body.node), body.types))
 
 
-def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Term, cell: Number | None) -> Number:
+def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Head, cell: Number | None) -> Number:
     state = reader.get()
 
     def run() -> Any:

@@ -9,13 +9,13 @@ from math import floor
 from typing import Any
 
 from exact.errors import UndefinedError
-from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Term
 from exact.expression.nodes import COLUMNS, ROWS, meet
 from exact.numbers import Real, acos, exp, log, power
 from exact.table.contingency import Table
 from exact.table.counts import ratio
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
+from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Term
 
 
 def _power(base: Any, exponent: Any) -> Any:

@@ -17,12 +17,12 @@ from flint import arb
 from numpy.typing import NDArray
 
 from exact.expression import read
-from exact.terms import Term, walk
 from exact.expression.nodes import COLUMNS, ROWS, const, meet
 from exact.expression.standins import AnyTable
 from exact.labels.encoding import Encoded
 from exact.measures.registry import Measure
 from exact.numbers import Real, working_precision
+from exact.terms import Term, walk
 
 _FEWEST_CLUSTERINGS = 12
 _MOST_ITEMS_FOR_ENTROPIES, _MOST_LABELS = 1 << 13, 1 << 23

@@ -6,7 +6,6 @@ from typing import Any
 
 from exact.expression.enclosure import PLAIN, admit, described, original, reader, reads
 from exact.expression.forks import Exit, Unreadable, decide, enter, reaches, refuse
-from exact.terms import BOTTOM, ONE, TOP, ZERO, Term
 from exact.expression.nodes import NO_MEASURE, UNDEFINED, Algorithm, branch, dividend_at, map_ends
 from exact.expression.quantities import ANY_TYPE, INT, Number, explore_number
 from exact.expression.rules import on_constants
@@ -20,6 +19,7 @@ from exact.measures.registry import ITEM_KEYWORDS, RAISE, Measure, table_of
 from exact.measures.self_similarity import against_itself
 from exact.measures.units import NATS, check_base
 from exact.numbers import log
+from exact.terms import BOTTOM, ONE, TOP, ZERO, Term
 
 for _check in checks.rational, checks.whole, checks.flag, check_base, sides_of:
     on_constants(_check)

@@ -6,7 +6,6 @@ from functools import cached_property
 from operator import ge, le
 from typing import Any
 
-from exact.terms import Term
 from exact.expression import Opaque
 from exact.measures.registry import MEASURES, Measure
 from exact.names import look_up
@@ -17,6 +16,7 @@ from exact.null.formulas.reading import expression_of
 from exact.null.models import FixedSizes, Law, counted_table, laws_of
 from exact.numbers import as_exact
 from exact.table.contingency import Table
+from exact.terms import Term
 
 TAILS: dict[str, Callable[[Any, Any], bool]] = {"upper": ge, "lower": le}
 

@@ -13,7 +13,6 @@ from typing import Any
 from flint import fmpq
 
 from exact.errors import UndefinedError
-from exact.terms import ONE, Term
 from exact.names import look_up
 from exact.null.formulas.linear_form import ENTROPIES, PAIR_COUNTS
 from exact.null.hypergeometric import quotient
@@ -25,6 +24,7 @@ from exact.null.question import TAILS, Question
 from exact.null.tails.chance import tail_chance
 from exact.numbers import Exact, Real, as_exact
 from exact.table.counts import balanced_sum
+from exact.terms import ONE, Term
 
 
 def null_mean(

@@ -13,7 +13,6 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exact.expression import read
-from exact.terms import N, Term, walk
 from exact.expression.nodes import COLUMNS, ROWS, meet
 from exact.expression.standins import AnyTable
 from exact.measures.information import mutual_information, normaliser
@@ -22,6 +21,7 @@ from exact.null.adjusted_measures import adjusted_mutual_information
 from exact.null.moments.pair_moments import permutation_pair_variance
 from exact.table.contingency import Table
 from exact.table.histogram import Histogram
+from exact.terms import N, Term, walk
 from exact.uncertainty.chance_without_block import expected_mi_without_each_row
 from exact.uncertainty.sample import Floats, Integers, Replicates, Sample, contrast
 

@@ -7,10 +7,8 @@ from typing import Any
 from more_itertools import distinct_permutations
 
 from exact import Partition, TooLargeError
-from exact.terms import Term
 from exact.expression import read
 from exact.expression.enclosure import Guarded
-from exact.terms import TRUE
 from exact.expression.quantities import explore_number
 from exact.expression.reading import as_truth
 from exact.expression.rules import Namespace
@@ -18,6 +16,7 @@ from exact.expression.standins import AnyPartition, KnownSizes
 from exact.numbers import Exact
 from exact.table.enumeration import Shape, partitions, shapes
 from exact.table.histogram import Histogram
+from exact.terms import TRUE, Term
 
 MAX_ENUMERATED_N = 12
 """A function that looks at the items is tried on every partition: 4,213,597 at n = 12."""

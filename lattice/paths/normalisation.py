@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import Any
 
 from exact import MEASURES, Measure, Partition, TooLargeError, UndefinedError
-from exact.terms import Term
 from exact.expression import Opaque, read
 from exact.expression.nodes import COLUMNS, ROWS
 from exact.expression.standins import AnyTable
 from exact.names import look_up
 from exact.numbers import Exact
 from exact.table.enumeration import shapes
+from exact.terms import Term
 from lattice.orbits.representatives import partners
 from lattice.order.arguments import check_partitions
 from lattice.order.weights import WEIGHTS, Weight, WeightLike, gap

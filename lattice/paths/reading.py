@@ -8,11 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from exact import Partition, Table
-from exact.terms import Term
 from exact.expression import Values
 from exact.expression.enclosure import READ_ONLY, admit, is_inert, original, reader, reads
 from exact.expression.forks import Exit, decide, exits_of, leave_if, refuse
-from exact.terms import WEIGHED, ZERO, walk
 from exact.expression.nodes import FAIL, Algorithm
 from exact.expression.quantities import Number, explore_number, number
 from exact.expression.rules import Namespace
@@ -20,10 +18,10 @@ from exact.expression.standins import AnyPartition, term_of
 from exact.numbers import Exact
 from exact.table.enumeration import Shape
 from exact.table.histogram import Histogram
+from exact.terms import WEIGHED, ZERO, Term, walk
 from lattice.order.arguments import check_partitions
 from lattice.order.weights import WEIGHTS, ConstantWeight, Tabulated, Weight, weight_at
 from lattice.paths.lightest import distance
-
 
 
 @dataclass(frozen=True)

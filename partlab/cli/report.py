@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
 
-from exact.terms import Term
-from exact.terms import walk
+from exact.terms import Term, walk
 from lattice.paths.reading import PathDistance
 from partlab.cli.terminal import echo
 from proofs_checks.catalogue import correction_of, title_of

@@ -6,17 +6,25 @@ from itertools import product
 from typing import Any
 
 from exact import Measure, Partition, Table, TooLargeError, UndefinedError, null_mean
-from exact.terms import Term
 from exact.expression import Opaque, Values, read
 from exact.expression.enclosure import admit, original, reads
 from exact.expression.forks import decide, enter, reaches, refuse
-from exact.terms import TOP, ZERO, walk
-from exact.expression.nodes import COLUMNS, FAIL, ROWS, UNDEFINED, Algorithm, map_ends, meet, substitute
+from exact.expression.nodes import (
+    COLUMNS,
+    FAIL,
+    ROWS,
+    UNDEFINED,
+    Algorithm,
+    map_ends,
+    meet,
+    substitute,
+)
 from exact.expression.quantities import ANY_TYPE, Number
 from exact.expression.standins import ITEMS, AnyShape, AnyTable, binomial
 from exact.numbers import Exact
 from exact.table.enumeration import Shape, shapes
 from exact.table.histogram import Histogram
+from exact.terms import TOP, ZERO, Term, walk
 from proofs_checks.claims.domains import Partitions
 
 MAX_ENUMERATED_N = 9

@@ -4,9 +4,8 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from exact.terms import Term
-from exact.terms import BOTTOM, TOP, N, var
 from exact.expression.nodes import join, meet
+from exact.terms import BOTTOM, TOP, N, Term, var
 from proofs_checks.certificates.checker import VERSION, InvalidCertificate, check_certificate
 from proofs_checks.certificates.checker.every_n import in_words, tasks_of
 from proofs_checks.certificates.checker.knowledge import NoValue

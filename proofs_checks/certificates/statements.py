@@ -9,11 +9,9 @@ from fractions import Fraction
 from keyword import iskeyword
 from typing import Any
 
-from exact.terms import Term
-from exact.terms import walk
 from exact.expression.nodes import SKIP
+from exact.terms import WEIGHED, Term, walk
 from lattice.paths.reading import PathDistance
-from exact.terms import WEIGHED
 from proofs_checks.certificates.checker.every_n import RESERVED
 from proofs_checks.certificates.checker.language import (
     Expr,

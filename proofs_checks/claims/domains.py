@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 from more_itertools import distinct_permutations
 
 from exact import Partition, Table
-from exact.terms import FALSE, TRUE, Term
 from exact.expression.nodes import COLUMNS, ROWS, branch, const
 from exact.table.enumeration import Shape, partitions, shapes, tables_with_margins
+from exact.terms import FALSE, TRUE, Term
 from lattice.orbits.representatives import MAX_ORBIT_N, partners
 from lattice.order.hasse import MAX_HASSE_N
 
@@ -77,7 +77,7 @@ class Domain:
 
         >>> from proofs_checks import comparable
         >>> comparable.hypothesis(["p", "q"])
-        refines(var('p'), var('q'))
+        refines(p, q)
         """
         # A subclass that lists its own cases cannot rest on what its base says of the base's.
         lister = next(kind for kind in type(self).__mro__ if "cases" in vars(kind))

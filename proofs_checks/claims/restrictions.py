@@ -8,8 +8,8 @@ from typing import Any
 
 import lattice
 from exact import Partition
-from exact.terms import BOTTOM, FALSE, ONE, TOP, TRUE, Term, var
 from exact.expression.nodes import branch, join, meet
+from exact.terms import BOTTOM, FALSE, ONE, TOP, TRUE, Term, var
 from lattice.order.hasse import MAX_HASSE_N
 from proofs_checks.claims.domains import Case, Domain, Partitions, Task
 

@@ -7,8 +7,8 @@ from itertools import product
 from typing import Any, ForwardRef
 
 from exact import Partition, Table
-from exact.terms import Term
 from exact.table.enumeration import Shape, shapes
+from exact.terms import Term
 from proofs_checks.claims.domains import (
     Case,
     Domain,

@@ -10,9 +10,9 @@ from types import ModuleType
 from typing import Any, Literal, TypeAlias, overload
 
 from exact import TooLargeError
-from exact.terms import Term
 from exact.expression import Opaque
 from exact.names import unknown_name
+from exact.terms import Term
 from proofs_checks.claims.domains import Domain
 from proofs_checks.claims.reading import read_predicate
 from proofs_checks.claims.signatures import domain_of, free_parameters

@@ -5,10 +5,10 @@ from typing import Any
 
 from exact import Partition
 from exact.expression.enclosure import Guarded
-from exact.terms import Term
 from exact.expression.quantities import ANY_TYPE, Number
 from exact.expression.standins import term_of
 from exact.names import look_up
+from exact.terms import Term
 from lattice.order.weights import WEIGHTS, ConstantWeight, Weight
 from proofs_checks.certificates.documents import MODULARITIES, ORDERS
 

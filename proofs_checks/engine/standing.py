@@ -5,8 +5,8 @@ from dataclasses import replace
 from operator import index
 
 from exact import TooLargeError
-from exact.terms import Term
 from exact.expression import Opaque
+from exact.terms import Term
 from proofs_checks.claims.statements import Claim, summary
 from proofs_checks.claims.unknown_weights import examples_remark
 from proofs_checks.engine.evaluation import NoOutcome, replay

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 
 from exact.errors import TooLargeError, UndefinedError
 from exact.expression import Opaque
-from exact.terms import Term, walk
 from exact.expression.nodes import COLUMNS, NO_MEASURE, ROWS, UNDEFINED
 from exact.measures.registry import Measure, degeneracy
 from exact.null.distributions.arrangements import arrangements
@@ -21,6 +20,7 @@ from exact.null.models import FixedSizes, Law, Uniform
 from exact.numbers import Real
 from exact.table.contingency import Table
 from exact.table.histogram import Histogram
+from exact.terms import Term, walk
 
 Outcomes: TypeAlias = list[tuple[Any, Fraction]]
 Classes: TypeAlias = list[tuple[Histogram, Histogram, list[tuple[Any, Fraction]]]]

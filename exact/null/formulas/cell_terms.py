@@ -6,7 +6,6 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, TypeAlias
 
-from exact.terms import COLUMN, ROW, SIZE, Term, walk
 from exact.expression.nodes import COLUMNS, ROWS, const
 from exact.null.formulas.reading import SizeValues
 from exact.null.limits import table_budget
@@ -15,6 +14,7 @@ from exact.numbers import Exact, Real, log
 from exact.table.contingency import Table
 from exact.table.counts import ratio
 from exact.table.histogram import Histogram
+from exact.terms import COLUMN, ROW, SIZE, Term, walk
 
 _Polynomial: TypeAlias = dict[tuple[int, int], Any]
 """The coefficient of count^i·log(count)^j, under (i, j)."""

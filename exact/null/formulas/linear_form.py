@@ -4,11 +4,11 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, TypeAlias
 
-from exact.terms import ONE, Term, walk
 from exact.expression.nodes import COLUMNS, ROWS
 from exact.expression.values import ARITHMETIC
 from exact.null.formulas.reading import CELLS, Detail, SizeValues, detail_of
 from exact.null.models import FixedSizes, Law
+from exact.terms import ONE, Term, walk
 
 Form: TypeAlias = dict[Term, Any]
 """The coefficient of each variable, none of them 0, and the constant under `ONE`."""
@@ -26,7 +26,7 @@ def linear_form(tree: Term, a: Law, b: Law) -> Form | None:
 
     >>> from exact.null.models import Uniform
     >>> linear_form(Term("div", PAIR_COUNTS[0], Term("n")), Uniform(4, None), Uniform(4, None))
-    {const(1): Fraction(0, 1), pairs(var('a')): Fraction(1, 4)}
+    {1: Fraction(0, 1), pairs(a): Fraction(1, 4)}
     """
     laws = {ROWS: a, COLUMNS: b}
     fixed = {side: law.sizes for side, law in laws.items() if isinstance(law, FixedSizes)}

@@ -9,7 +9,6 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from exact.errors import TooLargeError, UndecidedError, UndefinedError
-from exact.terms import COLUMN, ONE, ROW, Term, walk
 from exact.expression.nodes import COLUMNS, ROWS, substitute
 from exact.expression.values import ARITHMETIC
 from exact.null.formulas.cell_terms import as_score
@@ -27,6 +26,7 @@ from exact.null.tails.scores import (
 from exact.numbers import Exact, exp, log
 from exact.table.contingency import Table
 from exact.table.counts import ratio
+from exact.terms import COLUMN, ONE, ROW, Term, walk
 
 
 class Ordering(NamedTuple):

@@ -7,11 +7,9 @@ from functools import cache, lru_cache
 from math import comb
 from typing import Any
 
-from exact.terms import Term
 from exact.expression import Opaque, Values, read
 from exact.expression.enclosure import PLAIN, reads
 from exact.expression.forks import refuse
-from exact.terms import walk
 from exact.expression.nodes import COLUMNS, ROWS, Algorithm, meet
 from exact.expression.quantities import FRACTION, REAL, Number, Types
 from exact.expression.standins import AnyHistogram, AnyTable, KnownSizes
@@ -22,6 +20,7 @@ from exact.null.moments.mi_variance import mi_variance
 from exact.null.moments.pair_moments import permutation_pair_variance
 from exact.table.contingency import Pairs, Table
 from exact.table.histogram import Histogram
+from exact.terms import Term, walk
 
 CELLS = meet(ROWS, COLUMNS)
 

@@ -7,7 +7,6 @@ from typing import Any
 from exact.errors import TooLargeError
 from exact.expression.enclosure import reads
 from exact.expression.forks import refuse
-from exact.terms import Term
 from exact.expression.nodes import Algorithm
 from exact.expression.quantities import FRACTION, Number
 from exact.expression.standins import AnyTable
@@ -17,6 +16,7 @@ from exact.null.models import counted_table
 from exact.null.tails.chance import by_enumeration, tail_chance
 from exact.null.tails.scores import LogFactorials
 from exact.numbers import Real
+from exact.terms import Term
 
 MAX_PROBABILITY_ITEMS = 10**6
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from exact import Partition
 from exact.expression.enclosure import admit, original, reader, reads
 from exact.expression.forks import refuse
-from exact.terms import N, Term
 from exact.expression.quantities import Number, number
 from exact.expression.standins import AnyPartition
 from exact.numbers import Exact
+from exact.terms import N, Term
 from lattice import WEIGHTS, Weight, distance
 from proofs_checks import exhibit, note
 from proofs_checks.certificates import ClosedForm, Counterexample, certify, check_certificate

@@ -10,10 +10,9 @@ from typing import Any, Self
 import numpy as np
 
 from exact import Measure, Partition
-from exact.terms import Term
-from exact.terms import BOTTOM, TOP, walk
 from exact.expression.nodes import meet
 from exact.table.enumeration import Shape, shapes
+from exact.terms import BOTTOM, TOP, Term, walk
 from lattice.orbits.columns import Integers
 from lattice.orbits.numbered import NumberedLattice
 from proofs_checks.engine.arrays.expansions import is_by_margins

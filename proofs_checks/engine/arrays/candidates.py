@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exact import terms
-from exact.terms import Term
 from exact.expression import nodes
 from exact.numbers import Exact
+from exact.terms import Term
 from lattice.orbits.columns import Integers
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.statements import Claim

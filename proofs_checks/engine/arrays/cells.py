@@ -12,9 +12,8 @@ from typing import TypeAlias
 import numpy as np
 
 import exact
-from exact.terms import Term
 from exact.expression import Values
-from exact.terms import COLUMN, ROW, SIZE
+from exact.terms import COLUMN, ROW, SIZE, Term
 from lattice.orbits.columns import Integers
 from proofs_checks.engine.arrays.leaves import Vectors, attempt
 

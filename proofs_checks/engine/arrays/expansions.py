@@ -4,12 +4,11 @@ from typing import Any
 
 import exact
 from exact import Table
-from exact.terms import Term
 from exact.expression import read
-from exact.terms import ONE, TRUE, ZERO, walk
 from exact.expression.nodes import branch, substitute, without_exits
 from exact.expression.standins import AnyTable
 from exact.measures.information import normaliser
+from exact.terms import ONE, TRUE, ZERO, Term, walk
 
 
 def is_by_margins(node: Term) -> bool:

@@ -11,12 +11,11 @@ from functools import cached_property
 from typing import Any
 
 from exact import Partition, UndefinedError, terms
-from exact.terms import Term
 from exact.expression import Values, nodes
-from exact.terms import var, walk
 from exact.expression.nodes import meet, substitute
 from exact.expression.values import ARITHMETIC
 from exact.numbers import Exact
+from exact.terms import Term, var, walk
 from proofs_checks.engine.arrays.expansions import expanded, is_by_margins
 from proofs_checks.engine.arrays.leaves import Listed, Value, attempt
 

@@ -9,9 +9,8 @@ import numpy as np
 from more_itertools import chunked
 
 from exact import Partition, Table
-from exact.terms import Term
-from exact.terms import var
 from exact.expression.nodes import COLUMNS, ROWS
+from exact.terms import Term, var
 from lattice.orbits.columns import Integers
 from lattice.orbits.numbered import NumberedLattice, numbered_lattice
 from lattice.orbits.representatives import orbits_of

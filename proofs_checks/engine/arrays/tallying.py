@@ -11,9 +11,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from exact import UndecidedError
-from exact.terms import Term
-from exact.terms import walk
 from exact.expression.nodes import substitute
+from exact.terms import Term, walk
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.signatures import required_parameters
 from proofs_checks.claims.statements import Claim

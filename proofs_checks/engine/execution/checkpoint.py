@@ -9,8 +9,8 @@ from typing import Any
 from warnings import warn
 from zlib import crc32
 
-from exact.terms import Term
 from exact.expression import Opaque
+from exact.terms import Term
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.execution.fingerprint import Untraceable, fingerprint
 from proofs_checks.engine.work import Result, Work

@@ -17,9 +17,9 @@ from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 from exact import MEASURES
-from exact.terms import Term
 from exact.expression import Opaque
 from exact.measures.registry import Measure
+from exact.terms import Term
 from lattice import Weight
 from proofs_checks.claims.signatures import required_parameters
 from proofs_checks.claims.statements import Claim

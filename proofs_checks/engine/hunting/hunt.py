@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
-from exact.terms import Term
-from exact.terms import walk
+from exact.terms import Term, walk
 from proofs_checks.claims.restrictions import Moves
 from proofs_checks.engine.evaluation import NoOutcome
 from proofs_checks.engine.hunting.coincidences import in_order

@@ -6,13 +6,12 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from exact import Partition, Table
-from exact.terms import Term
 from exact.expression import Values
-from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP
 from exact.expression.nodes import meet
 from exact.table.components import row_components
 from exact.table.enumeration import Shape
 from exact.table.histogram import Histogram
+from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Term
 
 Labels: TypeAlias = tuple[int, ...]
 Cell: TypeAlias = tuple[Labels, int]

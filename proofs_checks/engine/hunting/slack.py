@@ -7,9 +7,8 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from exact.terms import Term
-from exact.terms import walk
 from exact.expression.nodes import FAIL, SKIP, meet
+from exact.terms import Term, walk
 from proofs_checks.engine.hunting.joints import Joint, JointValues
 from proofs_checks.engine.hunting.looks import Comparison, Course, Look
 

@@ -8,9 +8,8 @@ from itertools import pairwise, product
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from exact.terms import Term
-from exact.terms import var
 from exact.expression.nodes import COLUMNS, ROWS
+from exact.terms import Term, var
 from proofs_checks.claims.domains import (
     Case,
     Partitions,

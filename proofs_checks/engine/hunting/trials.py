@@ -6,8 +6,7 @@ from itertools import islice
 from typing import Any, Literal
 
 from exact import TooLargeError, UndecidedError
-from exact.terms import Term
-from exact.terms import BOTTOM, TOP, walk
+from exact.terms import BOTTOM, TOP, Term, walk
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.evaluation import NoOutcome, arguments_of, outcome, replay
 from proofs_checks.engine.hunting.joints import TooManyCells

@@ -10,11 +10,10 @@ import pytest
 import exact
 import lattice
 from exact import Partition, Table, UndefinedError
-from exact.terms import Term
 from exact.expression import Opaque, Values, read
-from exact.terms import var, walk
 from exact.expression.nodes import COLUMNS, ROWS
 from exact.expression.standins import AnyPartition, AnyTable
+from exact.terms import Term, var, walk
 
 P, Q = AnyPartition(var("p")), AnyPartition(var("q"))
 PAIRS = [

@@ -10,9 +10,9 @@ import pytest
 import exact
 import lattice
 from exact import MEASURES, Partition, Table
-from exact.terms import Term
 from exact.expression import nodes, read
 from exact.expression.standins import AnyPartition
+from exact.terms import Term
 from lattice.orbits.representatives import partners
 from proofs_checks import Shape, assume, check, claim, comparable, covers, extremes, measure_claims
 from proofs_checks.analyses import extreme_values
@@ -192,7 +192,7 @@ def test_an_unknown_operation_goes_to_the_plain_call():
         return exact.hamming(p, q) != 7
 
     subject = subject_of(claim(f))
-    strange = Term("lt", Term("strange", nodes.var("p"), nodes.var("q")), nodes.ONE)
+    strange = Term("lt", Term("mismatch", nodes.var("p"), nodes.var("q")), Term("n"))
     assert_same_tallies(replace(subject, read_as=Term("each", strange)), 5)
 
 

@@ -11,8 +11,8 @@ import exact
 import lattice
 from exact import Partition, Table, adjusted_rand, entropy
 from exact import normalized_mutual_information as nmi
-from exact.terms import Term, var
 from exact.expression.nodes import meet
+from exact.terms import Term, var
 from proofs_checks import Shape, assume, check, claim, covers, measure_claims, prove, tables_of
 from proofs_checks.engine.hunting.descent import Walk
 from proofs_checks.engine.hunting.hunt import hunt

@@ -26,7 +26,7 @@ from proofs_checks.claims.reading import read_predicate
 from proofs_checks.claims.signatures import Mixed, required_parameters
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.execution.origins import is_partlabs
-from proofs_checks.engine.hunting.hunt import hunt
+from proofs_checks.engine.falsify.falsify import falsify
 from proofs_checks.engine.progress import Progress, reporting
 from proofs_checks.results.verdict import Verdict
 
@@ -159,4 +159,4 @@ def _without_proof(
     if not is_said:
         reason = f"{verdict.reason} No proof: {failure.reason}.".lstrip()
         verdict = replace(verdict, reason=reason)
-    return hunt(verdict, effort, failure.hints, show=show)
+    return falsify(verdict, effort, failure.hints, show=show)

@@ -8,10 +8,10 @@ from random import Random
 from exact import TooLargeError
 from proofs_checks.claims.domains import Sizes
 from proofs_checks.engine.evaluation import NoOutcome
-from proofs_checks.engine.hunting.hunt import refuted, remarked
-from proofs_checks.engine.hunting.meter import Meter
-from proofs_checks.engine.hunting.spaces import space_of
-from proofs_checks.engine.hunting.trials import Trials
+from proofs_checks.engine.falsify.falsify import refuted, remarked
+from proofs_checks.engine.falsify.meter import Meter
+from proofs_checks.engine.falsify.spaces import space_of
+from proofs_checks.engine.falsify.trials import Trials
 from proofs_checks.results.verdict import Verdict
 
 MAX_RANDOM_N = 500

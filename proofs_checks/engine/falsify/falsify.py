@@ -8,13 +8,13 @@ from random import Random
 from exact.terms import Term, walk
 from proofs_checks.claims.restrictions import Moves
 from proofs_checks.engine.evaluation import NoOutcome
-from proofs_checks.engine.hunting.coincidences import in_order
-from proofs_checks.engine.hunting.descent import Walk
-from proofs_checks.engine.hunting.joints import Joint
-from proofs_checks.engine.hunting.meter import Meter
-from proofs_checks.engine.hunting.slack import OF_BINS
-from proofs_checks.engine.hunting.spaces import JointSpace, space_of
-from proofs_checks.engine.hunting.trials import Trials
+from proofs_checks.engine.falsify.coincidences import in_order
+from proofs_checks.engine.falsify.descent import Walk
+from proofs_checks.engine.falsify.joints import Joint
+from proofs_checks.engine.falsify.meter import Meter
+from proofs_checks.engine.falsify.slack import OF_BINS
+from proofs_checks.engine.falsify.spaces import JointSpace, space_of
+from proofs_checks.engine.falsify.trials import Trials
 from proofs_checks.engine.progress import Progress
 from proofs_checks.engine.symmetry import by_orbit
 from proofs_checks.results.verdict import Verdict
@@ -40,7 +40,7 @@ _SINGLETONS = 96
 _LONGEST_PROBLEM = 200
 
 
-def hunt(
+def falsify(
     verdict: Verdict,
     effort: float,
     hints: Sequence[Hint] = (),
@@ -56,7 +56,7 @@ def hunt(
     >>> from proofs_checks import check
     >>> def few_blocks(p: Partition) -> bool:
     ...     return len(p.blocks) < 1000
-    >>> hunt(check(few_blocks), effort=0.2).extent
+    >>> falsify(check(few_blocks), effort=0.2).extent
     'refuted at n = 1000'
     """
     is_open = verdict.status == "holds" or (
@@ -73,7 +73,9 @@ def hunt(
         left = (1 - share) * effort
         show(Progress(trials.reached, round(100 * share), 100, left, (verdict.id,)))
 
-    _Hunt(trials, [usable for hint in hints if (usable := _usable(hint, trials))], seed, tell).run()
+    _Search(
+        trials, [usable for hint in hints if (usable := _usable(hint, trials))], seed, tell
+    ).run()
     if trials.failure is not None:
         try:
             return refuted(verdict, trials, "found by a search of larger cases")
@@ -118,7 +120,7 @@ def _usable(hint: Hint, trials: Trials) -> Hint:
     }
 
 
-class _Hunt:
+class _Search:
     def __init__(
         self, trials: Trials, hints: list[Hint], seed: int, tell: Callable[[], None]
     ) -> None:

@@ -12,8 +12,8 @@ from exact import Partition, Table
 from proofs_checks import Shape, assume, claim, comparable, complements, covers, tables_of
 from proofs_checks.claims.restrictions import Moves
 from proofs_checks.engine.evaluation import arguments_of, outcome
-from proofs_checks.engine.hunting.slack import Slack
-from proofs_checks.engine.hunting.spaces import space_of
+from proofs_checks.engine.falsify.slack import Slack
+from proofs_checks.engine.falsify.spaces import space_of
 
 
 def points(space, count, largest=12):

@@ -22,8 +22,8 @@ from proofs_checks.claims.domains import (
 from proofs_checks.claims.restrictions import Moves, Related, comparable, complements, covers
 from proofs_checks.claims.signatures import Mixed, kinds_of, required_parameters
 from proofs_checks.claims.statements import Claim
-from proofs_checks.engine.hunting import moves
-from proofs_checks.engine.hunting.joints import Joint, joined, met
+from proofs_checks.engine.falsify import moves
+from proofs_checks.engine.falsify.joints import Joint, joined, met
 
 MAX_N = 10**12
 MAX_LISTED_ITEMS = 5 * 10**6

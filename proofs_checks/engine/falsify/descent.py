@@ -6,11 +6,11 @@ from random import Random
 from typing import Any
 
 from exact.terms import Term
-from proofs_checks.engine.hunting.joints import JointValues
-from proofs_checks.engine.hunting.looks import Look
-from proofs_checks.engine.hunting.slack import OF_BINS
-from proofs_checks.engine.hunting.spaces import JointSpace
-from proofs_checks.engine.hunting.trials import Trials
+from proofs_checks.engine.falsify.joints import JointValues
+from proofs_checks.engine.falsify.looks import Look
+from proofs_checks.engine.falsify.slack import OF_BINS
+from proofs_checks.engine.falsify.spaces import JointSpace
+from proofs_checks.engine.falsify.trials import Trials
 
 _STARTS, _STEPS_OF_A_START = 30, 8
 _STEPS_TOWARD_A_HINT = 400

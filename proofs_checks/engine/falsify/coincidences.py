@@ -8,10 +8,10 @@ from typing import Any
 from exact.table.enumeration import Shape, shapes
 from proofs_checks.claims.domains import WholeNumbers
 from proofs_checks.claims.restrictions import Moves
-from proofs_checks.engine.hunting.looks import Look
-from proofs_checks.engine.hunting.moves import with_shapes
-from proofs_checks.engine.hunting.spaces import JointSpace, Numbers, NumberSpace
-from proofs_checks.engine.hunting.trials import Trials
+from proofs_checks.engine.falsify.looks import Look
+from proofs_checks.engine.falsify.moves import with_shapes
+from proofs_checks.engine.falsify.spaces import JointSpace, Numbers, NumberSpace
+from proofs_checks.engine.falsify.trials import Trials
 
 _SIZES_WITHOUT_EQUATIONS = 2
 _TESTS_OF_AN_EQUATION = 4

@@ -9,12 +9,12 @@ from exact import TooLargeError, UndecidedError
 from exact.terms import BOTTOM, TOP, Term, walk
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.evaluation import NoOutcome, arguments_of, outcome, replay
-from proofs_checks.engine.hunting.joints import TooManyCells
-from proofs_checks.engine.hunting.looks import Look
-from proofs_checks.engine.hunting.meter import Meter, TooSlow
-from proofs_checks.engine.hunting.sides import Sides
-from proofs_checks.engine.hunting.slack import Slack
-from proofs_checks.engine.hunting.spaces import MAX_LISTED_ITEMS, JointSpace, Space
+from proofs_checks.engine.falsify.joints import TooManyCells
+from proofs_checks.engine.falsify.looks import Look
+from proofs_checks.engine.falsify.meter import Meter, TooSlow
+from proofs_checks.engine.falsify.sides import Sides
+from proofs_checks.engine.falsify.slack import Slack
+from proofs_checks.engine.falsify.spaces import MAX_LISTED_ITEMS, JointSpace, Space
 from proofs_checks.results.witness import Witness
 
 _STEPS_OF_A_POINT, _STEPS_OF_A_CELL = 20, 2

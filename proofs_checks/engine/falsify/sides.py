@@ -5,7 +5,7 @@ from functools import partial
 from types import CellType, FunctionType, MethodType
 from typing import Any
 
-from proofs_checks.engine.hunting.looks import Comparison, Course
+from proofs_checks.engine.falsify.looks import Comparison, Course
 from proofs_checks.engine.watching.probes import Site, probed
 from proofs_checks.engine.watching.watch import OPERATORS, is_ours
 

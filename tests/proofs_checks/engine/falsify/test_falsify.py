@@ -14,15 +14,15 @@ from exact import normalized_mutual_information as nmi
 from exact.expression.nodes import meet
 from exact.terms import Term, var
 from proofs_checks import Shape, assume, check, claim, covers, measure_claims, prove, tables_of
-from proofs_checks.engine.hunting.descent import Walk
-from proofs_checks.engine.hunting.hunt import hunt
-from proofs_checks.engine.hunting.meter import Meter
-from proofs_checks.engine.hunting.spaces import space_of
-from proofs_checks.engine.hunting.trials import Trials
+from proofs_checks.engine.falsify.descent import Walk
+from proofs_checks.engine.falsify.falsify import falsify
+from proofs_checks.engine.falsify.meter import Meter
+from proofs_checks.engine.falsify.spaces import space_of
+from proofs_checks.engine.falsify.trials import Trials
 
 
-def hunted(statement, effort, n=3):
-    return hunt(check(statement, n), effort)
+def falsified(statement, effort, n=3):
+    return falsify(check(statement, n), effort)
 
 
 def reproduced(verdict):
@@ -82,7 +82,7 @@ def no_prime_fails(n: int):
     ],
 )
 def test_statements_that_fail_late(statement, effort, smallest):
-    verdict = hunted(statement, effort)
+    verdict = falsified(statement, effort)
     assert verdict.status == "refuted"
     assert smallest <= verdict.n <= 1.2 * smallest
     assert verdict.sampled
@@ -95,7 +95,7 @@ def test_a_coincidence_is_found_at_its_first_size(statement):
     def has_twins(n):
         return len({*map(lines_of, lattice.shapes(n))}) < len([*lattice.shapes(n)])
 
-    assert hunted(statement, 1).n == next(filter(has_twins, range(1, 20))) > 10
+    assert falsified(statement, 1).n == next(filter(has_twins, range(1, 20))) > 10
 
 
 def test_entropy_and_pairs_do_not_tell_the_shape():
@@ -103,12 +103,12 @@ def test_entropy_and_pairs_do_not_tell_the_shape():
         assume(entropy(p) == entropy(q) and exact.size(p) == exact.size(q))
         return p.shape == q.shape
 
-    verdict = hunted(they_do, 3)
+    verdict = falsified(they_do, 3)
     assert verdict.extent == "refuted at n = 24"
 
 
 def test_a_merge_that_lowers_normalized_tuple_information():
-    verdict = hunted(measure_claims("normalized_tuple_information")["merge_monotone"], 0.05, n=6)
+    verdict = falsified(measure_claims("normalized_tuple_information")["merge_monotone"], 0.05, n=6)
     assert verdict.extent == "refuted at n = 7"
     assert "may not" not in verdict.reason
 
@@ -119,14 +119,14 @@ def test_an_opaque_claim_is_steered_by_its_sides():
         (a, b), (c, d) = table.counts
         return abs(a - 77) + abs(b - 5) + abs(c - 31) + d > 0
 
-    assert hunted(misses_one_table, 2).witness.table == Table([[77, 5], [31, 0]])
+    assert falsified(misses_one_table, 2).witness.table == Table([[77, 5], [31, 0]])
 
 
 def test_a_witness_of_many_items_prints_short():
     def bounded(p: Partition, q: Partition):
         return exact.variation_of_information(p, q) <= 10
 
-    verdict = hunted(bounded, 0.3)
+    verdict = falsified(bounded, 0.3)
     assert verdict.n == verdict.witness.partitions[0].n == math.ceil(math.exp(10))
     assert len(repr(verdict)) < 1500
     assert reproduced(verdict) is False
@@ -139,9 +139,9 @@ def test_a_table_has_no_need_to_list_its_items():
     def few_rows(table: Table):
         return exact.mutual_information(table) < exact.log(4000)
 
-    verdict = hunted(few_pairs, 0.2)
+    verdict = falsified(few_pairs, 0.2)
     assert (verdict.n, verdict.witness.table) == (10**9, Table([[10**9]]))
-    verdict = hunted(few_rows, 0.3)
+    verdict = falsified(few_rows, 0.3)
     assert len(json.loads(json.dumps(verdict.to_json()))["witness"]["cells"]) == verdict.n == 4000
     assert reproduced(verdict) is False
 
@@ -178,7 +178,7 @@ def loops_in_compiled_code(n: int):
 
 @pytest.mark.parametrize("slow", [walks_the_lattice, loops_without_a_call, loops_in_compiled_code])
 def test_a_cost_that_explodes_ends_the_search(slow):
-    verdict = hunted(slow, 0.1)
+    verdict = falsified(slow, 0.1)
     assert verdict.status == "holds"
     assert 3 < int(verdict.reason.rpartition("to n = ")[2].partition(",")[0]) < 20
 
@@ -196,7 +196,7 @@ def divides_by_zero(p: Partition):
     [(by_a_float, "a float decides"), (divides_by_zero, "ZeroDivisionError")],
 )
 def test_a_case_without_an_outcome_refutes_nothing(statement, cause):
-    verdict = hunted(statement, 0.1)
+    verdict = falsified(statement, 0.1)
     assert verdict.extent == "holds to n = 3"
     assert cause in verdict.reason
 
@@ -247,11 +247,11 @@ def test_a_search_tells_how_far_it_has_come():
         return len(p.blocks) > 0
 
     heard = []
-    hunt(check(has_a_block, n=3), effort=0.05, show=heard.append)
+    falsify(check(has_a_block, n=3), effort=0.05, show=heard.append)
     assert heard[0].done < heard[-1].done == 100
     assert heard[-1].claims == ("has_a_block",)
 
 
 def test_a_failure_among_many_singletons_is_found_with_little_effort():
     agreement = measure_claims("normalized_tuple_information")["maximal_agreement"]
-    assert hunt(check(agreement, n=4), effort=0.2).status == "refuted"
+    assert falsify(check(agreement, n=4), effort=0.2).status == "refuted"

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 from exact.expression.nodes import FAIL, SKIP, meet
 from exact.terms import Term, walk
-from proofs_checks.engine.hunting.joints import Joint, JointValues
-from proofs_checks.engine.hunting.looks import Comparison, Course, Look
+from proofs_checks.engine.falsify.joints import Joint, JointValues
+from proofs_checks.engine.falsify.looks import Comparison, Course, Look
 
 Bins: TypeAlias = list[tuple[int, int]]
 Rough: TypeAlias = Callable[["_Case"], Any]

@@ -6,7 +6,7 @@ from math import isqrt
 from random import Random
 
 from exact.table.enumeration import Shape
-from proofs_checks.engine.hunting.joints import Cell, Joint, Labels
+from proofs_checks.engine.falsify.joints import Cell, Joint, Labels
 
 MAX_CELLS = 150
 _MOST_ITEMS_DRAWN_SINGLY = 500

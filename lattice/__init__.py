@@ -16,7 +16,7 @@ from lattice.order.hasse import *
 from lattice.order.intervals import *
 from lattice.order.inversion import *
 from lattice.order.weights import *
-from lattice.paths import reading as reading
+from lattice.paths import as_terms as as_terms
 from lattice.paths.lightest import *
 from lattice.paths.normalisation import *
 from lattice.paths.quotient import *

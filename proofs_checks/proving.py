@@ -22,7 +22,7 @@ from proofs_checks.certificates.statements import Statement
 from proofs_checks.certificates.theorems import NoProof, Theorem
 from proofs_checks.checking import check, named
 from proofs_checks.claims.domains import TablesOf
-from proofs_checks.claims.reading import read_predicate
+from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.signatures import Mixed, required_parameters
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.execution.origins import is_partlabs

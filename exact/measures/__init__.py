@@ -1,6 +1,6 @@
 """Every measure, one file a family. Importing a family registers it."""
 
-from exact.measures import reading as reading
+from exact.measures import as_terms as as_terms
 from exact.measures.collisions import *
 from exact.measures.confusion import *
 from exact.measures.contributions import *

@@ -11,8 +11,8 @@ from exact.measures.registry import MEASURES, Measure
 from exact.names import look_up
 from exact.null.distributions.outcomes import Outcomes, outcomes, typed_like
 from exact.null.formulas.linear_form import Form, linear_form
+from exact.null.formulas.measure_terms import expression_of
 from exact.null.formulas.monotone import Ordering, ordering_of
-from exact.null.formulas.reading import expression_of
 from exact.null.models import FixedSizes, Law, counted_table, laws_of
 from exact.numbers import as_exact
 from exact.table.contingency import Table

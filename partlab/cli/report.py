@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import groupby, zip_longest
 
 from exact.terms import Term, walk
-from lattice.paths.reading import PathDistance
+from lattice.paths.as_terms import PathDistance
 from partlab.cli.terminal import echo
 from proofs_checks.catalogue import correction_of, title_of
 from proofs_checks.catalogue.errata import example_of

@@ -18,7 +18,7 @@ from exact.names import look_up
 from exact.numbers import Exact, as_exact
 from proofs_checks.claims.domains import Case, Domain, Task
 from proofs_checks.claims.evidence import Skipped
-from proofs_checks.claims.reading import read_predicate
+from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.statements import Claim, claim
 from proofs_checks.engine.arrays.candidates import Candidates, candidates
 from proofs_checks.engine.evaluation import arguments_of

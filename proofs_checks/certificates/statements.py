@@ -11,7 +11,7 @@ from typing import Any
 
 from exact.expression.nodes import SKIP
 from exact.terms import WEIGHED, Term, walk
-from lattice.paths.reading import PathDistance
+from lattice.paths.as_terms import PathDistance
 from proofs_checks.certificates.checker.every_n import RESERVED
 from proofs_checks.certificates.checker.language import (
     Expr,

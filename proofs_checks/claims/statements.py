@@ -14,7 +14,7 @@ from exact.expression import Opaque
 from exact.names import unknown_name
 from exact.terms import Term
 from proofs_checks.claims.domains import Domain
-from proofs_checks.claims.reading import read_predicate
+from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.signatures import domain_of, free_parameters
 
 __all__ = ["Claim", "claim"]

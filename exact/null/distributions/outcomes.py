@@ -14,7 +14,7 @@ from exact.null.distributions.arrangements import arrangements
 from exact.null.distributions.sealed import NeedsCells, SizesOnly
 from exact.null.distributions.tables import weighted_tables
 from exact.null.distributions.views import CellSizes, SharedPairs, View, WholeTable
-from exact.null.formulas.reading import CELLS, Detail, SizeValues, detail_of
+from exact.null.formulas.measure_terms import CELLS, Detail, SizeValues, detail_of
 from exact.null.limits import table_budget
 from exact.null.models import FixedSizes, Law, Uniform
 from exact.numbers import Real

@@ -7,7 +7,7 @@ from math import lcm
 from typing import Any, TypeAlias
 
 from exact.expression.nodes import COLUMNS, ROWS, const
-from exact.null.formulas.reading import SizeValues
+from exact.null.formulas.measure_terms import SizeValues
 from exact.null.limits import table_budget
 from exact.null.tails.scores import CountLogCount, Kind, PlainScore, Squares, Tabulated, kinds_of
 from exact.numbers import Exact, Real, log

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from exact.expression.nodes import COLUMNS, ROWS
 from exact.expression.values import ARITHMETIC
-from exact.null.formulas.reading import CELLS, Detail, SizeValues, detail_of
+from exact.null.formulas.measure_terms import CELLS, Detail, SizeValues, detail_of
 from exact.null.models import FixedSizes, Law
 from exact.terms import ONE, Term, walk
 

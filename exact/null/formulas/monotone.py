@@ -13,7 +13,7 @@ from exact.expression.nodes import COLUMNS, ROWS, substitute
 from exact.expression.values import ARITHMETIC
 from exact.null.formulas.cell_terms import as_score
 from exact.null.formulas.linear_form import NotLinear, applied
-from exact.null.formulas.reading import CELLS, Detail, SizeValues, detail_of
+from exact.null.formulas.measure_terms import CELLS, Detail, SizeValues, detail_of
 from exact.null.tails.fisher import PROBABILITY
 from exact.null.tails.scores import (
     CountLogCount,

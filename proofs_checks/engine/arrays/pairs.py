@@ -10,8 +10,8 @@ from exact import Partition
 from exact.terms import Term
 from lattice.orbits.columns import Integers
 from lattice.orbits.representatives import Orbits
+from lattice.paths.as_terms import PathDistance
 from lattice.paths.quotient import distances_from, stand_ins_for
-from lattice.paths.reading import PathDistance
 from proofs_checks.engine.arrays import cells
 from proofs_checks.engine.arrays.batches import Batch, shapes_of
 from proofs_checks.engine.arrays.formula import Leaf, slot, terms_in

@@ -6,7 +6,7 @@ import pytest
 
 import exact
 from exact import Table, null_mean, null_variance
-from exact.null.formulas.reading import Detail, detail_of
+from exact.null.formulas.measure_terms import Detail, detail_of
 from exact.null.question import Question
 
 A, B = [0, 0, 0, 1, 1, 2], [0, 0, 1, 1, 1, 0]

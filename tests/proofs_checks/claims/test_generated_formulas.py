@@ -12,7 +12,7 @@ from exact import Partition, UndefinedError
 from exact.expression import Opaque
 from exact.expression.nodes import FAIL, SKIP
 from proofs_checks import assume, claim
-from proofs_checks.claims import reading
+from proofs_checks.claims import predicates
 from proofs_checks.claims.evidence import Skipped
 
 CASES = [
@@ -68,7 +68,7 @@ def plain_outcome(predicate, case):
 @pytest.mark.parametrize("seed", range(4))
 def test_reading_agrees_with_the_plain_call(seed, monkeypatch):
     # The engine's own comparison on small cases would hide the very faults that this looks for.
-    monkeypatch.setattr(reading, "_COMPARED_SIZES", ())
+    monkeypatch.setattr(predicates, "_COMPARED_SIZES", ())
     draw, readable = random.Random(seed), 0
     for _ in range(100):
         slips, names = [], dict(NAMES)
@@ -80,7 +80,7 @@ def test_reading_agrees_with_the_plain_call(seed, monkeypatch):
         readable += 1
         assert not slips or "if" in text or " or " in text or " and " in text, text
         for case in CASES:
-            value = reading.values_on(case, case["p"].n)[each.args[0]]
+            value = predicates.values_on(case, case["p"].n)[each.args[0]]
             plain = plain_outcome(names["f"], case)
             assert value in plain if isinstance(plain, set) else value is plain, (text, case)
     assert readable > 50

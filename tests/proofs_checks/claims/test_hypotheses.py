@@ -10,7 +10,7 @@ from exact import Partition, Table
 from exact.terms import TRUE
 from proofs_checks import Shape, claim, comparable, complements, covers, tables_of
 from proofs_checks.claims.domains import Tables
-from proofs_checks.claims.reading import values_on
+from proofs_checks.claims.predicates import values_on
 from proofs_checks.claims.restrictions import Moves, Related
 
 

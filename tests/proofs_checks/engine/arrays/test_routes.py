@@ -17,7 +17,7 @@ from lattice.orbits.representatives import partners
 from proofs_checks import Shape, assume, check, claim, comparable, covers, extremes, measure_claims
 from proofs_checks.analyses import extreme_values
 from proofs_checks.catalogue import catalogue
-from proofs_checks.claims.reading import values_on
+from proofs_checks.claims.predicates import values_on
 from proofs_checks.engine.arrays import settling, tallying
 from proofs_checks.engine.arrays.expansions import expanded
 from proofs_checks.engine.arrays.formula import ASK, FALSE, SKIP, TRUE

@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from math import floor
@@ -15,7 +15,7 @@ from exact.table.contingency import Table
 from exact.table.counts import ratio
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
-from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Term
+from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Fold, Term, rule
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -25,7 +25,7 @@ def _power(base: Any, exponent: Any) -> Any:
 
 
 ARITHMETIC: dict[str, Callable[..., Any]] = {
-    "add": operator.add,
+    "add": lambda first, *others: sum(others, first),
     "mul": operator.mul,
     "div": ratio,
     "pow": _power,
@@ -43,7 +43,7 @@ ARITHMETIC: dict[str, Callable[..., Any]] = {
 }
 """The operations on numbers alone."""
 
-OF_BLOCKS: dict[str, Callable[[Histogram], Any]] = {
+_OF_BLOCKS: dict[str, Callable[[Histogram], Any]] = {
     "pairs": lambda sizes: sizes.pairs,
     "entropy": lambda sizes: sizes.entropy,
     "blocks": lambda sizes: sizes.blocks,
@@ -52,8 +52,8 @@ OF_BLOCKS: dict[str, Callable[[Histogram], Any]] = {
 }
 
 
-class Values:
-    """A case, on which `values[node]` is a number, True or False, or the `exit` that is reached.
+class Values(Fold[Any]):
+    """A case, on which `values[term]` is a number, True or False, or the `exit` that is reached.
 
     `partitions` gives each `var` its value. With `counts`, they partition cells that hold so many
     items each, so a case costs what its joint table does, whatever n. `shapes` is for each `shape`.
@@ -69,9 +69,10 @@ class Values:
         counts: Sequence[int] | None = None,
         shapes: Mapping[Term, Sequence[int]] | None = None,
     ) -> None:
+        super().__init__()
         self._counts = counts or [1] * next(iter(partitions.values())).n
         self._n = sum(self._counts)
-        self._known: dict[Term, Any] = {**partitions, TOP: Partition.top(len(self._counts))}
+        self._partitions = {**partitions, TOP: Partition.top(len(self._counts))}
         self._sizes = {shape: Histogram.of(sizes) for shape, sizes in (shapes or {}).items()}
         self._sizes[BOTTOM] = Histogram(((1, self._n),))
 
@@ -82,70 +83,106 @@ class Values:
         sides = {ROWS: Partition.from_keys(rows), COLUMNS: Partition.from_keys(columns)}
         return Values(sides, counts, shapes)
 
-    def __getitem__(self, node: Term) -> Any:
-        return self._value(node, self._known)
+    __getitem__ = Fold.__call__
 
-    def _value(self, node: Term, known: dict[Term, Any]) -> Any:
-        if node not in known:
-            known[node] = self._computed(node, known)
-        return known[node]
+    def at(self, body: Term, bound: dict[Term, Any]) -> Any:
+        """The body of a sum on one member, whose `size`, `row` or `column` is `bound`."""
+        outer, self.results = self.results, bound
+        try:
+            return self(body)
+        finally:
+            self.results = outer
 
-    def _computed(self, node: Term, known: dict[Term, Any]) -> Any:
-        if node.op in ARITHMETIC:
-            return ARITHMETIC[node.op](*[self._value(part, known) for part in node.args])
-        if node.op in OF_BLOCKS:
-            return OF_BLOCKS[node.op](self.sizes(*node.args))
-        parts: tuple[Any, ...] = (node.op, *node.args)
-        match parts:
-            case "const", value:
-                return value
-            case ("n",):
-                return self._n
-            case "exit", *_:
-                return node
-            case "if", condition, then, otherwise:
-                return self._value(then if self._value(condition, known) else otherwise, known)
-            case "meet" | "join", *terms:
-                combine = operator.and_ if node.op == "meet" else operator.or_
-                return reduce(combine, [self[term] for term in terms])
-            case "refines", s, t:
-                return self.sizes(meet(s, t)).pairs == self.sizes(s).pairs
-            case "same", s, t:
-                return self.sizes(s).pairs == self.sizes(meet(s, t)).pairs == self.sizes(t).pairs
-            case "same_shape", s, t:
-                return self.sizes(s) == self.sizes(t)
-            case "over_blocks", t, body:
-                return self.sizes(t).sum(lambda size: self._value(body, {SIZE: size}))
-            case "over_cells", s, t, body:
-                return sum(
-                    cells * self._value(body, dict(zip((SIZE, ROW, COLUMN), kind, strict=True)))
-                    for kind, cells in self.table(s, t).cell_kinds.items()
-                )
-            case "over_empty", s, t, body:
-                table = self.table(s, t)
-                return sum(
-                    self._value(body, {ROW: a, COLUMN: b})
-                    for row, a in zip(table.counts, table.row_sums, strict=True)
-                    for count, b in zip(row, table.column_sums, strict=True)
-                    if not count
-                )
-            case "call", algorithm, t:
-                return algorithm(self.sizes(t))
-            case "call", algorithm, s, t:
-                return algorithm(self.table(s, t))
-            case "defined", call:
-                try:
-                    self[call]
-                except (UndefinedError, ZeroDivisionError):
-                    return False
-                return True
-        raise ValueError(f"{node} has no value in this case")
+    @rule(*ARITHMETIC)
+    def _arithmetic(self, term: Term) -> Any:
+        return ARITHMETIC[term.op](*map(self, term.args))
+
+    @rule(*_OF_BLOCKS)
+    def _of_blocks(self, term: Term) -> Any:
+        return _OF_BLOCKS[term.op](self.sizes(*term.args))
+
+    @rule("const")
+    def _constant(self, term: Term) -> Any:
+        return term.args[0]
+
+    @rule("n")
+    def _items(self, term: Term) -> int:
+        return self._n
+
+    @rule("exit")
+    def _exit(self, term: Term) -> Term:
+        return term
+
+    @rule("if")
+    def _branch(self, term: Term) -> Any:
+        condition, then, otherwise = term.args
+        return self(then if self(condition) else otherwise)
+
+    @rule("refines", "same")
+    def _relation(self, term: Term) -> bool:
+        """A partition lies below the other if their meet joins as many pairs as it does."""
+        shared = self.sizes(meet(*term.args)).pairs
+        lower = term.args if term.op == "same" else term.args[:1]
+        return all(self.sizes(side).pairs == shared for side in lower)
+
+    @rule("same_shape")
+    def _same_shape(self, term: Term) -> bool:
+        s, t = term.args
+        return self.sizes(s) == self.sizes(t)
+
+    @rule("over_blocks")
+    def _over_blocks(self, term: Term) -> Any:
+        partition, body = term.args
+        return self.sizes(partition).sum(lambda size: self.at(body, {SIZE: size}))
+
+    @rule("over_cells")
+    def _over_cells(self, term: Term) -> Any:
+        s, t, body = term.args
+        return sum(
+            cells * self.at(body, {SIZE: size, ROW: row, COLUMN: column})
+            for (size, row, column), cells in self.kinds(s, t)
+        )
+
+    @rule("over_empty")
+    def _over_empty(self, term: Term) -> Any:
+        s, t, body = term.args
+        table = self.table(s, t)
+        return sum(
+            self.at(body, {ROW: row, COLUMN: column})
+            for counts, row in zip(table.counts, table.row_sums, strict=True)
+            for count, column in zip(counts, table.column_sums, strict=True)
+            if not count
+        )
+
+    @rule("call")
+    def _call(self, term: Term) -> Any:
+        algorithm, *sides = term.args
+        return algorithm(self.sizes(*sides) if len(sides) == 1 else self.table(*sides))
+
+    @rule("defined")
+    def _defined(self, term: Term) -> bool:
+        try:
+            self(*term.args)
+        except (UndefinedError, ZeroDivisionError):
+            return False
+        return True
+
+    def partition(self, term: Term) -> Partition:
+        """A lattice term other than the bottom, as a partition of the cells."""
+        if term not in self._partitions:
+            combine = {"meet": operator.and_, "join": operator.or_}[term.op]
+            self._partitions[term] = reduce(combine, map(self.partition, term.args))
+        return self._partitions[term]
+
+    def kinds(self, s: Term, t: Term) -> Iterable[tuple[tuple[int, int, int], int]]:
+        """((count, row sum, column sum), how many cells have them) for two lattice terms."""
+        return self.table(s, t).cell_kinds.items()
 
     def sizes(self, term: Term) -> Histogram:
         """The block sizes of a lattice term."""
         if term not in self._sizes:
-            sizes = [0] * len(self[term].sizes)
-            for block, count in zip(self[term].labels, self._counts, strict=True):
+            sizes = [0] * len(self.partition(term).sizes)
+            for block, count in zip(self.partition(term).labels, self._counts, strict=True):
                 sizes[block] += count
             self._sizes[term] = Histogram.of(sizes)
         return self._sizes[term]
@@ -158,6 +195,7 @@ class Values:
         if s == BOTTOM:
             return self.table(t, s).transpose()
         cells: Counter[tuple[int, int]] = Counter()
-        for cell, count in zip(self[s].label_pairs(self[t]), self._counts, strict=True):
+        labels = self.partition(s).label_pairs(self.partition(t))
+        for cell, count in zip(labels, self._counts, strict=True):
             cells[cell] += count
         return Table.from_cells(cells)

@@ -64,11 +64,11 @@ class SizeValues(Values):
     """A case of which only block sizes are known. It serves any detail below the whole table."""
 
     def __init__(self, n: int, sizes: dict[Term, Any], known: Mapping[Term, Any]) -> None:
-        self._n, self._sizes, self._known = n, sizes, dict(known)
+        self._n, self._sizes, self.results = n, sizes, dict(known)
 
     def worked_out(self, parts: list[Term]) -> dict[Term, Any]:
         """The values that these parts have been found to have."""
-        return {part: self._known[part] for part in parts if part in self._known}
+        return {part: self.results[part] for part in parts if part in self.results}
 
     def table(self, s: Term, t: Term) -> Table:
         if s == t:

@@ -46,8 +46,7 @@ def shares(body: Term, n: int) -> Vectors | None:
     values, places = [], []
     for size, row, column in product(range(1, n + 1), repeat=3):
         if size <= min(row, column) and row + column - size <= n:
-            cell = Values({SIZE: size, ROW: row, COLUMN: column}, [n])  # type: ignore[dict-item]
-            term = attempt(cell.__getitem__, body)
+            term = attempt(Values({}, [n]).at, body, {SIZE: size, ROW: row, COLUMN: column})
             values.append(term if isinstance(term, Exception) else term * Fraction(1, size))
             places.append((size * (n + 1) + row) * (n + 1) + column)
     if (vectors := Vectors.of(values)) is None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from random import Random
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from exact import Partition, Table
 from exact.expression import Values
@@ -11,7 +11,7 @@ from exact.expression.nodes import meet
 from exact.table.components import row_components
 from exact.table.enumeration import Shape
 from exact.table.histogram import Histogram
-from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Term
+from exact.terms import BOTTOM, TOP, Term
 
 Labels: TypeAlias = tuple[int, ...]
 Cell: TypeAlias = tuple[Labels, int]
@@ -140,7 +140,7 @@ class JointValues(Values):
 
     def __init__(self, joint: Joint, places: Mapping[Term, int]) -> None:
         self.joint, self._places = joint, places
-        self._n, self._known, self._sizes = joint.n, {}, {}
+        self._n, self.results, self._sizes = joint.n, {}, {}
         self._labels: dict[Term, list[int]] = {}
 
     def labels(self, term: Term) -> list[int]:
@@ -181,12 +181,3 @@ class JointValues(Values):
         if (self._n if has_bottom else self.joint.extent) > MAX_CELLS_OF_A_CALL:
             raise TooManyCells
         return super().table(s, t) if has_bottom else self.joint.table(*map(self.labels, (s, t)))
-
-    def _computed(self, node: Term, known: dict[Term, Any]) -> Any:
-        if node.op != "over_cells":
-            return super()._computed(node, known)
-        s, t, body = node.args
-        return sum(
-            cells * self._value(body, dict(zip((SIZE, ROW, COLUMN), kind, strict=True)))
-            for kind, cells in self.kinds(s, t)
-        )

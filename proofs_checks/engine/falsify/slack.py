@@ -69,7 +69,7 @@ class _Case(JointValues):
 
     @property
     def exact_parts(self) -> int:
-        return len(self._known)
+        return len(self.results)
 
 
 class Slack:
@@ -101,7 +101,7 @@ class Slack:
         if not fails and FAIL in ends:
             raise Unsettled
         outcome = None if all(end == SKIP for end in ends) else not fails
-        calls = sum(part.op == "call" for part in case._known)
+        calls = sum(part.op == "call" for part in case.results)
         cells = len(joint.cells)
         steps = 15 + 2 * len(case.rough) + cells * (self._terms + len(self._varying) // 3)
         steps += case.exact_parts * (8 + cells) + calls * (200 + 10 * joint.extent)

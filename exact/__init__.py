@@ -4,6 +4,7 @@ import types
 import typing
 
 from exact import display as display
+from exact import forking as forking
 from exact.errors import *
 from exact.measures import *
 from exact.measures.all_pairs import *

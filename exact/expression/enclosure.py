@@ -28,10 +28,11 @@ from exact.expression.forks import refuse
 from exact.expression.vetting import nested, objection
 from exact.labels.containers import Sizes
 from exact.numbers import Real
+from exact.numbers.fraction import Ratio
 
 F = TypeVar("F")
 
-PLAIN = (type(None), bool, int, str, Fraction, Real, range)
+PLAIN = (type(None), bool, int, str, Fraction, Ratio, Real, range)
 _CACHED_FUNCTION = type(cache(int))
 _LAZY_ANNOTATIONS = ("__annotate_func__", "__annotations_cache__", "__classdictcell__")
 _rules: dict[int, tuple[Any, Any]] = {}

@@ -10,6 +10,7 @@ from exact.expression.enclosure import Guarded, described, reader
 from exact.expression.forks import decide, explore, leave_if, refuse
 from exact.expression.nodes import FAIL, UNDEFINED, const, is_positive, zero_division
 from exact.numbers import Real
+from exact.numbers.fraction import Ratio
 from exact.terms import FALSE, ONE, TRUE, ZERO, Term
 
 Types: TypeAlias = frozenset[type]
@@ -142,9 +143,10 @@ def number(value: Any) -> Number:
     if isinstance(value, Number):
         return value
     # The text of a constant is part of an expression's identity, so it must tell the value.
-    if type(value) not in (bool, *_WIDENING) or (type(value) is Real and "<" in repr(value)):
+    if type(value) not in (bool, Ratio, *_WIDENING) or (type(value) is Real and "<" in repr(value)):
         refuse(f"it computes with {described(value)}")
-    return Number(const(value), INT if isinstance(value, int) else frozenset([type(value)]))
+    types = INT if isinstance(value, int) else REAL if type(value) is Real else FRACTION
+    return Number(const(value), types)
 
 
 def _shift(shifted: Number, places: Number) -> Number:

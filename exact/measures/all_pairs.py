@@ -17,6 +17,7 @@ from exact.measures.batches import Batch
 from exact.measures.registry import MEASURES, Measure
 from exact.names import look_up
 from exact.numbers import Real
+from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table, cross_tabulate, encode_clustering, tabulate
 
 __all__ = ["Pairwise", "pairwise"]
@@ -144,7 +145,7 @@ class _Batched(Pairwise):
             # Each of partlab's measures has one type.
             kind = type(self._value(i, sure))
             self._made[i] = [
-                self._value(i, j) if value is None else value if kind is Fraction else kind(value)
+                self._value(i, j) if value is None else value if kind is Ratio else kind(value)
                 for j, value in enumerate(row)
             ]
         return self._made[i]

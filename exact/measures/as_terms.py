@@ -1,6 +1,7 @@
 """What a call of a measure, or of a function of block sizes, means while a formula is read."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from inspect import signature
 from typing import Any
 
@@ -18,7 +19,7 @@ from exact.measures.precision_recall.score_option import sides_of
 from exact.measures.registry import ITEM_KEYWORDS, RAISE, Measure, table_of
 from exact.measures.self_similarity import against_itself
 from exact.measures.units import NATS, check_base
-from exact.numbers import log
+from exact.numbers import Real, log
 from exact.terms import BOTTOM, ONE, TOP, ZERO, Term
 
 for _check in checks.rational, checks.whole, checks.flag, check_base, sides_of:
@@ -138,7 +139,7 @@ def _with_convention(measure: Measure[Any], table: AnyTable, formula: Number) ->
             return end
         if not (measure.is_normalised and reader.get().conventions):
             return UNDEFINED
-        types.add(type(measure.one))
+        types.add(Real if type(measure.one) is Real else Fraction)
         a, b = sorted(table.node.args, key=repr)
         # Each of partlab's own is 0/0 wherever it divides by 0 on equal partitions.
         one = ONE if measure.is_built_in else branch(Term("eq", dividend, ZERO), ONE, UNDEFINED)

@@ -22,6 +22,7 @@ from exact.expression.standins import AnyTable
 from exact.labels.encoding import Encoded
 from exact.measures.registry import Measure
 from exact.numbers import Real, working_precision
+from exact.numbers.fraction import Ratio
 from exact.terms import Term, walk
 
 _FEWEST_CLUSTERINGS = 12
@@ -260,7 +261,7 @@ class Batch:
         if not _is_exact(value):
             return None
         parts = (np.broadcast_to(part, len(columns)).tolist() for part in (*value[:2], is_doubtful))
-        return [None if skip else Fraction(*ratio) for *ratio, skip in zip(*parts, strict=True)]
+        return [None if skip else Ratio(*ratio) for *ratio, skip in zip(*parts, strict=True)]
 
     def _evaluated(self, i: NDArray[Any], j: NDArray[Any]) -> tuple[Enclosed, NDArray[np.bool_]]:
         def leaf(node: Term) -> Enclosed:

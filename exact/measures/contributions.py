@@ -18,6 +18,7 @@ from exact.measures.options import whole
 from exact.measures.registry import Measure, degeneracy, table_of
 from exact.measures.units import in_base
 from exact.names import look_up
+from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table
 from exact.table.counts import Count, choose, ratio, weighted_logs
 
@@ -190,7 +191,7 @@ def top_cells(
             table.row_labels[i],
             table.column_labels[j],
             count,
-            Fraction(rows[i] * columns[j], table.n),
+            Ratio(rows[i] * columns[j], table.n),
             share(count, rows[i], columns[j]),
         )
         for i, j, count in chosen

@@ -8,6 +8,7 @@ from exact.measures.items import items_in_cells
 from exact.measures.options import rational, whole
 from exact.measures.registry import measure
 from exact.measures.sources import BCUBED, CLUSIM, UNIFYING
+from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table
 from exact.table.counts import Count, larger
 
@@ -72,7 +73,7 @@ def element_scores(
     table, cell_of_item, names = items_in_cells(a, b, noise)
     rows, columns = table.row_sums, table.column_sums
     overlaps = [(count, max(rows[i], columns[j])) for i, j, count in table.entries()]
-    score = {overlap: 1 - (1 - Fraction(*overlap)) * walked for overlap in set(overlaps)}
+    score = {overlap: 1 - (1 - Ratio(*overlap)) * walked for overlap in set(overlaps)}
     scores = [score[overlaps[cell]] for cell in cell_of_item.tolist()]
     return scores if names is None else dict(zip(names, scores, strict=True))
 

@@ -13,6 +13,7 @@ from exact.expression.standins import AnyTable
 from exact.measures.help_text import help_text
 from exact.measures.units import NATS, check_base, in_base
 from exact.numbers import Real, as_exact
+from exact.numbers.fraction import Ratio
 from exact.numbers.real import EXACT_REPLACEMENTS
 from exact.table.contingency import Table, pair_clusterings, tabulate
 from exact.table.counts import is_symbolic
@@ -233,7 +234,7 @@ class Measure(Generic[T]):
     @cached_property
     def one(self) -> Real | Fraction:
         """1, in the type that this measure always has."""
-        return Real(1) if signature(self.formula).return_annotation is Real else Fraction(1)
+        return Real(1) if signature(self.formula).return_annotation is Real else Ratio(1)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self.name if self.is_built_in else super().__reduce_ex__(protocol)

@@ -15,6 +15,7 @@ from exact.measures.options import flag, whole
 from exact.measures.registry import Measure, table_of
 from exact.measures.units import in_base
 from exact.numbers import Real
+from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table
 from exact.table.counts import balanced_sum, choose
 from exact.table.histogram import Histogram
@@ -78,7 +79,7 @@ def tuple_information_variance(
         influence = cell[count] - row[row_sum] - column[column_sum]
         first += cells * count * influence
         second += cells * count * influence**2
-    squared_nats = Fraction(table.n * second - first**2, table.n**3 * common**2)
+    squared_nats = Ratio(table.n * second - first**2, table.n**3 * common**2)
     value: Fraction | Real = in_base(in_base(squared_nats, base), base)
     return value
 

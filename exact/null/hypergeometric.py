@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Rational
 from operator import index
 
 from flint import arb, fmpq, fmpz
 
 from exact.errors import TooLargeError
+from exact.numbers.fraction import Ratio, from_flint
 
 MAX_PROBABILITY_BITS = 2**24
 MAX_DISTRIBUTION_BITS = 2**29
@@ -27,15 +27,7 @@ def long_factorial(n: int) -> fmpz:
 
 def quotient(numerator: int | fmpz, denominator: int | fmpz) -> Fraction:
     """The fraction in lowest terms. Python's own gcd is quadratic, so flint reduces it."""
-    return Fraction(_Reduced(fmpq(numerator, denominator)))  # type: ignore[call-overload,no-any-return]
-
-
-@Rational.register
-class _Reduced:
-    """A `Rational` is in lowest terms by contract, so `Fraction` takes it as it is."""
-
-    def __init__(self, value: fmpq) -> None:
-        self.numerator, self.denominator = int(value.p), int(value.q)
+    return from_flint(fmpq(numerator, denominator))
 
 
 @dataclass(frozen=True)
@@ -75,7 +67,7 @@ class CellLaw:
     @property
     def mean(self) -> Fraction:
         """ab/n."""
-        return Fraction(self.a * self.b, self.n)
+        return Ratio(self.a * self.b, self.n)
 
     @property
     def mode(self) -> int:
@@ -86,12 +78,12 @@ class CellLaw:
     def variance(self) -> Fraction:
         """ab(n − a)(n − b) / (n²(n − 1))."""
         spread = (self.n - self.a) * (self.n - self.b)
-        return self.mean * Fraction(spread, self.n * max(self.n - 1, 1))
+        return self.mean * Ratio(spread, self.n * max(self.n - 1, 1))
 
     def probability(self, k: int) -> Fraction:
         """P(count = `k`)."""
         if index(k) not in self.support:
-            return Fraction(0)
+            return Ratio(0)
         return quotient(self._ways(index(k)), self.total_ways())
 
     def at_least(self, k: int) -> Fraction:

@@ -15,7 +15,6 @@ from flint import fmpq
 from exact.errors import UndefinedError
 from exact.names import look_up
 from exact.null.formulas.linear_form import ENTROPIES, PAIR_COUNTS
-from exact.null.hypergeometric import quotient
 from exact.null.models import FixedSizes
 from exact.null.moments.mean_entropy import mean_entropy
 from exact.null.moments.mi_variance import mi_variance
@@ -23,6 +22,7 @@ from exact.null.moments.pair_moments import pair_means, pair_variance
 from exact.null.question import TAILS, Question
 from exact.null.tails.chance import tail_chance
 from exact.numbers import Exact, Real, as_exact
+from exact.numbers.fraction import Ratio, as_result, from_flint
 from exact.table.counts import balanced_sum
 from exact.terms import ONE, Term
 
@@ -65,7 +65,7 @@ def _mean(question: Question) -> Exact:
         return pair_means(a, b)[PAIR_COUNTS.index(variable)]
 
     mean: Exact = form.pop(ONE) + sum(slope * mean_of(part) for part, slope in form.items())
-    return mean
+    return as_result(mean)
 
 
 def null_variance(
@@ -97,7 +97,7 @@ def null_variance(
         del slopes[ONE]
         laws = question.a, question.b
         if slopes.keys() <= set(PAIR_COUNTS):
-            return pair_variance(*laws, *(slopes.get(name, 0) for name in PAIR_COUNTS))
+            return as_result(pair_variance(*laws, *(slopes.get(name, 0) for name in PAIR_COUNTS)))
         if slopes.keys() == {ENTROPIES[2]} and all(isinstance(x, FixedSizes) for x in laws):
             slope: Exact = slopes[ENTROPIES[2]]
             return slope * slope * mi_variance(question.table.rows, question.table.columns)
@@ -164,7 +164,7 @@ def p_value(
     question = Question.of(measure, a, b, model, one_sided, **options)
     if (ordering := question.ordering()) is not None:
         if not ordering.direction:
-            return Fraction(1)
+            return Ratio(1)
         is_upper = is_in_tail(ordering.direction, 0)
         if (found := tail_chance(question.table, ordering.score, is_upper)) is not None:
             return found
@@ -204,7 +204,7 @@ def adjusted(
         value: Exact = (question.observed - mean) / (best - mean)
         return value
     if question.table.is_diagonal and question.observed == best:
-        return Real(1) if isinstance(mean, Real) else Fraction(1)
+        return Real(1) if isinstance(mean, Real) else Ratio(1)
     if "undefined" in options:
         fallback: Exact = options["undefined"]
         return fallback
@@ -231,6 +231,6 @@ def _total(terms: Iterable[Any]) -> Exact:
 
 def _rational_total(terms: list[Fraction]) -> Fraction:
     if len(terms) == 1:
-        return terms[0]
+        return as_result(terms[0])
     total = balanced_sum([fmpq(term.numerator, term.denominator) for term in terms])
-    return quotient(total.p, total.q)
+    return from_flint(total)

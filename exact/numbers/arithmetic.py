@@ -6,6 +6,7 @@ from math import gcd, lcm
 
 from exact.errors import TooLargeError, UndecidedError, UndefinedError
 from exact.numbers.decisions import sign
+from exact.numbers.fraction import Rational
 from exact.numbers.integers import split
 from exact.numbers.log_form import FIXED_POINT, LogForm
 from exact.numbers.precision import TIE_PRECISION, working_precision
@@ -20,7 +21,6 @@ from exact.numbers.terms import (
     LogSum,
     Monomial,
     Pi,
-    Rational,
     Terms,
     bases,
     collect,

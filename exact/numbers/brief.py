@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from exact.errors import TooLargeError, UndecidedError
 from exact.numbers.conversions import decimal
+from exact.numbers.fraction import Rational
 from exact.numbers.printing import MathText
 from exact.numbers.real import Exact, Real, require_real
 from exact.numbers.terms import (
@@ -15,7 +16,6 @@ from exact.numbers.terms import (
     LogSum,
     Monomial,
     Pi,
-    Rational,
     Symbol,
     Terms,
     bases,

@@ -10,7 +10,9 @@ import numpy as np
 from flint import arb, fmpz
 
 from exact.numbers.foreign import is_symbolic
-from exact.numbers.real import EXACT_REPLACEMENTS, Exact, Real, plain_fraction, require_real
+from exact.numbers.formatting import significant
+from exact.numbers.fraction import Ratio, plain_fraction
+from exact.numbers.real import EXACT_REPLACEMENTS, Exact, Real, require_real
 from exact.numbers.terms import evaluate
 
 _LONGEST_EXACT_FORM = 72
@@ -26,7 +28,7 @@ def decimal(x: Exact, digits: int) -> str:
     digits = index(digits)
     if digits < 1:
         raise ValueError(f"the number of digits must be at least 1, not {digits}")
-    coefficient, exponent = require_real(x, "decimal()")._significant(digits)
+    coefficient, exponent = significant(require_real(x, "decimal()"), digits)
     return str(Decimal(f"{fmpz(coefficient)}E{exponent}"))
 
 
@@ -88,7 +90,7 @@ def as_exact(value: Any, what: str) -> Exact:
     if isinstance(value, Fraction):
         return plain_fraction(value)
     if is_symbolic(value) and getattr(value, "is_Rational", False):
-        return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
+        return int(value.p) if value.q == 1 else Ratio(int(value.p), int(value.q))
     is_float = isinstance(value, float | np.floating)
     kind = "a float" if is_float else f"a value of type {type(value).__name__}"
     raise TypeError(f"{what} returned {kind}, not an exact number: {EXACT_REPLACEMENTS}")

@@ -6,11 +6,11 @@ from fractions import Fraction
 from flint import fmpq
 
 from exact.errors import UndecidedError
+from exact.numbers.fraction import from_flint
 from exact.numbers.identities import proves_zero, sign_by_balls
 from exact.numbers.precision import (
     FIRST_PRECISION,
     TIE_PRECISION,
-    as_fraction,
     doubling,
     ends,
     working_precision,
@@ -63,7 +63,7 @@ def rational_value(terms: Terms) -> Fraction | None:
     precisions = doubling(2 * bits + FIRST_PRECISION, precision_cap(terms))
     refuted = None
     for interval in intervals(terms, precisions):
-        low, high = map(as_fraction, interval)
+        low, high = map(from_flint, interval)
         candidate = ((low + high) / 2).limit_denominator(1 << bits)
         if not low <= candidate <= high:
             return None

@@ -15,10 +15,6 @@ from exact.numbers.decisions import sign
 from exact.numbers.precision import endpoints
 from exact.numbers.terms import PI, Terms, constant, lone, scale
 
-# Most measures return a Fraction, which compares by value only with a registered Rational.
-numbers.Rational.register(fmpq)
-numbers.Rational.register(fmpz)
-
 
 def is_symbolic(value: object) -> bool:
     """Whether this is a sympy expression, which it cannot be before sympy is imported."""
@@ -27,7 +23,7 @@ def is_symbolic(value: object) -> bool:
 
 def foreign_value(value: Any) -> Terms | float | None:
     """The value of a sympy or flint number, as a float if it is not finite; None for the rest."""
-    if isinstance(value, numbers.Rational):
+    if isinstance(value, numbers.Rational | fmpq | fmpz):
         return constant(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, arb) and value.is_exact():
         return constant(endpoints(value)[0]) if value.is_finite() else float(value)

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from math import floor, lcm
 
+from exact.numbers.fraction import Rational
 from exact.numbers.integers import factor_together
 from exact.numbers.precision import (
     FIRST_PRECISION,
@@ -24,7 +25,6 @@ from exact.numbers.terms import (
     Bracket,
     Exponential,
     Monomial,
-    Rational,
     Symbol,
     Terms,
     bases,

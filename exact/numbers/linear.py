@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 
-Rational: TypeAlias = int | Fraction
+from exact.numbers.fraction import Rational, from_flint, to_flint
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,6 @@ def feasible_point(matrix: Sequence[Sequence[Rational]], rhs: Sequence[Rational]
     proposed = _proposed_basis(columns, rhs, width)
     is_usable = len(set(proposed)) == height and problem.is_feasible(proposed)
     return problem.solve(proposed if is_usable else list(range(width, width + height)))
-
-
-def to_flint(value: Rational) -> Any:
-    """A rational as flint takes it."""
-    return value if type(value) is int else fmpq(int(value.numerator), int(value.denominator))
-
-
-def from_flint(value: fmpq) -> Fraction:
-    """One of flint's rationals as a Fraction."""
-    return Fraction(int(value.p), int(value.q))
 
 
 class _PhaseOne:

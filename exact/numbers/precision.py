@@ -7,11 +7,14 @@ from threading import RLock
 
 from flint import arb, ctx, fmpq
 
+from exact.numbers.fraction import from_flint
+
 FIRST_PRECISION = 96
 # A ball that is still ambiguous here most likely surrounds a tie, which no precision resolves.
 TIE_PRECISION = 2 * FIRST_PRECISION
 
-_PRECISION_LOCK = RLock()
+_turn = RLock()
+_earlier_precisions: list[int] = []
 
 
 @contextmanager
@@ -22,12 +25,27 @@ def working_precision(bits: int) -> Iterator[None]:
     ...     arb(2).log().rel_accuracy_bits() > 190
     True
     """
-    with _PRECISION_LOCK:
-        previous, ctx.prec = ctx.prec, bits
+    with _turn:
+        depth = len(_earlier_precisions)
+        previous = ctx.prec
         try:
+            _earlier_precisions.append(previous)
+            ctx.prec = bits
             yield
         finally:
             ctx.prec = previous
+            del _earlier_precisions[depth:]
+
+
+def end_a_lost_turn() -> None:
+    """In a forked child, end the turn of a thread that exists only in the parent."""
+    global _turn
+    if _turn.acquire(blocking=False):
+        _turn.release()
+        return
+    _turn = RLock()
+    while _earlier_precisions:
+        ctx.prec = _earlier_precisions.pop()
 
 
 def doubling(first: int, cap: int | None = None) -> Iterator[int]:
@@ -60,12 +78,7 @@ def ends(enclosure: arb) -> tuple[fmpq, fmpq]:
     return middle - radius, middle + radius
 
 
-def as_fraction(value: fmpq) -> Fraction:
-    """The same rational in Python's integers."""
-    return Fraction(int(value.p), int(value.q))
-
-
 def endpoints(enclosure: arb) -> tuple[Fraction, Fraction]:
     """`ends` as Fractions."""
     low, high = ends(enclosure)
-    return as_fraction(low), as_fraction(high)
+    return from_flint(low), from_flint(high)

@@ -5,6 +5,7 @@ from typing import Any
 
 from flint import fmpz
 
+from exact.numbers.fraction import Rational
 from exact.numbers.terms import (
     Angle,
     Base,
@@ -14,7 +15,6 @@ from exact.numbers.terms import (
     LogSum,
     Monomial,
     Pi,
-    Rational,
     Symbol,
     Terms,
     scale,

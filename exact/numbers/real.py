@@ -14,29 +14,21 @@ from typing import Any, TypeAlias, overload
 import numpy as np
 from flint import fmpq
 
-from exact.errors import TooLargeError, UndecidedError
+from exact.errors import UndecidedError
 from exact.numbers import arithmetic, decisions
 from exact.numbers.deferred import Deferred
 from exact.numbers.foreign import divert_equality, equals_formula, foreign_value, is_symbolic
-from exact.numbers.formatting import like_float
+from exact.numbers.formatting import MAX_DIGITS, check_digits, in_units_of_place, like_float
+from exact.numbers.fraction import Ratio, plain_fraction, to_flint
 from exact.numbers.log_form import LogForm
 from exact.numbers.printing import MathText, PythonText, to_sympy
-from exact.numbers.rounding import (
-    Rounded,
-    round_irrational,
-    round_rational,
-    round_terms,
-    to_double,
-    to_significant_digits,
-    to_units,
-)
+from exact.numbers.rounding import Rounded, round_irrational, round_terms, to_double
 from exact.numbers.terms import Compound, LogSum, Symbol, Terms, bases, lone, scale
 
 EXACT_REPLACEMENTS = (
     "use an int, a Fraction, exact.log, exact.sqrt, exact.power, exact.exp, exact.acos or exact.pi"
 )
 
-MAX_DIGITS = 10**7
 MAX_IRRATIONAL_DIGITS = 2 * 10**6
 MAX_DIGITS_OF_PARTS = 2 * 10**7
 MAX_DIGITS_OF_DEFERRED = 2000
@@ -98,7 +90,7 @@ class Real:
         (Fraction(3, 2), None)
         """
         if form := self._form:
-            return Fraction(form.constant, form.denominator) if form.is_rational() else None
+            return Ratio(form.constant, form.denominator) if form.is_rational() else None
         if not hasattr(self, "_rational"):
             self._rational = decisions.rational_value(self._terms)
         return self._rational
@@ -288,7 +280,7 @@ class Real:
         if not self._form:
             return round_terms(self._terms, rounder, bits)
         if (rational := self.as_fraction()) is not None:
-            return round_rational(rational, rounder)
+            return rounder(to_flint(rational))
         # Large coefficients can cancel about as many bits as they have.
         return round_irrational(self._as_terms(), rounder, bits + self._form.radius.bit_length())
 
@@ -296,19 +288,10 @@ class Real:
         quick = self._form.quick_float() if self._form else None
         return self._rounded(to_double) if quick is None else quick
 
-    def _bits_for(self, digits: int) -> int:
-        """The precision for so many digits, unless they would take too long."""
-        if digits > _ALWAYS_AFFORDABLE and digits > (most := _most_digits(self._as_terms())):
-            raise TooLargeError(f"at most {most:,} digits of this value can be asked for")
-        return max(digits, 0) * 10 // 3 + 1
-
-    def _significant(self, digits: int) -> tuple[int, int]:
-        return self._rounded(lambda x: to_significant_digits(x, digits), self._bits_for(digits))
-
-    def _in_units_of_place(self, places: int) -> int:
-        if places < -MAX_DIGITS:
-            raise TooLargeError(f"rounding reaches {MAX_DIGITS:,} places from the point at most")
-        return self._rounded(lambda value: to_units(value, places), self._bits_for(places))
+    def _to_digits(self, rounder: Callable[[fmpq], Rounded], digits: int) -> Rounded:
+        if digits > _ALWAYS_AFFORDABLE:
+            check_digits(digits, _most_digits(self._as_terms()))
+        return self._rounded(rounder, max(digits, 0) * 10 // 3 + 1)
 
     @property
     def double(self) -> float:
@@ -353,13 +336,14 @@ class Real:
     def __round__(self, places: int) -> Fraction: ...
     def __round__(self, places: int | None = None) -> int | Fraction:
         if places is None:
-            return self._in_units_of_place(0)
-        return self._in_units_of_place(places) * Fraction(10) ** -places
+            return in_units_of_place(self, 0)
+        return in_units_of_place(self, places) * Ratio(10) ** -places
 
     def __format__(self, specification: str) -> str:
         # A precision with no type would cut the formula short.
-        is_bare = re.search(r"\.\d+$", specification) is not None
-        return like_float(self, specification + "g" * is_bare) or format(str(self), specification)
+        if re.search(r"\.\d+$", specification):
+            specification += "g"
+        return like_float(self, specification) or format(str(self), specification)
 
     def _known_fraction(self) -> Fraction | None:
         """`as_fraction`, or None where that is undecided."""
@@ -388,15 +372,6 @@ Exact: TypeAlias = int | Fraction | Real
 
 # Other libraries then take a Real for a number, where some would silently pass it over.
 numbers.Real.register(Real)
-
-if sys.version_info < (3, 12):
-    # Later Pythons do this themselves, and this one would raise. A subclass for partlab's results
-    # would be lost in the first sum.
-    def _format_fraction(value: Fraction, specification: str) -> str:
-        text = like_float(Real(value), specification) if specification else None
-        return text or object.__format__(value, specification)
-
-    Fraction.__format__ = _format_fraction  # type: ignore[method-assign,assignment]
 
 
 def _most_digits(terms: Terms) -> int:
@@ -438,13 +413,6 @@ def to_real(value: object) -> Real | None:
     if isinstance(value, Fraction):
         return from_form(LogForm.rational(plain_fraction(value)))
     return None
-
-
-def plain_fraction(value: Fraction) -> Fraction:
-    """The same fraction in Python's integers; one made from numpy's would overflow later."""
-    if type(value.numerator) is type(value.denominator) is int:
-        return value
-    return Fraction(int(value.numerator), int(value.denominator))
 
 
 def require_real(value: object, where: str) -> Real:

@@ -1,35 +1,31 @@
 """Correct rounding: of rationals directly, and of other values through their enclosures."""
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from math import inf
 from typing import TypeVar
 
-from flint import fmpq, fmpz
+from flint import fmpq
 
 from exact.errors import UndecidedError
 from exact.numbers.decisions import intervals, rational_value
+from exact.numbers.fraction import to_flint
 from exact.numbers.precision import FIRST_PRECISION, doubling
 from exact.numbers.terms import Terms, precision_cap
 
 Rounded = TypeVar("Rounded")
 
 
-def round_rational(value: Fraction, rounder: Callable[[fmpq], Rounded]) -> Rounded:
-    """Apply a rounder. They take flint's rationals, which divide in nearly linear time."""
-    return rounder(fmpq(value.numerator, value.denominator))
-
-
 def round_terms(terms: Terms, rounder: Callable[[fmpq], Rounded], bits: int = 0) -> Rounded:
     """Apply a monotone step function, whose steps are at rationals, to the value of the terms.
 
+    It takes flint's rationals, which divide in nearly linear time.
     `bits` is about how many significant bits the result has, beyond those of a double.
     """
     first = FIRST_PRECISION + bits
     if (rounded := _settle(terms, rounder, [first, 2 * first])) is not None:
         return rounded
     if (value := rational_value(terms)) is not None:
-        return round_rational(value, rounder)
+        return rounder(to_flint(value))
     precisions = doubling(4 * first, 4 * first + precision_cap(terms))
     if (rounded := _settle(terms, rounder, precisions)) is not None:
         return rounded
@@ -59,28 +55,3 @@ def to_double(value: fmpq) -> float:
         return int(value.p) / int(value.q)
     except OverflowError:
         return inf if value > 0 else -inf
-
-
-def to_units(value: fmpq, places: int) -> int:
-    """The nearest whole number to value·10**places, ties to even."""
-    top, bottom = _shifted(value, places)
-    units, rest = divmod(top, bottom)
-    return int(units + int(2 * rest + units % 2 > bottom))
-
-
-def to_significant_digits(value: fmpq, digits: int) -> tuple[int, int]:
-    """The nearest coefficient·10**exponent whose coefficient has this many digits, or (0, 0)."""
-    if not value:
-        return 0, 0
-    # Start at or below the place of the leading digit: log₁₀ 2 lies between the two factors.
-    bits = value.p.bit_length() - value.q.bit_length() - 1
-    leading = min(bits * 3_010_299_956, bits * 3_010_299_957) // 10**10
-    too_long = fmpz(10) ** digits
-    while abs(coefficient := to_units(value, digits - 1 - leading)) >= too_long:
-        leading += 1
-    return coefficient, leading + 1 - digits
-
-
-def _shifted(value: fmpq, places: int) -> tuple[fmpz, fmpz]:
-    power = fmpz(10) ** abs(places)
-    return (value.p * power, value.q) if places >= 0 else (value.p, value.q * power)

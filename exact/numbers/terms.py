@@ -14,10 +14,10 @@ from typing import TypeAlias
 from flint import arb, ctx
 
 from exact.numbers.deferred import Deferred
+from exact.numbers.fraction import Rational
 from exact.numbers.log_form import LogForm
 from exact.numbers.precision import TIE_PRECISION, rational_ball
 
-Rational: TypeAlias = int | Fraction
 # An integer base comes from `split`, and its exponent lies strictly between 0 and 1.
 Base: TypeAlias = "int | Atom"
 Monomial: TypeAlias = frozenset[tuple[Base, Rational]]

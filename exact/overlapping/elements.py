@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from exact.errors import TooLargeError
 from exact.measures.elements import DAMPING, _walked_share
 from exact.numbers import Real
+from exact.numbers.fraction import Ratio
 from exact.overlapping.cover import Cover, Memberships, as_covers, cells_of
 from exact.overlapping.fixed_point import MAX_SIDE
 from exact.overlapping.hierarchy import Hierarchy, Weight
@@ -18,7 +19,7 @@ from exact.table.counts import sum_of_ratios
 
 MAX_STATES = 2000
 MAX_CELLS = 40_000
-MAX_ALPHA = 1 - Fraction(1, 10**6)
+MAX_ALPHA = 1 - Ratio(1, 10**6)
 
 Score: TypeAlias = Fraction | Real
 
@@ -44,7 +45,7 @@ def overlapping_element_centric(
     plain = [(len(items) * top, bottom) for items, top, bottom in comparison.plain]
     short = [meeting for meeting in comparison.meetings if meeting.is_short]
     long = [meeting for meeting in comparison.meetings if not meeting.is_short]
-    known = Fraction(1 - walked)
+    known = Ratio(1 - walked)
     if plain:
         known += sum_of_ratios(plain) * walked / n
     if short:
@@ -69,7 +70,7 @@ def overlapping_element_scores(
     walked = comparison.walked
     scores: dict[Hashable, Score] = {}
     for items, top, bottom in comparison.plain:
-        scores |= dict.fromkeys(items, 1 - walked + Fraction(top, bottom) * walked)
+        scores |= dict.fromkeys(items, 1 - walked + Ratio(top, bottom) * walked)
     for meeting in comparison.meetings:
         for cell, items in enumerate(meeting.cells):
             mass = SharedMass([meeting], cell)
@@ -84,7 +85,7 @@ class _Comparison:
 
     def __init__(self, a: Any, b: Any, alpha: Any, steps: Any) -> None:
         self.walked = _walked_share(alpha, steps)
-        alpha = Fraction(int(alpha.numerator), int(alpha.denominator))
+        alpha = Ratio(int(alpha.numerator), int(alpha.denominator))
         steps = None if steps is None else int(steps)
         covers = as_covers(*(x.cover if isinstance(x, Hierarchy) else x for x in (a, b)))
         self.cover = covers[0]

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exact.errors import TooLargeError
+from exact.numbers.fraction import Ratio
 from exact.overlapping.cover import RAISE, Memberships, as_covers, cell_sizes, undefined_value
 
 MAX_SUBSETS = 3 * 10**7
@@ -49,9 +50,9 @@ def omega_index(a: Any, b: Any, *, undefined: Any = RAISE) -> Fraction:
     agreeing = sum(tally[j, j] for j in in_a)
     chance = sum(count * in_b[j] for j, count in in_a.items())
     if chance < pairs**2:
-        return Fraction(agreeing * pairs - chance, pairs**2 - chance)
+        return Ratio(agreeing * pairs - chance, pairs**2 - chance)
     cause = "omega_index is undefined: all pairs of items share equally many clusters"
-    return Fraction(1) if a == b else undefined_value(undefined, cause)
+    return Ratio(1) if a == b else undefined_value(undefined, cause)
 
 
 def _tally(cells: Sequence[Cell]) -> Tally:

@@ -11,6 +11,7 @@ from exact.measures.registry import table_of
 from exact.measures.residuals import RandTerms, Residuals, rand_terms
 from exact.measures.units import in_base
 from exact.numbers import Real
+from exact.numbers.fraction import Ratio
 from exact.table.counts import balanced_sum
 
 __all__ = ["MutualInformationSeries", "RandTerms", "mutual_information_series", "rand_terms"]
@@ -89,7 +90,7 @@ def mutual_information_series(
 
 def _one(*, symbolic: bool) -> Any:
     if not symbolic:
-        return Fraction(1)
+        return Ratio(1)
 
     import sympy
 

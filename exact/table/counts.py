@@ -13,6 +13,7 @@ from flint import fmpq
 
 from exact.numbers import Real, sum_of_logs
 from exact.numbers import is_symbolic as is_symbolic
+from exact.numbers.fraction import Ratio, from_flint
 
 # An int, or a sympy expression that stands for one.
 Count: TypeAlias = Any
@@ -21,7 +22,7 @@ Count: TypeAlias = Any
 def ratio(numerator: Count, denominator: Count = 1) -> Fraction:
     """The exact quotient, where `/` on two ints would give a float."""
     if type(numerator) is int and type(denominator) is int:
-        return Fraction(numerator, denominator)
+        return Ratio(numerator, denominator)
     quotient: Fraction = numerator / denominator
     return quotient
 
@@ -69,8 +70,7 @@ def sum_of_ratios(ratios: Iterable[tuple[Count, Count]]) -> Fraction:
     for numerator, denominator in ratios:
         numerators[denominator] = numerators.get(denominator, 0) + numerator
     if all(type(top) is type(bottom) is int for bottom, top in numerators.items()):
-        total = balanced_sum([fmpq(top, bottom) for bottom, top in numerators.items()])
-        return Fraction(int(total.p), int(total.q))
+        return from_flint(balanced_sum([fmpq(top, bottom) for bottom, top in numerators.items()]))
 
     import sympy
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import accumulate, combinations, pairwise
 
 from exact import Partition
+from exact.numbers.fraction import Ratio
 from lattice.fuzzy.polytope import Inequality, Pair, locate
 
 Mixture = dict[Partition, Fraction]
@@ -36,7 +37,7 @@ def decompose(n: int, values: Mapping[Pair, Fraction]) -> Mixture:
     # Any coupling of the groups' mixtures will do; laying them side by side gives the fewest terms.
     ends = [list(accumulate(mixture.values())) for mixture in mixtures]
     whole: Mixture = {}
-    for start, stop in pairwise(sorted({Fraction(0)}.union(*ends))):
+    for start, stop in pairwise(sorted({Ratio(0)}.union(*ends))):
         block_of: dict[int, tuple[int, int]] = {}
         for group, mixture, own_ends in zip(groups, mixtures, ends, strict=True):
             part = next(p for p, end in zip(mixture, own_ends, strict=True) if end > start)
@@ -72,7 +73,7 @@ def _groups(linked: dict[int, dict[int, Fraction]], leader: dict[int, int]) -> I
 
 def _decompose_group(group: list[int], linked: dict[int, dict[int, Fraction]]) -> Mixture:
     if len(group) == 1:
-        return {Partition.top(1): Fraction(1)}
+        return {Partition.top(1): Ratio(1)}
     found = locate(len(group), [linked[i].get(j, 0) for i, j in combinations(group, 2)])
     if not isinstance(found, Inequality):
         return found

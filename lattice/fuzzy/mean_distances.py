@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact import shared_pairs
+from exact.numbers.fraction import Ratio
 from lattice.fuzzy.decomposition import Mixture
 
 # Sorting one item costs about as much as comparing this many pairs in one member.
@@ -28,14 +29,14 @@ def gaps_between_means(x: Mixture, y: Mixture, power: int) -> Fraction:
             for start, (p, a) in enumerate(terms)
             for k, (q, b) in enumerate(terms[start:])
         )
-        return Fraction(total, scale**2)
+        return Ratio(total, scale**2)
     labels = np.array([p.labels for p in amounts], np.int32)
     n = labels.shape[1]
     if _PAIRS_PER_SORTED_ITEM << len(amounts) < n * len(amounts):
-        return Fraction(_gaps_by_pattern(labels, list(amounts.values())), scale)
+        return Ratio(_gaps_by_pattern(labels, list(amounts.values())), scale)
     signed = np.array(list(amounts.values()), np.int64 if scale * n < 2**62 else object)
     rows = (signed @ (labels[:, i + 1 :] == labels[:, [i]]) for i in range(n - 1))
-    return Fraction(sum(int(np.abs(gaps).sum()) for gaps in rows), scale)
+    return Ratio(sum(int(np.abs(gaps).sum()) for gaps in rows), scale)
 
 
 def _gaps_by_pattern(labels: NDArray[Any], amounts: list[int]) -> int:

@@ -17,6 +17,7 @@ from flint import arb, ctx, fmpz_mat
 
 from exact import Real
 from exact.numbers import Deferred
+from exact.numbers.fraction import Ratio
 from lattice.fuzzy.absolute_gaps import Rows, sum_of_absolute_gaps
 from lattice.fuzzy.memberships import Matrix
 
@@ -56,7 +57,7 @@ class SumOfGaps(Deferred):
             scale = lcm(scale, denominator)
             if scale.bit_length() > most_bits:
                 return None
-        return Fraction(self._at_scale(scale), scale ** (2 * self._power))
+        return Ratio(self._at_scale(scale), scale ** (2 * self._power))
 
     def expand(self) -> Real | None:
         if self.ball().is_zero():

@@ -6,6 +6,8 @@ from math import gcd, lcm
 from operator import index, mul
 from typing import Any, TypeAlias
 
+from exact.numbers.fraction import Ratio
+
 Row: TypeAlias = tuple[int, ...]
 Matrix: TypeAlias = tuple[Row, ...]
 
@@ -38,7 +40,7 @@ def co_membership(x: Iterable[Any], y: Iterable[Any]) -> Any:
 
 def pair_value(x: Row, y: Row) -> Fraction:
     """η for two rows that are held in proportion."""
-    return Fraction(co_membership(x, y), sum(x) * sum(y))
+    return Ratio(co_membership(x, y), sum(x) * sum(y))
 
 
 def _read_row(row: Iterable[Any], item: int, tolerance: Fraction) -> Row:

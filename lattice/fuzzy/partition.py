@@ -10,6 +10,7 @@ from typing import Any
 
 from exact import Partition, Real, TooLargeError, sqrt
 from exact.numbers import as_exact
+from exact.numbers.fraction import Ratio
 from exact.table.components import row_components
 from lattice.fuzzy.decomposition import Mixture, OutsidePolytopeError, decompose
 from lattice.fuzzy.mean_distances import gaps_between_means
@@ -212,7 +213,7 @@ class FuzzyPartition:
         y, z = ({i: {k: x[i, k] for k in items if k != i} for i in items} for x in (self, other))
 
         def through_a_third(i: int, j: int) -> Fraction:
-            return max((y[i][k] * z[j][k] for k in y[i] if k != j), default=Fraction(0))
+            return max((y[i][k] * z[j][k] for k in y[i] if k != j), default=Ratio(0))
 
         values = {
             (i, j): max(y[i][j], z[i][j], through_a_third(i, j)) for i, j in item_pairs(self.n)
@@ -242,7 +243,7 @@ class FuzzyPartition:
         if (x := self._as_matrix()) and (y := other._as_matrix()):
             return sum_of_gaps(x, y, power)
         gaps = map(partial(pair_gap, power=power), self._values(), other._values())
-        return sum(gaps, Fraction(0))
+        return sum(gaps, Ratio(0))
 
     def _as_matrix(self) -> Matrix | None:
         """The memberships, which for a hard partition are 0 and 1, unless they are too many."""
@@ -312,12 +313,12 @@ def _from_rows(matrix: Matrix, i: int, j: int) -> Fraction:
 
 
 def _looked_up(values: Mapping[Pair, Fraction], i: int, j: int) -> Fraction:
-    return values.get((i, j), Fraction(0))
+    return values.get((i, j), Ratio(0))
 
 
 def _share_joining(mixture: Mixture, i: int, j: int) -> Fraction:
     shares = (share for p, share in mixture.items() if p.labels[i - 1] == p.labels[j - 1])
-    return sum(shares, Fraction(0))
+    return sum(shares, Ratio(0))
 
 
 def _product(y: FuzzyPartition, z: FuzzyPartition, i: int, j: int) -> Fraction:

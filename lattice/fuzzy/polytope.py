@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from flint import fmpz_mat
 
 from exact import Partition, TooLargeError
-from exact.numbers.linear import Rational, feasible_point
+from exact.numbers.fraction import Ratio, Rational
+from exact.numbers.linear import feasible_point
 from exact.table.enumeration import partitions
 from lattice.order.arguments import check_partitions
 
@@ -160,13 +161,13 @@ def polytope_volume(n: int) -> Fraction:
             if side and apex not in side and not any(side < other for other in parts):
                 yield from ([apex, *base] for base in simplices(side))
 
-    return sum(map(simplex_volume, simplices(frozenset(_vertices(n).values()))), Fraction(0))
+    return sum(map(simplex_volume, simplices(frozenset(_vertices(n).values()))), Ratio(0))
 
 
 def simplex_volume(corners: Sequence[Vertex]) -> Fraction:
     """The volume of the simplex with these d + 1 corners in d dimensions."""
     determinant = fmpz_mat([[1, *corner] for corner in corners]).det()
-    return Fraction(abs(int(determinant)), factorial(len(corners) - 1))
+    return Ratio(abs(int(determinant)), factorial(len(corners) - 1))
 
 
 def locate(n: int, point: Sequence[Rational]) -> dict[Partition, Fraction] | Inequality:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from exact import TooLargeError
+from exact.numbers.fraction import Ratio
 from lattice.median.arguments import read_members, read_weights
 from lattice.median.arrays import Array, Labels, renumber
 from lattice.median.deadline import NEVER
@@ -50,7 +51,7 @@ def co_association(
     span = members.total_weight + 1
     keys = (joining if span < 2**31 else joining.astype(object)) * span + labelling
     kinds, which = np.unique(keys, return_inverse=True)
-    shares = [Fraction(*divmod(key, span)) if key else None for key in kinds.tolist()]
+    shares = [Ratio(*divmod(key, span)) if key else None for key in kinds.tolist()]
     values = np.array([nan if x is None else float(x) for x in shares] if floats else shares)
     matrix = values[which.reshape(keys.shape)][np.ix_(atom_of, atom_of)]
     if hasattr(partitions, "iloc") and hasattr(partitions, "columns"):
@@ -69,7 +70,7 @@ def firmness(members: Members, labels: Labels) -> tuple[Fraction, ...]:
         both[seen] += shared.astype(kind) * weight
         either[seen] += (_companions(ours) + _companions(theirs) - shared).astype(kind) * weight
     pairs = zip(both.tolist(), either.tolist(), strict=True)
-    return tuple(Fraction(above, below) if below else Fraction(1) for above, below in pairs)
+    return tuple(Ratio(above, below) if below else Ratio(1) for above, below in pairs)
 
 
 def _companions(keys: Labels) -> Array:

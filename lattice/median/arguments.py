@@ -10,6 +10,7 @@ import numpy as np
 
 from exact import Partition
 from exact.labels.encoding import Encoded, align, check_named
+from exact.numbers.fraction import Ratio
 from exact.table.contingency import encode_clustering
 from lattice.median.arrays import Labels, renumber
 from lattice.median.members import ANY_NUMBER
@@ -119,7 +120,7 @@ def read_max_blocks(max_blocks: Any) -> int:
 def read_weights(weights: Any, partitions: Any, count: int) -> list[Fraction]:
     """A weight for each of the `count` members in `partitions`, in their order."""
     if weights is None:
-        return [Fraction(1)] * count
+        return [Ratio(1)] * count
     if isinstance(weights, Set) or not isinstance(weights, Iterable):
         raise TypeError(f"give one weight for each member, in order, not {weights!r}")
     if hasattr(weights, "items"):
@@ -155,11 +156,11 @@ def exact_weight(value: Any) -> Fraction:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, Rational):
-        return Fraction(int(value.numerator), int(value.denominator))
+        return Ratio(int(value.numerator), int(value.denominator))
     if (isinstance(value, Decimal) and value.is_finite()) or (
         isinstance(value, float) and value.is_integer()
     ):
-        return Fraction(value)
+        return Ratio(value)
     raise TypeError(
         f"a weight is exact (an int, a Fraction or a Decimal), not {value!r}; "
         "scale floats and round them, as in np.rint(10**6 * weights)"

@@ -1,11 +1,11 @@
 """The function D_I of "Weighted paths between partitions"."""
 
-from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
 from exact import hamming
 from exact.numbers import Exact
+from exact.numbers.fraction import Ratio
 from exact.table.contingency import encode_clustering
 from lattice.median.arguments import aligned, encode_members
 from lattice.median.arrays import as_partition
@@ -37,4 +37,4 @@ def consensus_detour(q: Any, partitions: Any, distance: str | Distance = hamming
     refuse_similarity(function, via)
     cost = sum(evaluate(function, via, member) for member in members)
     direct = sum(evaluate(function, a, b) for a, b in combinations(members, 2))
-    return cost - direct * Fraction(1, len(members) - 1)
+    return cost - direct * Ratio(1, len(members) - 1)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from exact import MEASURES, Measure, Partition
 from exact.names import look_up
 from exact.numbers import Exact, as_exact
+from exact.numbers.fraction import Ratio
 
 Distance: TypeAlias = Callable[[Partition, Partition], Any]
 
@@ -48,9 +49,9 @@ def metric_name(distance: Distance) -> str | None:
 def scale_on(name: str | None, n: int) -> int | Fraction:
     """A distance on n items, over the one that its solver minimises: `hamming`, n·VI or itself."""
     if name == "logical_distance":
-        return Fraction(2, n * n)
+        return Ratio(2, n * n)
     if name == "variation_of_information":
-        return Fraction(1, n)
+        return Ratio(1, n)
     return 2 if name == "mirkin" else 1
 
 

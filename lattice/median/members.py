@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from exact.numbers.fraction import Ratio
 from exact.table.sparse import totals
 from lattice.median.arrays import Array, Labels, at_most, components, renumber
 
@@ -132,4 +133,4 @@ def weigh(labels: Labels, weights: Sequence[Fraction], max_blocks: int) -> tuple
     if len(kept) < len(weights):
         labels = labels[[bool(weight) for weight in weights]]
     sizes = np.ones(labels.shape[1], np.intp)
-    return Members(labels, whole, sizes, max_blocks), Fraction(above, below)
+    return Members(labels, whole, sizes, max_blocks), Ratio(above, below)

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from exact.numbers.fraction import Ratio
 from lattice.median.arrays import Labels
 from lattice.median.deadline import Deadline
 from lattice.median.members import UNLABELLED, Members
@@ -63,7 +64,7 @@ def metric_bound(
             halves_left[a] -= halves
             halves_left[b] -= halves
             total += halves * between(a, b)
-    return total * Fraction(1, 2)
+    return total * Ratio(1, 2)
 
 
 def _halves(

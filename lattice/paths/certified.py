@@ -7,13 +7,13 @@ as a vector, or slack by more than all the rounding could explain.
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 from math import floor
 
 import numpy as np
 
 from exact.numbers import Exact
 from exact.numbers.coordinates import coordinates
+from exact.numbers.fraction import Ratio
 from lattice.orbits.columns import Integers
 from lattice.orbits.representatives import Orbits
 
@@ -49,7 +49,7 @@ class StandIns:
         if vector not in self._values:
             total: Exact = sum(c * unit for c, unit in zip(vector, self.basis, strict=True) if c)
             if self.denominator > 1:
-                total *= Fraction(1, self.denominator)
+                total *= Ratio(1, self.denominator)
             self._values[vector] = total
         return self._values[vector]
 

@@ -1,6 +1,5 @@
 """Distances as shares of the largest distance between partitions of n items."""
 
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +9,7 @@ from exact.expression.nodes import COLUMNS, ROWS
 from exact.expression.standins import AnyTable
 from exact.names import look_up
 from exact.numbers import Exact
+from exact.numbers.fraction import Ratio
 from exact.table.enumeration import shapes
 from exact.terms import Term
 from lattice.orbits.representatives import partners
@@ -92,7 +92,7 @@ def normalized_distance(
         )
         error.inputs = p, q
         raise error
-    return value / (Fraction(largest) if isinstance(largest, int) else largest)
+    return value / (Ratio(largest) if isinstance(largest, int) else largest)
 
 
 def _resolved(distance: "WeightLike | Measure[Any]") -> "WeightLike | Measure[Any]":

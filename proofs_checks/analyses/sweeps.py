@@ -8,6 +8,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from exact import Real
+from exact.numbers.fraction import Ratio
 from proofs_checks.claims.domains import WholeNumbers
 from proofs_checks.claims.signatures import domain_of, required_parameters
 from proofs_checks.claims.statements import Claim, claim
@@ -120,7 +121,7 @@ def _is_refuted(verdict: Verdict) -> bool:
 
 def _narrowed(bracket: Bracket, halvings: int, verdict_at: Callable[[Any], Verdict]) -> Bracket:
     for _ in range(halvings):
-        middle = (bracket.low + bracket.high) * Fraction(1, 2)
+        middle = (bracket.low + bracket.high) * Ratio(1, 2)
         if isinstance(middle, Fraction) and middle.denominator == 1:
             middle = int(middle)
         verdict = verdict_at(middle)

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, NoReturn
 
 from exact import Partition
 from exact.names import look_up
-from exact.numbers.linear import Rational
+from exact.numbers.fraction import Ratio, Rational
 from exact.table.enumeration import Shape
 from proofs_checks.certificates.forms import Form
 
@@ -44,7 +44,7 @@ class ClosedForm:
         look_up("order", self.order, ORDERS)
         look_up("modularity", self.modularity, MODULARITIES)
         for name, value in self.coefficients.items():
-            if type(value) not in (int, Fraction):
+            if type(value) not in (int, Fraction, Ratio):
                 raise TypeError(f"the coefficient {name} is an int or a Fraction, not {value!r}")
         if sum(self.coefficients.values()):
             raise ValueError("the coefficients must add up to 0, or P is not at distance 0 from P")

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm
 
-from exact.numbers.linear import Rational, feasible_point
+from exact.numbers.fraction import Rational
+from exact.numbers.linear import feasible_point
 from exact.table.enumeration import Shape, shapes
 
 

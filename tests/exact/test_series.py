@@ -11,6 +11,7 @@ from scipy.stats import chi2_contingency
 import exact
 from exact import Table, mutual_information_series
 from exact.measures.residuals import rand_terms
+from exact.numbers.fraction import Ratio
 from tests.oracles import series as oracle
 
 counts = st.integers(0, 6) | st.sampled_from([0, 10**30])
@@ -29,7 +30,7 @@ def test_series_matches_the_sum_over_every_cell(rows, order):
     assert series.partial_sum == sum(series.terms.values())
     assert series.remainder_bound == oracle.remainder_bound(rows, order)
     assert series.converges is oracle.converges(rows)
-    assert type(series.partial_sum) is type(series.remainder_bound) is Fraction
+    assert type(series.partial_sum) is type(series.remainder_bound) is Ratio
 
 
 @given(tables, orders)

@@ -14,6 +14,7 @@ from exact.measures.matching import diagonal_parts
 from exact.measures.precision_recall.score_option import SCORE_VARIANTS, share_found, sides_of
 from exact.measures.registry import measure, table_of
 from exact.measures.sources import STREHL
+from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table
 from exact.table.counts import sum_of_ratios
 
@@ -40,12 +41,12 @@ class ClusterScore(NamedTuple):
     @property
     def precision(self) -> Fraction:
         """The share of the match that lies in the block."""
-        return Fraction(self.shared, self.match_size)
+        return Ratio(self.shared, self.match_size)
 
     @property
     def recall(self) -> Fraction:
         """The share of the block that lies in the match."""
-        return Fraction(self.shared, self.size)
+        return Ratio(self.shared, self.size)
 
     @property
     def f1(self) -> Fraction:

@@ -17,6 +17,7 @@ from exact.null.tails.any_table import NetworkTail, steps_to_begin
 from exact.null.tails.scores import Score
 from exact.null.tails.two_by_two import TwoByTwoTail
 from exact.numbers import Real
+from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table
 
 # Python prints no whole number of more than 4,300 digits.
@@ -37,7 +38,7 @@ def tail_chance(table: Table, score: Score, is_upper: bool) -> Fraction | Real |
     """
     n, sides = table.n, (table.rows, table.columns)
     if any(side.blocks in (1, n) for side in sides):
-        return Fraction(1)
+        return Ratio(1)
     cells = table.rows.blocks * table.columns.blocks
     if cells > 4 and not score.reads_margins and steps_to_begin(table) > _WORTH_AVOIDING_STEPS:
         with suppress(TooLargeError):  # Singletons or a giant block can leave only a few tables.
@@ -61,7 +62,7 @@ def tail_chance(table: Table, score: Score, is_upper: bool) -> Fraction | Real |
 def by_enumeration(table: Table, score: Score, is_upper: bool, budget: Budget) -> Fraction:
     """The same chance from every histogram of the cells, for a score that reads no margins."""
     own = Counter({(size, 0, 0): copies for size, copies in table.cells.bins})
-    total = Fraction(0)
+    total = Ratio(0)
     for cells, chance in cell_histograms(table.rows, table.columns, budget):
         other = Counter({(size, 0, 0): copies for size, copies in cells.bins})
         order = score.compare([*(other - own).elements()], [*(own - other).elements()])

@@ -11,6 +11,7 @@ from exact.null.hypergeometric import CellLaw, quotient
 from exact.null.limits import table_budget
 from exact.null.tails.scores import Cell, Score
 from exact.numbers import working_precision
+from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table
 
 MAX_EXPONENT = 10**7
@@ -61,7 +62,7 @@ class TwoByTwoTail:
     def fraction(self) -> Fraction:
         """The chance, exactly."""
         if self._is_certain:
-            return Fraction(1)
+            return Ratio(1)
         total = self._law.total_ways()
         middle = sum((ways for _, ways in self._law.ways(self._middle)), fmpz(0))
         return quotient(total - middle if self._is_upper else middle, total)

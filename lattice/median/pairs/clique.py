@@ -1,7 +1,6 @@
 """`clique_partition`, the solver behind the `hamming` consensus, on any signed matrix."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence, Sized
-from fractions import Fraction
 from math import lcm
 from time import monotonic
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from exact import TooLargeError
+from exact.numbers.fraction import Ratio
 from lattice.median.arguments import exact_weight, read_max_blocks
 from lattice.median.arrays import Array, as_partition
 from lattice.median.deadline import Limit
@@ -49,7 +49,7 @@ def clique_partition(
     ids, deadline = _ids(weights), limit.deadline(len(whole))
     start = np.arange(len(whole)) % most
     found = solve_dense(-whole, start, most, np.random.default_rng(seed), deadline)
-    unit = Fraction(-1, denominator) if denominator > 1 else -1
+    unit = Ratio(-1, denominator) if denominator > 1 else -1
     return CliquePartition(
         as_partition(found.labels),
         found.cost * unit,

@@ -8,7 +8,7 @@ from itertools import product
 from flint import fmpq, fmpq_mat
 
 from exact import Partition, Table, collision_probability, element_centric
-from exact.numbers.linear import from_flint, to_flint
+from exact.numbers.fraction import from_flint, to_flint
 from exact.table.enumeration import Shape
 from proofs_checks import claim, exhibit, note
 from proofs_checks.catalogue.unifying.brute import cell_of_each_item

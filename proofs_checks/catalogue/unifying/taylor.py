@@ -10,7 +10,7 @@ from flint import fmpq_series
 
 from exact import Real, Table
 from exact.numbers import sum_of_logs
-from exact.numbers.linear import from_flint
+from exact.numbers.fraction import from_flint
 from proofs_checks.catalogue.unifying.notation import Cell, cells_of
 
 ORDER = 6

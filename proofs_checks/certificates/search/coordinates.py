@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq_mpoly_ctx
 
-from exact.numbers.linear import from_flint, to_flint
+from exact.numbers.fraction import from_flint, to_flint
 from proofs_checks.certificates.checker.algebra import Atom, Polynomial
 from proofs_checks.certificates.search.budget import Budget
 from proofs_checks.certificates.search.constraints import Constraint, Step, Term, contradiction

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from exact.numbers.linear import from_flint
+from exact.numbers.fraction import from_flint
 from proofs_checks.certificates.search.budget import Budget
 from proofs_checks.certificates.search.constraints import Constraint, Term
 from proofs_checks.certificates.search.coordinates import Coordinates, Poly

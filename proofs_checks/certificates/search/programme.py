@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq_mat
 
-from exact.numbers.linear import Rational, from_flint, to_flint
+from exact.numbers.fraction import Rational, from_flint, to_flint
 from proofs_checks.certificates.search.budget import Budget
 
 _NEGLIGIBLE = 1e-11

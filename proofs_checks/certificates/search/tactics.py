@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Any
 
-from exact.numbers.linear import from_flint
+from exact.numbers.fraction import from_flint
 from proofs_checks.certificates.checker.algebra import Polynomial, Product
 from proofs_checks.certificates.checker.facts import instance
 from proofs_checks.certificates.checker.knowledge import SIGNS

@@ -22,6 +22,7 @@ import numpy as np
 from exact import Measure, Partition, Real, Table
 from exact.expression.decimals import is_decimal, is_rounded
 from exact.labels.containers import Sizes
+from exact.numbers.fraction import Ratio
 from exact.table.counts import is_symbolic
 from lattice import Weight
 from proofs_checks.engine.execution.origins import OUR_FOLDERS
@@ -31,8 +32,8 @@ from proofs_checks.engine.watching.symbols import Symbols
 
 _OURS = tuple(f"{folder}{sep}" for folder in OUR_FOLDERS)
 _LIBRARIES = (sysconfig.get_path("stdlib"), str(Path(sysconfig.__file__).parent), "<frozen")
-_EXACT = frozenset({int, bool, str, type(None), range, Fraction, Real, Partition, Table})
-_INERT = _EXACT - {Fraction} | {tuple, Sizes, list, dict, ModuleType}
+_EXACT = frozenset({int, bool, str, type(None), range, Fraction, Ratio, Real, Partition, Table})
+_INERT = _EXACT - {Fraction, Ratio} | {tuple, Sizes, list, dict, ModuleType}
 _WRAPPED = ("__wrapped__", "__func__", "__self__", "func", "args", "keywords", "fget", "function")
 _WRAPPERS = (MethodType, partial, property, cached_property, staticmethod, classmethod, Weight)
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -101,7 +102,7 @@ class Watch:
         self._has_large_integers |= overflow.is_large(value)
         if self._product and self._has_large_integers:
             self.stop_at_overflow(self._product)
-        if type(value) is Fraction:
+        if type(value) in (Fraction, Ratio):
             if site.role != "result" and floats.was_float(value):
                 self._float(site, float(value))
         elif site.role == "constant" and site.is_compared and is_decimal(value):
@@ -228,7 +229,7 @@ class Probe:
         self._site = site
         self._inert = _INERT - {ModuleType} if site.role == "owner" else _INERT
         self._inert -= {list, tuple, dict} if site.role == "argument" else set()
-        self._inert |= set() if site.role in ("name", "argument") else {Fraction}
+        self._inert |= set() if site.role in ("name", "argument") else {Fraction, Ratio}
         self._operator = OPERATORS[site.name] if site.role == "comparison" else None
         self._harmless: Any = None
         """The last function of a library seen here, which needs no second look."""

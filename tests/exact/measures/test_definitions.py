@@ -7,6 +7,7 @@ from hypothesis import given, settings
 
 import exact
 from exact import Table
+from exact.numbers.fraction import Ratio
 from lattice.orbits.representatives import partners
 from tests.oracles import definitions, measures
 from tests.support import agrees, label_lists
@@ -40,7 +41,8 @@ def check(measure, options, a, b, table):
     assert (value is None) == (expected is None), case
     if value is not None:
         assert agrees(value, expected), case
-        assert type(value) is measure.formula.__annotations__["return"], case
+        kind = measure.formula.__annotations__["return"]
+        assert type(value) is (Ratio if kind is Fraction else kind), case
         low, high = measure.range
         assert (low is None or low <= value) and (high is None or value <= high), case
         if measure.is_normalised and table.is_diagonal:

@@ -16,6 +16,7 @@ from exact.null.tails import chance as tail_numbers
 from exact.null.tails.any_table import NetworkTail
 from exact.null.tails.two_by_two import TwoByTwoTail
 from exact.numbers import ball, working_precision
+from exact.numbers.fraction import Ratio
 from exact.table.enumeration import shapes
 from tests.oracles import chance
 
@@ -211,7 +212,7 @@ def test_a_long_fraction_is_a_real(monkeypatch):
     fraction = fisher_exact(table)
     monkeypatch.setattr(tail_numbers, "MAX_FRACTION_BITS", 10)
     real = fisher_exact(table)
-    assert (type(fraction), type(real)) == (Fraction, Real)
+    assert (type(fraction), type(real)) == (Ratio, Real)
     assert real == fraction == pickle.loads(pickle.dumps(real))
     assert exact.decimal(real, 60) == exact.decimal(fraction, 60)
 

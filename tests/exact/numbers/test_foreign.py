@@ -8,6 +8,7 @@ from flint import acb, arb, fmpq, fmpz
 
 import exact
 from exact import Real, UndecidedError, acos, exp, log, pi, sqrt
+from exact.numbers.fraction import Ratio
 
 EQUAL = [
     (exact.entropy(list(range(6))), sp.log(6)),
@@ -24,9 +25,9 @@ EQUAL = [
     (log(8, 2), fmpz(3)),
     (log(2, 4), fmpq(1, 2)),
     (log(2, 4), arb(0.5)),
-    (Fraction(1, 3), fmpq(1, 3)),
-    (Fraction(3), fmpz(3)),
-    (Fraction(1, 3), sp.Rational(1, 3)),
+    (Ratio(1, 3), fmpq(1, 3)),
+    (Ratio(3), fmpz(3)),
+    (Ratio(1, 3), sp.Rational(1, 3)),
 ]
 
 

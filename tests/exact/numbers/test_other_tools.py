@@ -70,9 +70,9 @@ def test_a_fraction_does_not_turn_a_real_into_a_float():
 
 
 def test_results_stay_fractions_and_take_a_format():
-    assert type(ARI) is Fraction
+    assert isinstance(ARI, Fraction)
     assert f"{ARI} {ARI!r} {ARI:.3f} {1 - ARI:.1%}" == "7/22 Fraction(7, 22) 0.318 68.2%"
-    assert f"{Fraction(1, 3):.25f}" == "0." + "3" * 25
+    assert f"{0 * ARI + Fraction(1, 3):.25f}" == "0." + "3" * 25
 
 
 LAYOUTS = ["", "+", " 14", "*<14", "^13", "x=+12", "012", "015,", "_", "z", "#"]

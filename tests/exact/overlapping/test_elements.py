@@ -31,7 +31,7 @@ def test_covers_match_dense_pagerank(seed):
     covers = Cover(a, range(n)), Cover(b, range(n))
     assert overlapping_element_scores(*covers, **options) == dict(enumerate(expected))
     mean = overlapping_element_centric(*covers, **options)
-    assert type(mean) is Fraction
+    assert isinstance(mean, Fraction)
     assert mean == sum(expected) / n
 
 

@@ -7,13 +7,12 @@ from proofs_checks.analyses.extreme_values import *
 from proofs_checks.analyses.measure_properties import *
 from proofs_checks.analyses.sweeps import *
 from proofs_checks.analyses.weight_properties import *
-from proofs_checks.checking import *
+from proofs_checks.api import *
 from proofs_checks.claims.domains import *
 from proofs_checks.claims.evidence import *
 from proofs_checks.claims.restrictions import *
 from proofs_checks.claims.statements import *
 from proofs_checks.claims.unknown_weights import *
-from proofs_checks.proving import *
 from proofs_checks.results import display as display
 from proofs_checks.results.verdict import *
 from proofs_checks.results.verdict_tables import *

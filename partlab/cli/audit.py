@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from exact.measures.options import parse_option
+from exact.progress import progress_display
 from partlab.cli import INTERRUPTED
-from partlab.cli.terminal import echo, echo_json, progress_display
+from partlab.cli.terminal import echo, echo_json
 from partlab.cli.vectors import input_option, suite_option
 from proofs_checks.vectors import AuditInterrupted, audit
 from proofs_checks.vectors.auditing.limits import GIGABYTES

@@ -14,10 +14,11 @@ from exact.files.words import is_number
 from exact.measures.all_pairs import all_tables
 from exact.measures.options import parse_option
 from exact.numbers import Exact, exact_text, nearest_float, report_text
+from exact.progress import progress_display
 from partlab.cli.file_options import ListingColumns, Reading, reading_options, tell_reading
 from partlab.cli.ranked_runs import Ranking
 from partlab.cli.request import Request, Values
-from partlab.cli.terminal import echo, echo_json, printable, progress_display
+from partlab.cli.terminal import echo, echo_json, printable
 
 _DRIVEN = ("mutual_information", "adjusted_rand")
 

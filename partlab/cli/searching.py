@@ -6,12 +6,14 @@ from contextlib import closing, redirect_stdout
 from typing import Any
 
 from partlab.cli.execution import execution
-from partlab.cli.terminal import progress_display
 from proofs_checks.claims.statements import Claim
+from proofs_checks.engine.progress import Progress, reporting
 from proofs_checks.engine.sampling import Sample
 from proofs_checks.engine.search import Search
-from proofs_checks.proving import settling
+from proofs_checks.proving import settle_in_place
 from proofs_checks.results.verdict import Verdict
+
+_SECONDS_QUIET = 0.5
 
 
 def run_search(
@@ -25,12 +27,12 @@ def run_search(
         extended: list[Verdict] = []
         interrupted = False
         try:
-            with progress_display() as show, closing(steps):
+            with reporting(quiet_seconds=_SECONDS_QUIET) as show, closing(steps):
                 for progress in steps:
-                    show(str(progress), progress.done, progress.tasks)
+                    show(progress)
                 if sample:
                     for verdict in search.verdicts():
-                        show("random cases", len(extended), len(claims))
+                        show(Progress(0, len(extended), len(claims), stage="random cases"))
                         extended.append(sample.extend(verdict))
         except KeyboardInterrupt:
             interrupted = True
@@ -41,9 +43,8 @@ def run_proofs(verdicts: Sequence[Verdict], effort: float) -> tuple[list[Verdict
     """The verdicts taken as far as `prove` takes them, and whether that was interrupted."""
     settled = list(verdicts)
     try:
-        with redirect_stdout(sys.stderr), progress_display() as show:
-            for step in settling(settled, effort):
-                show(*step)
+        with redirect_stdout(sys.stderr), reporting(quiet_seconds=_SECONDS_QUIET) as show:
+            settle_in_place(settled, effort, show)
     except KeyboardInterrupt:
         return settled, True
     return settled, False

@@ -2,7 +2,8 @@
 
 import click
 
-from partlab.cli.terminal import echo, progress_display
+from exact.progress import progress_display
+from partlab.cli.terminal import echo
 from proofs_checks.vectors.output import FORMATS, write_vectors
 from proofs_checks.vectors.suites import SUITE_NAMES
 

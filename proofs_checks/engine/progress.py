@@ -1,18 +1,14 @@
 """How far a search has come, and how long it may still take."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from shutil import get_terminal_size
-from time import monotonic
 from typing import NamedTuple
 
+from exact.progress import progress_display
+
 _MAX_SIZES_OF_GROWTH = 30
-_SECONDS_UNTIL_ESTIMATED = 3
-_SECONDS_QUIET, _SECONDS_LONG = 15, 60
-"""Work is long once it has taken the first, or seems to need the second."""
-_SECONDS_BETWEEN_UPDATES, _SECONDS_BETWEEN_LINES = 0.5, 30
+_SECONDS_QUIET = 15
 
 
 class Progress(NamedTuple):
@@ -24,9 +20,11 @@ class Progress(NamedTuple):
     seconds_left: float | None = None
     claims: tuple[str, ...] = ()
     """The ids of the claims that are being checked."""
+    stage: str = ""
+    """What is being done, if it is not the cases of size n."""
 
     def __str__(self) -> str:
-        text = f"n = {self.n}"
+        text = self.stage or f"n = {self.n}"
         if self.claims:
             others = f" and {len(self.claims) - 1:,} more" if self.claims[1:] else ""
             text = f"{self.claims[0]}{others}: {text}"
@@ -36,36 +34,17 @@ class Progress(NamedTuple):
 
 
 @contextmanager
-def reporting(is_wanted: bool = True) -> Iterator[Callable[[Progress], None]]:
-    """A function that shows progress on standard error, once the work has proved to be long.
+def reporting(
+    is_wanted: bool = True, quiet_seconds: float | None = None
+) -> Iterator[Callable[[Progress], None]]:
+    """A function that shows a search's progress, by default only once it has proved to be long."""
+    with progress_display(quiet_seconds or _SECONDS_QUIET) as show:
 
-    A terminal or a notebook gets one line, which is erased at the end. A file gets a few.
-    """
-    start, stream = monotonic(), sys.stderr
-    is_live = stream is not None and (stream.isatty() or "ipykernel" in type(stream).__module__)
-    due, width = start + _SECONDS_UNTIL_ESTIMATED, 0
+        def report(progress: Progress) -> None:
+            if is_wanted:
+                show(progress, progress.done, progress.tasks, progress.seconds_left)
 
-    def show(progress: Progress) -> None:
-        nonlocal due, width
-        now = monotonic()
-        is_long = now - start > _SECONDS_QUIET or (progress.seconds_left or 0) > _SECONDS_LONG
-        if not (is_wanted and stream and is_long and now >= due):
-            return
-        text = f"{progress} ({progress.done:,} of {progress.tasks:,} tasks done)"
-        text = text if text.isprintable() else ascii(text)
-        if is_live:
-            text = text[: get_terminal_size().columns - 1] if stream.isatty() else text
-            print(f"\r{text:{width}}", end="", file=stream, flush=True)
-            due, width = now + _SECONDS_BETWEEN_UPDATES, len(text)
-        else:
-            print(text, file=stream, flush=True)
-            due = now + _SECONDS_BETWEEN_LINES
-
-    try:
-        yield show
-    finally:
-        if width:
-            print(f"\r{'':{width}}\r", end="", file=stream, flush=True)
+        yield report
 
 
 @dataclass

@@ -7,6 +7,7 @@ from itertools import count
 from math import inf
 from os import PathLike
 from time import monotonic
+from typing import TypedDict
 
 from more_itertools import map_reduce
 
@@ -24,6 +25,15 @@ _SECONDS_ALONE = 2
 """Earlier estimates are mostly the cost of imports."""
 _SECONDS_WORTH_WORKERS = 3
 """Starting a process, and importing the libraries in it, takes about a second."""
+
+
+class Execution(TypedDict, total=False):
+    """The options of a `Search` that say where it runs, and for how long."""
+
+    jobs: int | None
+    executor: Executor | None
+    checkpoint: str | PathLike[str] | None
+    time_limit: float | None
 
 
 class Search:

@@ -220,7 +220,7 @@ def test_ctrl_c_during_the_proofs_keeps_the_enumeration(capsys, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("partlab.cli.searching.settling", interrupt)
+    monkeypatch.setattr("partlab.cli.searching.settle_in_place", interrupt)
     run = run_partlab(capsys, "verify", "paths.prop3", "-n", 3)
     assert run.status == 130
     assert "holds to n = 3" in run.out

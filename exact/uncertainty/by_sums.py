@@ -29,7 +29,7 @@ Leaves: TypeAlias = dict[Term, Any]
 
 _TERMS = ROWS, COLUMNS, meet(ROWS, COLUMNS)
 _PAIRS, _ENTROPIES = (tuple(Term(op, term) for term in _TERMS) for op in ("pairs", "entropy"))
-_CHANCE = Term("var", "expected MI")
+_CHANCE = Term("count", "expected MI")
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "add": np.add,
     "mul": np.multiply,

@@ -1,4 +1,4 @@
-"""Following every course that a formula can take, by running it once for each.
+"""Following every path that a formula can take, by running it once for each.
 
 A comparison of stand-ins gives a real True or False, so `if`, `and`, `or`, `not`, `all` and
 chained comparisons need no help. The runs are put together as one tree of `if`s.
@@ -13,7 +13,7 @@ from typing import NoReturn
 from exact.expression.nodes import branch, map_ends, without_exits
 from exact.terms import FALSE, TRUE, Term, walk
 
-MAX_COURSES = 1000
+MAX_PATHS = 1000
 MAX_DECISIONS = 60
 
 
@@ -29,10 +29,10 @@ class Unreadable(BaseException):
 
 
 class Exit(BaseException):
-    """This course of the formula ends in the `exit` node given."""
+    """This path of the formula ends in the `exit` node given."""
 
 
-_course: ContextVar[dict[Term, bool]] = ContextVar("course")
+_path: ContextVar[dict[Term, bool]] = ContextVar("path")
 
 
 def refuse(reason: str) -> NoReturn:
@@ -41,38 +41,38 @@ def refuse(reason: str) -> NoReturn:
 
 
 def decide(condition: Term) -> bool:
-    """The truth of a condition on the course being run: True at first, and False on a later run."""
+    """The truth of a condition on the path being run: True at first, and False on a later run."""
     if condition in (TRUE, FALSE):
         return condition == TRUE
-    course = _course.get()
-    if len(course) > MAX_DECISIONS:
+    path = _path.get()
+    if len(path) > MAX_DECISIONS:
         refuse(f"one call makes over {MAX_DECISIONS} decisions")
-    return course.setdefault(condition, True)
+    return path.setdefault(condition, True)
 
 
 def leave_if(condition: Term, end: Term) -> None:
-    """End the courses on which the condition is true."""
+    """End the paths on which the condition is true."""
     if decide(condition):
         raise Exit(end)
 
 
 def explore(run: Callable[[], Term]) -> Term:
     """What `run` gives, as a tree over all the decisions that it asks for."""
-    courses = count(1)
+    paths = count(1)
 
     def after(given: dict[Term, bool]) -> Term:
-        if next(courses) > MAX_COURSES:
-            refuse(f"it splits into over {MAX_COURSES:,} cases")
-        token = _course.set(course := dict(given))
+        if next(paths) > MAX_PATHS:
+            refuse(f"it splits into over {MAX_PATHS:,} cases")
+        token = _path.set(path := dict(given))
         try:
             tree = run()
         except Exit as end:
             tree = end.args[0]
         finally:
-            _course.reset(token)
-        while len(course) > len(given):
-            condition, _ = course.popitem()
-            tree = branch(condition, tree, after({**course, condition: False}))
+            _path.reset(token)
+        while len(path) > len(given):
+            condition, _ = path.popitem()
+            tree = branch(condition, tree, after({**path, condition: False}))
         return tree
 
     return after({})
@@ -89,7 +89,7 @@ def reaches(tree: Term, end: Term) -> Term:
 
 
 def enter(tree: Term) -> Term:
-    """The value of a tree that was explored apart. Its exits become those of the present course."""
+    """The value of a tree that was explored apart. Its exits become those of the present path."""
     for end in exits_of(tree):
         leave_if(reaches(tree, end), end)
     if (value := without_exits(tree)).op == "exit":

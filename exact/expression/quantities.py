@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from exact.expression.decimals import is_decimal
-from exact.expression.enclosure import Guarded, described, reader
 from exact.expression.forks import decide, explore, leave_if, refuse
 from exact.expression.nodes import FAIL, UNDEFINED, const, is_positive, zero_division
+from exact.expression.sandbox import Guarded, described, reader
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
 from exact.terms import FALSE, ONE, TRUE, ZERO, Term

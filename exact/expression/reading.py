@@ -1,11 +1,11 @@
-"""Reading a function: one run for each course, with stand-ins for its arguments."""
+"""Reading a function: one run for each path, with stand-ins for its arguments."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from exact.expression.enclosure import Reader, admit, described, reader
 from exact.expression.forks import Opaque, Unreadable, explore, refuse
 from exact.expression.quantities import number
+from exact.expression.sandbox import Reader, admit, described, reader
 from exact.terms import FALSE, TRUE, Term
 
 

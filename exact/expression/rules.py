@@ -11,7 +11,6 @@ from fractions import Fraction
 from typing import Any
 
 from exact.errors import UndefinedError
-from exact.expression.enclosure import PLAIN, Guarded, described, reads
 from exact.expression.forks import Exit, leave_if, refuse
 from exact.expression.nodes import FAIL, UNDEFINED, branch
 from exact.expression.quantities import (
@@ -24,6 +23,7 @@ from exact.expression.quantities import (
     number,
     quotient,
 )
+from exact.expression.sandbox import PLAIN, Guarded, described, reads
 from exact.expression.standins import (
     AnyBlock,
     AnyBlocks,

@@ -7,10 +7,10 @@ symmetric by construction.
 from collections.abc import Callable
 from typing import Any
 
-from exact.expression.enclosure import Guarded, described, reader
 from exact.expression.forks import decide, refuse
 from exact.expression.nodes import join, meet
 from exact.expression.quantities import FRACTION, INT, REAL, Number, number, quotient
+from exact.expression.sandbox import Guarded, described, reader
 from exact.expression.sums import Along, AnyPlace, Head, Sweep, margin_at, total
 from exact.table.contingency import Pairs
 from exact.table.histogram import Histogram

@@ -8,10 +8,10 @@ from inspect import GEN_CREATED, getgeneratorstate
 from types import CellType, CodeType, FrameType, FunctionType, GeneratorType
 from typing import Any, NamedTuple, NoReturn
 
-from exact.expression.enclosure import Guarded, is_inert, reader
 from exact.expression.forks import enter, exits_of, leave_if, reaches, refuse
 from exact.expression.nodes import FAIL, branch, without_exits
 from exact.expression.quantities import INT, Number, explore_number, number
+from exact.expression.sandbox import Guarded, is_inert, reader
 from exact.terms import COLUMN, ONE, ROW, SIZE, ZERO, Term
 
 

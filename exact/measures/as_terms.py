@@ -5,11 +5,11 @@ from fractions import Fraction
 from inspect import signature
 from typing import Any
 
-from exact.expression.enclosure import PLAIN, admit, described, original, reader, reads
 from exact.expression.forks import Exit, Unreadable, decide, enter, reaches, refuse
 from exact.expression.nodes import NO_MEASURE, UNDEFINED, Algorithm, branch, dividend_at, map_ends
 from exact.expression.quantities import ANY_TYPE, INT, Number, explore_number
 from exact.expression.rules import on_constants
+from exact.expression.sandbox import PLAIN, admit, described, original, reader, reads
 from exact.expression.standins import AnyHistogram, AnyPartition, AnyTable, term_of
 from exact.measures import options as checks
 from exact.measures.collisions import Sampling, renyi_entropy, tsallis_entropy
@@ -85,9 +85,9 @@ _read_as_algorithm(tsallis_entropy)
 
 @reads(Measure.__call__)
 def _call(
-    held: Any, a: Any, *rest: Any, base: Any = None, undefined: Any = RAISE, **options: Any
+    proxy: Any, a: Any, *rest: Any, base: Any = None, undefined: Any = RAISE, **options: Any
 ) -> Any:
-    measure = original(held)
+    measure = original(proxy)
     if type(measure) is not Measure or "noise" in options:
         refuse(f"it calls {described(measure)} with `noise=`, or as a subclass of Measure")
     if not ITEM_KEYWORDS.isdisjoint(options):
@@ -95,7 +95,7 @@ def _call(
     table, arguments = (
         (a, rest) if isinstance(a, AnyTable) else (AnyTable(term_of(a), term_of(rest[0])), rest[1:])
     )
-    tree = _tree(held, table, arguments, options)
+    tree = _tree(proxy, table, arguments, options)
     if decide(reaches(tree.node, UNDEFINED)):
         if undefined is RAISE:
             raise Exit(UNDEFINED if {TOP, BOTTOM} & {*table.node.args} else NO_MEASURE)
@@ -106,9 +106,9 @@ def _call(
     return value / log(base) if base is not None and measure.unit == NATS else value
 
 
-def _tree(held: Any, table: AnyTable, arguments: tuple[Any, ...], options: Any) -> Number:
+def _tree(proxy: Any, table: AnyTable, arguments: tuple[Any, ...], options: Any) -> Number:
     """The measure on this table, with its rule for 0/0."""
-    measure, state = original(held), reader.get()
+    measure, state = original(proxy), reader.get()
     settings = (*arguments, *options.values())
     # Settings that depend on the case have no text, and are seldom met.
     is_fixed = all(type(setting) in PLAIN for setting in settings)
@@ -117,7 +117,7 @@ def _tree(held: Any, table: AnyTable, arguments: tuple[Any, ...], options: Any) 
         known: Number = state.explored[key]
         return known
     try:
-        formula = explore_number(lambda: held.formula(table, *arguments, **options))
+        formula = explore_number(lambda: proxy.formula(table, *arguments, **options))
     except (Unreadable, Exception):
         if not measure.is_built_in:
             raise

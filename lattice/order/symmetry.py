@@ -8,10 +8,10 @@ from more_itertools import distinct_permutations
 
 from exact import Partition, TooLargeError
 from exact.expression import read
-from exact.expression.enclosure import Guarded
 from exact.expression.quantities import explore_number
 from exact.expression.reading import as_truth
 from exact.expression.rules import Namespace
+from exact.expression.sandbox import Guarded
 from exact.expression.standins import AnyPartition, KnownSizes
 from exact.numbers import Exact
 from exact.table.enumeration import Shape, partitions, shapes

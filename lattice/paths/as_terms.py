@@ -9,11 +9,11 @@ from typing import Any
 
 from exact import Partition, Table
 from exact.expression import Values
-from exact.expression.enclosure import READ_ONLY, admit, is_inert, original, reader, reads
 from exact.expression.forks import Exit, decide, exits_of, leave_if, refuse
 from exact.expression.nodes import FAIL, Algorithm
 from exact.expression.quantities import Number, explore_number, number
 from exact.expression.rules import Namespace
+from exact.expression.sandbox import READ_ONLY, admit, is_inert, original, reader, reads
 from exact.expression.standins import AnyPartition, term_of
 from exact.numbers import Exact
 from exact.table.enumeration import Shape
@@ -68,7 +68,7 @@ def _looked_up(values: Any, partition: Any) -> Number:
     return Number(call, frozenset().union(*(each.types for each in numbers)))
 
 
-reads(Tabulated.__call__)(lambda held, partition: _looked_up(held.values, partition))
+reads(Tabulated.__call__)(lambda proxy, partition: _looked_up(proxy.values, partition))
 
 
 def _weight(weight: Any) -> Any:

@@ -7,7 +7,6 @@ from typing import Any
 
 from exact import Measure, Partition, Table, TooLargeError, UndefinedError, null_mean
 from exact.expression import Opaque, Values, read
-from exact.expression.enclosure import admit, original, reads
 from exact.expression.forks import decide, enter, reaches, refuse
 from exact.expression.nodes import (
     COLUMNS,
@@ -20,6 +19,7 @@ from exact.expression.nodes import (
     substitute,
 )
 from exact.expression.quantities import ANY_TYPE, Number
+from exact.expression.sandbox import admit, original, reads
 from exact.expression.standins import ITEMS, AnyShape, AnyTable, binomial
 from exact.numbers import Exact
 from exact.table.enumeration import Shape, shapes

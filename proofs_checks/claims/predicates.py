@@ -6,11 +6,11 @@ from typing import Any
 
 from exact import Partition, Table, UndefinedError
 from exact.expression import Opaque, Values, read
-from exact.expression.enclosure import described, reads
 from exact.expression.forks import Exit, refuse
 from exact.expression.nodes import COLUMNS, FAIL, NO_MEASURE, ROWS, SKIP, map_ends
 from exact.expression.quantities import INT, Number
 from exact.expression.reading import as_truth
+from exact.expression.sandbox import described, reads
 from exact.expression.standins import ITEMS, AnyPartition, AnyShape, AnyTable
 from exact.terms import Term, var, walk
 from proofs_checks.claims.domains import Case, Domain, WholeNumbers

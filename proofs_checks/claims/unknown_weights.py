@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exact import Partition
-from exact.expression.enclosure import Guarded
 from exact.expression.quantities import ANY_TYPE, Number
+from exact.expression.sandbox import Guarded
 from exact.expression.standins import term_of
 from exact.names import look_up
 from exact.terms import Term

@@ -8,10 +8,10 @@ from math import comb
 from typing import Any
 
 from exact.expression import Opaque, Values, read
-from exact.expression.enclosure import PLAIN, reads
 from exact.expression.forks import refuse
 from exact.expression.nodes import COLUMNS, ROWS, Algorithm, meet
 from exact.expression.quantities import FRACTION, REAL, Number, Types
+from exact.expression.sandbox import PLAIN, reads
 from exact.expression.standins import AnyHistogram, AnyTable, KnownSizes
 from exact.measures.registry import Measure
 from exact.null.models import FixedSizes, Law

@@ -5,10 +5,10 @@ from math import prod
 from typing import Any
 
 from exact.errors import TooLargeError
-from exact.expression.enclosure import reads
 from exact.expression.forks import refuse
 from exact.expression.nodes import Algorithm
 from exact.expression.quantities import FRACTION, Number
+from exact.expression.sandbox import reads
 from exact.expression.standins import AnyTable
 from exact.null.hypergeometric import long_factorial, quotient
 from exact.null.limits import table_budget

@@ -4,9 +4,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from exact import Partition
-from exact.expression.enclosure import admit, original, reader, reads
 from exact.expression.forks import refuse
 from exact.expression.quantities import Number, number
+from exact.expression.sandbox import admit, original, reader, reads
 from exact.expression.standins import AnyPartition
 from exact.numbers import Exact
 from exact.terms import N, Term

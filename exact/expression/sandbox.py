@@ -2,7 +2,7 @@
 
 Its code runs unchanged, but its globals, closure and defaults are `admit`ted on first use. Exact
 numbers and text stay as they are, containers become read-only, a function with a rule becomes
-that rule, and any other object is `Held`. So a formula cannot get at a float, a file, a random
+that rule, and any other object is `Proxy`. So a formula cannot get at a float, a file, a random
 number or a type, and cannot leave anything behind for its next call.
 """
 
@@ -81,16 +81,16 @@ class Guarded:
     __index__ = __float__ = __refuse__
 
 
-class Held(Guarded):
+class Proxy(Guarded):
     """An object from outside. It can be called and asked for attributes, which are admitted too."""
 
-    __slots__ = ("__held__",)
+    __slots__ = ("__target__",)
 
     def __init__(self, value: Any) -> None:
-        self.__held__ = value
+        self.__target__ = value
 
     def __getattr__(self, name: str) -> Any:
-        value = self.__held__
+        value = self.__target__
         if name.startswith("__"):
             raise AttributeError(name)
         if isinstance(value, ModuleType) or type(value) is SimpleNamespace:
@@ -101,7 +101,9 @@ class Held(Guarded):
         if type(found) is staticmethod:
             return admit(found.__func__)
         if isinstance(value, type) or getattr(value, "__dict__", {}).get(name) is found:
-            return admit(found) if callable(found) or not hasattr(found, "__get__") else Held(found)
+            return (
+                admit(found) if callable(found) or not hasattr(found, "__get__") else Proxy(found)
+            )
         if type(found) is property:
             return admit(found.fget)(self)
         if type(found) in (FunctionType, MemberDescriptorType) or not hasattr(found, "__get__"):
@@ -109,9 +111,9 @@ class Held(Guarded):
         refuse(f"it reads `.{name}` of {described(self)}")
 
     def __call__(self, /, *args: Any, **options: Any) -> Any:
-        value = self.__held__
+        value = self.__target__
         if type(value) is FunctionType:
-            return _enclosed(value)(*args, **options)
+            return _sandboxed(value)(*args, **options)
         if type(value) is MethodType:
             return admit(value.__func__)(admit(value.__self__), *args, **options)
         if type(value) is partial:
@@ -124,14 +126,14 @@ class Held(Guarded):
         refuse(f"it calls {described(self)}")
 
     def __eq__(self, other: object) -> bool:  # type: ignore[override]
-        if not isinstance(other, Held) or _overrides(self.__held__, "__eq__"):
+        if not isinstance(other, Proxy) or _overrides(self.__target__, "__eq__"):
             self.__refuse__()
         return self is other
 
     def __hash__(self) -> int:  # type: ignore[override]
-        if _overrides(self.__held__, "__hash__"):
+        if _overrides(self.__target__, "__hash__"):
             self.__refuse__()
-        return hash(self.__held__)
+        return hash(self.__target__)
 
 
 def _overrides(value: Any, method: str) -> bool:
@@ -139,8 +141,8 @@ def _overrides(value: Any, method: str) -> bool:
 
 
 def original(value: Any) -> Any:
-    """The object that is held, if one is."""
-    return value.__held__ if isinstance(value, Held) else value
+    """The object behind a proxy, or else the value itself."""
+    return value.__target__ if isinstance(value, Proxy) else value
 
 
 def described(value: Any) -> str:
@@ -202,7 +204,7 @@ def _admitted(value: Any) -> Any:
         return READ_ONLY[dict](zip(map(admit, value), map(admit, value.values()), strict=True))
     if is_record(kind):
         return kind._make(map(admit, value))
-    return value if is_record(value) else Held(value)
+    return value if is_record(value) else Proxy(value)
 
 
 class _Globals(dict[str, Any]):
@@ -223,7 +225,7 @@ def _imported(name: str, _globals: Any, _locals: Any, names: Any, level: int) ->
     return admit(sys.modules[name if names else name.partition(".")[0]])
 
 
-def _enclosed(function: FunctionType) -> FunctionType:
+def _sandboxed(function: FunctionType) -> FunctionType:
     state, code = reader.get(), function.__code__
     if function not in state.explored:
         if found := objection(code):
@@ -233,8 +235,8 @@ def _enclosed(function: FunctionType) -> FunctionType:
         copy = FunctionType(code, _Globals(function), None, admit(function.__defaults__), closure)
         copy.__kwdefaults__ = {k: admit(v) for k, v in (function.__kwdefaults__ or {}).items()}
         state.explored[function] = copy
-    enclosed: FunctionType = state.explored[function]
-    return enclosed
+    sandboxed: FunctionType = state.explored[function]
+    return sandboxed
 
 
 def is_inert(value: Any) -> bool:

@@ -13,7 +13,7 @@ _ENCLOSING: ContextVar["Budget | None"] = ContextVar("enclosing budget", default
 
 
 class Exhausted(BaseException):
-    """A search has no steps left. That says nothing about the call that it interrupts.
+    """A budget has no steps left. That says nothing about the call that it interrupts.
 
     So it is no `Exception`, which a claim might catch and turn into a value.
     """
@@ -44,13 +44,14 @@ class Budget:
 
     def foresee(self, steps: float) -> None:
         """Stop now if work that lies ahead will not fit."""
-        if self.spent + steps > self.steps:
-            if self._refusal is not None:
-                raise TooLargeError(self._refusal)
-            self.is_exhausted = True
-            raise Exhausted
-        if self._outer is not None:
-            self._outer.foresee(steps)
+        if self._refusal is not None and steps > self.left:
+            raise TooLargeError(self._refusal)
+        budget: Budget | None = self
+        while budget is not None:
+            if steps > budget.left:
+                budget.is_exhausted = True
+                raise Exhausted
+            budget = budget._outer
 
     def spend(self, steps: float) -> None:
         """Count work that is about to be done, or stop."""
@@ -64,18 +65,19 @@ class Budget:
     def enclosing(self) -> Iterator[None]:
         """Make the budgets that are made in this block, and `charge`, count against this one.
 
-        Once it is exhausted the block ends in `Exhausted`, even if code inside has caught that.
+        Code inside meets `Exhausted`, so it cannot take this budget's refusal for its own. Even if
+        it catches that, the block ends in the refusal, or in `Exhausted` if there is none.
         """
         token = _ENCLOSING.set(self)
         try:
             yield
-        except Exception:
+        except (Exception, Exhausted):
             if not self.is_exhausted:
                 raise
         finally:
             _ENCLOSING.reset(token)
         if self.is_exhausted:
-            raise Exhausted
+            raise Exhausted if self._refusal is None else TooLargeError(self._refusal)
 
 
 def charge(steps: float) -> None:

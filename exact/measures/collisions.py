@@ -7,6 +7,7 @@ from functools import lru_cache
 from math import comb
 from typing import Any
 
+from exact.budget import charge
 from exact.errors import TooLargeError, UndefinedError
 from exact.measures.functions import block_sizes
 from exact.measures.information import mutual_information
@@ -29,6 +30,7 @@ __all__ = [
 
 MAX_TUPLE_ORDER = 2_000
 MAX_BITS_OF_ONE_POWER = 400_000
+_WORK_PER_STEP = 10**9
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ def check_size(sizes: Histogram, order: int | Fraction, *, orders: int = 1) -> N
         raise TooLargeError(
             f"the exact powers of order {order} are too long on this table; choose a lower order"
         )
+    charge(work // _WORK_PER_STEP)
 
 
 def extrapolation_weights(table: Table, order: Any) -> dict[int, int]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from exact.errors import UndefinedError
+from exact.errors import TooLargeError, UndefinedError
 from exact.measures.confusion import pair_totals
 from exact.measures.options import whole
 from exact.measures.registry import Measure, degeneracy, table_of
@@ -23,6 +23,8 @@ from exact.table.contingency import Table
 from exact.table.counts import Count, choose, ratio, weighted_logs
 
 __all__ = ["Cell", "cell_contributions", "relative_residuals", "residual_matrix", "top_cells"]
+
+MAX_TOP_CELLS = 10**6
 
 Matrix: TypeAlias = tuple[tuple[Any, ...], ...]
 # A cell's value, from its count, its row sum and its column sum.
@@ -172,6 +174,8 @@ def top_cells(
     table = table_of(a, b, noise)
     if table.is_symbolic:
         raise TypeError("cells that hold symbols have no order; use cell_contributions")
+    if min(limit, table.rows.blocks * table.columns.blocks) > MAX_TOP_CELLS:
+        raise TooLargeError(f"limit goes to {MAX_TOP_CELLS:,} at most")
     share = cache(_share_of(measure, table, base))
     magnitude = cache(lambda *kind: abs(share(*kind)))
     rows, columns = table.row_sums, table.column_sums

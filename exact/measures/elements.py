@@ -15,6 +15,8 @@ from exact.table.counts import Count, larger
 __all__ = ["bcubed", "bcubed_precision", "bcubed_recall", "element_centric", "element_scores"]
 
 DAMPING = Fraction(9, 10)
+MAX_WALK_STEPS = 10**5
+MAX_WALK_BITS = 2**23
 
 
 def _mean_overlap(table: Table, whole_block: Callable[[Count, Count], Count]) -> Fraction:
@@ -29,7 +31,8 @@ def _walked_share(alpha: Any, steps: Any) -> int | Fraction:
     alpha = rational("alpha", alpha)
     if alpha >= 1:
         raise ValueError(f"alpha is the chance that the walk goes on, so below 1, not {alpha}")
-    return 1 if steps is None else 1 - alpha ** whole("steps", steps, least=0, most=10**5)
+    most = min(MAX_WALK_STEPS, MAX_WALK_BITS // alpha.denominator.bit_length())
+    return 1 if steps is None else 1 - alpha ** whole("steps", steps, least=0, most=most)
 
 
 @measure(

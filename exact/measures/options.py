@@ -1,13 +1,17 @@
 """Checks on the options of measures. A formula makes them before it divides by anything."""
 
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Integral, Rational
 from typing import Any
 
 from exact.errors import TooLargeError
 
+MAX_EXPONENT = 4000
 
-def rational(name: str, value: Any, *, zero_allowed: bool = False) -> int | Fraction:
+
+def rational(name: str, value: object, *, zero_allowed: bool = False) -> int | Fraction:
     """A positive exact option, as an int if it is whole.
 
     >>> rational("alpha", Fraction(4, 2))
@@ -17,11 +21,12 @@ def rational(name: str, value: Any, *, zero_allowed: bool = False) -> int | Frac
         raise TypeError(f"{name} must be an int or a Fraction, like Fraction(1, 2), not {value!r}")
     top, bottom = int(value.numerator), int(value.denominator)
     if top < 0 or (top == 0 and not zero_allowed):
-        raise ValueError(f"{name} must be positive{' or 0' * zero_allowed}, not {value}")
+        allowed = "positive or 0" if zero_allowed else "positive"
+        raise ValueError(f"{name} must be {allowed}, not {value}")
     return top if bottom == 1 else Fraction(top, bottom)
 
 
-def whole(name: str, value: Any, *, least: int, most: int | None = None) -> int:
+def whole(name: str, value: object, *, least: int, most: int | None = None) -> int:
     """A whole option from `least` on; `most` is a limit of size."""
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
@@ -32,7 +37,7 @@ def whole(name: str, value: Any, *, least: int, most: int | None = None) -> int:
     return int(value)
 
 
-def flag(name: str, value: Any) -> bool:
+def flag(name: str, value: object) -> bool:
     """True or False, and not text such as "no", which Python would take for True."""
     if value not in (True, False):
         raise TypeError(f"{name} must be True or False, not {value!r}")
@@ -48,6 +53,9 @@ def parse_option(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
     if not equals:
         raise ValueError(f"--option takes NAME=VALUE, such as alpha=1/2, not {text!r}")
+    with suppress(InvalidOperation):  # A Decimal holds 1e999999999 without writing it out.
+        if abs(Decimal(value).adjusted()) > MAX_EXPONENT:
+            raise TooLargeError(f"{name} may have an exponent of {MAX_EXPONENT:,} at most")
     try:
         number = Fraction(value)
     except (ValueError, ZeroDivisionError):

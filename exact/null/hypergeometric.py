@@ -7,7 +7,9 @@ from operator import index
 
 from flint import arb, fmpq, fmpz
 
+from exact.budget import Budget
 from exact.errors import TooLargeError
+from exact.null.limits import MAX_FINISHING_STEPS, steps_to_reduce
 from exact.numbers.fraction import Ratio, from_flint
 
 MAX_PROBABILITY_BITS = 2**24
@@ -94,7 +96,8 @@ class CellLaw:
 
     def distribution(self) -> dict[int, Fraction]:
         """Every count with its probability."""
-        total = self.total_ways()
+        total, refusal = self.total_ways(), "these probabilities are too many and too long to list"
+        Budget(MAX_FINISHING_STEPS, refusal).spend(self.width * steps_to_reduce(total.bit_length()))
         return {count: quotient(ways, total) for count, ways in self.ways()}
 
     def total_ways(self) -> fmpz:

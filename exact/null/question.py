@@ -13,6 +13,7 @@ from exact.null.distributions.outcomes import Outcomes, outcomes, typed_like
 from exact.null.formulas.linear_form import Form, linear_form
 from exact.null.formulas.measure_terms import expression_of
 from exact.null.formulas.monotone import Ordering, ordering_of
+from exact.null.limits import MAX_FINISHING_STEPS, table_budget
 from exact.null.models import FixedSizes, Law, counted_table, laws_of
 from exact.numbers import as_exact
 from exact.table.contingency import Table
@@ -74,5 +75,7 @@ class Question:
 
     def outcomes(self) -> Outcomes:
         """Every value with its probability, by enumeration."""
-        found = outcomes(self.measure, self.tree, self.table, self.a, self.b, self.options)
+        # A costly measure charges for each table that it is called on.
+        with table_budget(MAX_FINISHING_STEPS).enclosing():
+            found = outcomes(self.measure, self.tree, self.table, self.a, self.b, self.options)
         return [(typed_like(self.observed, value), chance) for value, chance in found]

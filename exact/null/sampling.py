@@ -6,7 +6,7 @@ from math import expm1, isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.null.models import FixedSizes, Law, Uniform
+from exact.null.models import FixedSizes, Law
 
 
 def draws(law: Law, random: np.random.Generator) -> Iterator[NDArray[np.intp]]:
@@ -15,7 +15,6 @@ def draws(law: Law, random: np.random.Generator) -> Iterator[NDArray[np.intp]]:
         labels = _labels(*np.array(law.sizes.bins).T)
         while True:
             yield random.permutation(labels)
-    assert isinstance(law, Uniform)
     yield from _any(law.n, random) if law.blocks is None else _with(law.n, law.blocks, random)
 
 

@@ -15,6 +15,7 @@ from flint import fmpq
 from exact.errors import UndefinedError
 from exact.names import look_up
 from exact.null.formulas.linear_form import ENTROPIES, PAIR_COUNTS
+from exact.null.limits import MAX_FINISHING_STEPS, steps_to_reduce, table_budget
 from exact.null.models import FixedSizes
 from exact.null.moments.mean_entropy import mean_entropy
 from exact.null.moments.mi_variance import mi_variance
@@ -232,5 +233,10 @@ def _total(terms: Iterable[Any]) -> Exact:
 def _rational_total(terms: list[Fraction]) -> Fraction:
     if len(terms) == 1:
         return as_result(terms[0])
-    total = balanced_sum([fmpq(term.numerator, term.denominator) for term in terms])
-    return from_flint(total)
+    budget = table_budget(MAX_FINISHING_STEPS)
+    sums = [fmpq(term.numerator, term.denominator) for term in terms]
+    # In pairs, as `balanced_sum` adds. How long the sums grow shows only on the way.
+    while len(sums) > 1:
+        budget.spend(sum(steps_to_reduce(each.q.bit_length()) for each in sums))
+        sums = [sum(sums[i : i + 2], fmpq()) for i in range(0, len(sums), 2)]
+    return from_flint(sums[0])

@@ -32,6 +32,7 @@ __all__ = [
 Pair: TypeAlias = tuple[int, int]
 Vertex: TypeAlias = tuple[int, ...]
 
+MAX_INDICATOR_N = 10_000
 MAX_FACETS_N = 4
 MAX_GRAPH_N = 5
 MAX_MEMBERSHIP_N = 8
@@ -86,6 +87,8 @@ def indicator(partition: Partition) -> Vertex:
     (1, 0, 1, 0, 1, 0)
     """
     check_partitions(partition)
+    if partition.n > MAX_INDICATOR_N:
+        raise TooLargeError(f"an indicator lists all pairs, of {MAX_INDICATOR_N:,} items at most")
     return tuple(int(x == y) for x, y in combinations(partition.labels, 2))
 
 

@@ -77,12 +77,6 @@ def at_most(blocks: int, labels: Labels, sizes: Labels) -> Labels:
     return np.where(rank < blocks, rank, np.arange(len(labels)) % blocks)
 
 
-def runs(starts: Labels, lengths: Labels) -> Labels:
-    """The ranges with these starts and lengths, one after another."""
-    offsets = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
-    return offsets + np.arange(len(offsets))
-
-
 def blocks_of(labels: Labels) -> list[Labels]:
     """The positions that have each of the labels 0..k−1."""
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])

@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from exact.ranges import end_to_end
 from lattice.median.arrays import Array, Labels, renumber
 from lattice.median.deadline import Deadline
 from lattice.median.members import UNLABELLED, Members
@@ -50,7 +51,7 @@ def _all_partitions(atoms: int) -> Array:
     labels = np.zeros((1, 1), np.int8)
     for _ in range(atoms - 1):
         choices = labels.max(axis=0).astype(np.intp) + 2
-        last = np.arange(choices.sum()) - np.repeat(np.cumsum(choices) - choices, choices)
+        _, last = end_to_end(0 * choices, choices)
         labels = np.vstack([np.repeat(labels, choices, axis=1), last.astype(np.int8)])
     return labels
 

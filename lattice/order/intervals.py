@@ -86,7 +86,8 @@ def modular_elements(n: int) -> Iterator[Partition]:
     >>> print(*modular_elements(3))
     1|2|3 12|3 13|2 1|23 123
     """
-    return chain([Partition.bottom(n)], *(_with_one_block(n, size) for size in range(2, n + 1)))
+    above = chain.from_iterable(_with_one_block(n, size) for size in range(2, n + 1))
+    return chain([Partition.bottom(n)], above)
 
 
 def _with_one_block(n: int, size: int) -> Iterator[Partition]:

@@ -19,6 +19,7 @@ from lattice.paths import lightest
 
 __all__ = ["max_distance", "normalized_distance"]
 
+MAX_N = 10**7
 MAX_SEARCHED_N = 10
 """How far the maximum of any other measure is searched for. There are 34,207 pairs at n = 10."""
 
@@ -50,6 +51,8 @@ def max_distance(n: int, distance: "WeightLike | Measure[Any]" = "size") -> Exac
     log(5) 499500
     """
     distance = _resolved(distance)
+    if n > MAX_N:
+        raise TooLargeError(f"the largest distance is given to n = {MAX_N:,} at most")
     bottom, top = Partition.bottom(n), Partition.top(n)
     if isinstance(distance, Measure):
         if distance.kind != "distance":

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact import Table
+from exact.ranges import end_to_end
 
 Label: TypeAlias = int | float | str
 
@@ -115,9 +116,8 @@ class Case:
     def arrays(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """The integer labels that RULE makes of the runs."""
         rows, columns, items, copies = np.array(self.runs, np.int64).T
-        steps = np.arange(copies.sum()) - np.repeat(np.cumsum(copies) - copies, copies)
-        counts = np.repeat(items, copies)
-        a, b = (np.repeat(np.repeat(start, copies) + steps, counts) for start in (rows, columns))
+        counts = items.repeat(copies)
+        a, b = (end_to_end(start, copies)[1].repeat(counts) for start in (rows, columns))
         return a, b
 
     def lists(self) -> tuple[list[Label], list[Label]]:

@@ -7,6 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from exact.ranges import end_to_end
+
 Indices: TypeAlias = NDArray[np.intp]
 
 
@@ -72,10 +74,7 @@ class Graph:
     def edges_of_rows(self, rows: Indices) -> Indices:
         """All the edges of these rows."""
         starts = self.row_starts[rows]
-        degrees = self.row_starts[rows + 1] - starts
-        offsets = np.repeat(starts - (np.cumsum(degrees) - degrees), degrees)
-        edges: Indices = offsets + np.arange(len(offsets))
-        return edges
+        return end_to_end(starts, self.row_starts[rows + 1] - starts)[1]
 
     def edges_at(self, vertex: int) -> list[tuple[int, Any]]:
         """(neighbour, weight) for a vertex, with the columns numbered after the rows."""

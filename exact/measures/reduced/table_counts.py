@@ -12,11 +12,13 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
+from exact.budget import charge
 from exact.errors import TooLargeError
 from exact.table.histogram import Histogram
 
 MAX_STEPS = 10**8
 _MAX_BLOCKS = 10**4
+_STEPS_PER_MICROSECOND = 50
 
 
 @lru_cache(maxsize=1 << 12)
@@ -40,6 +42,7 @@ def count_tables(rows: Histogram, columns: Histogram) -> int:
             f"the {rows.blocks:,} × {columns.blocks:,} tables with these margins are too many to "
             "count; tables='effective_columns' estimates their number"
         )
+    charge(cost // _STEPS_PER_MICROSECOND)
     return count()
 
 

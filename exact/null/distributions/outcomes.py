@@ -15,7 +15,7 @@ from exact.null.distributions.sealed import NeedsCells, SizesOnly
 from exact.null.distributions.tables import weighted_tables
 from exact.null.distributions.views import CellSizes, SharedPairs, View, WholeTable
 from exact.null.formulas.measure_terms import CELLS, Detail, SizeValues, detail_of
-from exact.null.limits import table_budget
+from exact.null.limits import TOO_MANY_TABLES, table_budget
 from exact.null.models import FixedSizes, Law, Uniform
 from exact.numbers import Real
 from exact.table.contingency import Table
@@ -132,7 +132,7 @@ def _shapes(law: Law, partners: int) -> Shapes:
     budget = table_budget()
     most = int(budget.left) // (_STEPS_PER_PAIR_OF_SHAPES * partners)
     if isinstance(law, Uniform) and law.n > _MAX_UNIFORM_ITEMS:
-        budget.foresee(float("inf"))
+        raise TooLargeError(TOO_MANY_TABLES)
     shapes = list(islice(law.shapes(), most + 1))
     budget.spend(len(shapes) * partners * _STEPS_PER_PAIR_OF_SHAPES)
     return shapes

@@ -9,6 +9,7 @@ from exact.budget import Budget
 from exact.null.distributions.shares import Kinds, fewest_shares, shares
 from exact.null.distributions.views import CellSizes, Columns, View, WholeTable
 from exact.null.hypergeometric import quotient
+from exact.null.limits import MAX_FINISHING_STEPS, steps_to_reduce, table_budget
 from exact.table.histogram import Histogram
 
 # For each state of the columns and each tally, the number of ways to get there.
@@ -53,6 +54,7 @@ def weighted_tables(
     listing = rows.blocks + columns.blocks if isinstance(view, WholeTable) else 0
     budget.spend(len(outcomes) * (_STEPS_PER_TABLE + 8 * listing + 8 * long_numbers))
     total = sum(outcomes.values())
+    table_budget(MAX_FINISHING_STEPS).spend(len(outcomes) * steps_to_reduce(total.bit_length()))
     return [
         (view.kept(rows.n, state, transposed), quotient(ways, total))
         for state, ways in outcomes.items()

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import arb, arb_poly, ctx
 
 from exact.null.hypergeometric import CellLaw
+from exact.null.limits import foresee_digits, steps_of_balls
 from exact.null.moments.newton import falling_factorials, newton_coefficients, newton_order
 from exact.numbers import working_precision
 
@@ -23,8 +24,8 @@ from exact.numbers import working_precision
 Bins: TypeAlias = Sequence[tuple[int, Any]]
 
 
-class Step(NamedTuple):
-    """Rows, which meet the columns of this step and those of every step before it."""
+class Stair(NamedTuple):
+    """Rows, which meet the columns of this stair and those of every stair before it."""
 
     rows: Bins
     columns: Bins
@@ -44,7 +45,7 @@ def cell_sum(rows: Bins, columns: Bins, n: int) -> arb:
     return total
 
 
-def _split(rows: Bins, columns: Bins, product: int) -> tuple[list[Step], list[Step]]:
+def _split(rows: Bins, columns: Bins, product: int) -> tuple[list[Stair], list[Stair]]:
     """The cells with ab below `product` and the others, as staircases. Sizes come ascending."""
     sizes = [size for size, _ in columns]
     groups = [
@@ -52,20 +53,23 @@ def _split(rows: Bins, columns: Bins, product: int) -> tuple[list[Step], list[St
         for cut, group in groupby(rows, lambda row: bisect_left(sizes, -(-product // row[0])))
     ]
     cuts = [len(columns), *(cut for cut, _ in groups), 0]
-    small = [Step(g, columns[cuts[i + 2] : cut]) for i, (cut, g) in enumerate(groups) if cut]
-    large = [Step(g, columns[cut : cuts[i]]) for i, (cut, g) in enumerate(groups) if cut < cuts[0]]
+    small = [Stair(g, columns[cuts[i + 2] : cut]) for i, (cut, g) in enumerate(groups) if cut]
+    large = [Stair(g, columns[cut : cuts[i]]) for i, (cut, g) in enumerate(groups) if cut < cuts[0]]
     return small[::-1], large
 
 
 def _separated_sums(
-    steps: Iterable[Step],
+    stairs: Sequence[Stair],
+    order: int,
     of_row: Callable[[int, Any], Iterable[Any]],
     of_column: Callable[[int, Any], Iterable[Any]],
 ) -> list[Any]:
-    """For each r, Σ of_row[r]·of_column[r] over the cells, at the cost of rows plus columns."""
+    """For each r to `order`, Σ of_row[r]·of_column[r] over the cells, in rows plus columns."""
+    lines = sum(len(rows) + len(columns) for rows, columns in stairs)
+    foresee_digits(steps_of_balls(lines * order))
     totals: list[Any] = []
     met: list[Any] = []
-    for rows, columns in steps:
+    for rows, columns in stairs:
         met = _added([*(of_column(*column) for column in columns), met])
         row_sums = _added(of_row(*row) for row in rows)
         totals = _added([totals, map(mul, row_sums, met)])
@@ -83,17 +87,17 @@ def _added(sequences: Iterable[Iterable[Any]]) -> list[Any]:
     return total
 
 
-def _largest_mean(steps: Sequence[Step], n: int) -> float:
-    return max(rows[-1][0] * columns[-1][0] for rows, columns in steps) / n
+def _largest_mean(stairs: Sequence[Stair], n: int) -> float:
+    return max(rows[-1][0] * columns[-1][0] for rows, columns in stairs) / n
 
 
-def by_newton_series(steps: Sequence[Step], n: int, bits: int) -> arb:
+def by_newton_series(stairs: Sequence[Stair], n: int, bits: int) -> arb:
     """For small means: k·log k = Σ c_r·(k)_r, and E[(X)_r] = (a)_r·(b)_r/(N)_r.
 
     The remainder at any k is at most the first term left out; see `newton_coefficients`.
     """
-    mean = _largest_mean(steps, n)
-    fullest = max(min(rows[-1][0], columns[-1][0]) for rows, columns in steps)
+    mean = _largest_mean(stairs, n)
+    fullest = max(min(rows[-1][0], columns[-1][0]) for rows, columns in stairs)
     order = min(newton_order(mean, bits), fullest + 1)
 
     def falling(size: int, copies: Any) -> Iterable[Any]:
@@ -101,12 +105,12 @@ def by_newton_series(steps: Sequence[Step], n: int, bits: int) -> arb:
 
     # The terms alternate, and grow to about e^μ before they shrink.
     with working_precision(ctx.prec + ceil(1.5 * mean)):
-        moments = map(truediv, _separated_sums(steps, falling, falling), falling(n, arb(1)))
+        moments = map(truediv, _separated_sums(stairs, order, falling, falling), falling(n, arb(1)))
         terms = list(map(mul, newton_coefficients(order), moments))
         return sum(terms[:order], arb(0)) + arb(0, abs(sum(terms[order:], arb(0))))
 
 
-def by_inverse_series(steps: Sequence[Step], n: int, bits: int) -> arb:
+def by_inverse_series(stairs: Sequence[Stair], n: int, bits: int) -> arb:
     """For means from 2 on, and the quicker the larger they are. For any whole R ≤ μ,
 
         E[X·log X] = μ·(ψ(a) + ψ(b) − ψ(N)) + Σ_{s<R} g_s·t_s ± (R!/μ^R + (3R + 6)·e^−μ),
@@ -124,7 +128,7 @@ def by_inverse_series(steps: Sequence[Step], n: int, bits: int) -> arb:
     #    with b − 1 marked. Draw j raises E[ψ(Z + 1)] by (1 − P(Z_j = 0))/j, and after all N − 1
     #    it is ψ(b). So E[ψ(Z_{a−1} + 1)] = ψ(a) + ψ(b) − ψ(N) + Σ_{j≥a} P(Z_j = 0)/j. With
     #    P(Z_j = 0) ≤ (1 − (b−1)/(N−1))^j, the last sum is at most e^(1−μ)/(μ − 1) ≤ 6·e^−μ/μ.
-    product = min(rows[0][0] * columns[0][0] for rows, columns in steps if columns)
+    product = min(rows[0][0] * columns[0][0] for rows, columns in stairs if columns)
     order = _inverse_order(product // n, bits)
 
     def inverse_rising(size: int, copies: Any) -> Iterable[arb]:
@@ -139,7 +143,7 @@ def by_inverse_series(steps: Sequence[Step], n: int, bits: int) -> arb:
         return [items, items * arb(size).digamma(), *inverse_rising(size, copies)]
 
     psi_n = arb(n).digamma()
-    row_part, column_part, *sums = _separated_sums(steps, of_row, of_column)
+    row_part, column_part, *sums = _separated_sums(stairs, order, of_row, of_column)
     scales = accumulate((s * (n + s) for s in range(1, order)), mul, initial=arb(1))
     series = sum(map(mul, _gregory(order, ctx.prec), map(mul, scales, sums)), arb(0))
     mean, cells = arb(product) / n, sums[0]
@@ -169,16 +173,16 @@ def _gregory(length: int, bits: int) -> list[arb]:
         return [-coefficient for coefficient in inverse.coeffs()[1 : length + 1]]
 
 
-def _cells(steps: Iterable[Step]) -> Iterator[tuple[int, int, Any]]:
+def _cells(stairs: Iterable[Stair]) -> Iterator[tuple[int, int, Any]]:
     met: list[tuple[int, Any]] = []
-    for rows, columns in steps:
+    for rows, columns in stairs:
         met += columns
         yield from ((a, b, down * across) for a, down in rows for b, across in met)
 
 
-def by_windows(steps: Sequence[Step], n: int, bits: int) -> arb:
+def by_windows(stairs: Sequence[Stair], n: int, bits: int) -> arb:
     """For few kinds of cell: each law is summed outward from its mode until it is negligible."""
-    cells = _cells(steps)
+    cells = _cells(stairs)
     return sum((copies * _window(a, b, n, bits) for a, b, copies in cells if min(a, b) > 1), arb(0))
 
 
@@ -195,11 +199,16 @@ def k_log_k(k: int) -> arb:
     return arb(k).log() * k if k else arb(0)
 
 
-def _windows_are_cheaper(steps: Sequence[Step], n: int, bits: int) -> bool:
+def likely_counts(mean: float, bits: int) -> float:
+    """About how many values of a count with this mean have a chance above 2^−bits."""
+    return 2.4 * sqrt(bits * mean) + bits / 5
+
+
+def _windows_are_cheaper(stairs: Sequence[Stair], n: int, bits: int) -> bool:
     """A comparison of rough costs in microseconds."""
-    mean = _largest_mean(steps, n)
-    rows, columns = (sum(map(len, side)) for side in zip(*steps, strict=True))
-    fullest = max(min(step.rows[-1][0], step.columns[-1][0]) for step in steps)
+    mean = _largest_mean(stairs, n)
+    rows, columns = (sum(map(len, side)) for side in zip(*stairs, strict=True))
+    fullest = max(min(stair.rows[-1][0], stair.columns[-1][0]) for stair in stairs)
     order = min(newton_order(mean, bits), fullest)
-    width = min(2.4 * sqrt(bits * mean) + bits / 5, fullest)
+    width = min(likely_counts(mean, bits), fullest)
     return 3 * rows * columns * width < order * (1 + (rows + columns) / 8) * (1 + order / 400)

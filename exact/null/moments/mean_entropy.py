@@ -11,10 +11,11 @@ from typing import TypeAlias
 from flint import arb, ctx
 
 from exact.errors import TooLargeError
+from exact.null.limits import foresee_digits, steps_of_balls
 from exact.null.models import FixedSizes, Law, Uniform
-from exact.null.moments.cell_sums import Bins, cell_sum
+from exact.null.moments.cell_sums import Bins, cell_sum, likely_counts
 from exact.null.moments.expected_mi import exact_cell_sum, expected_mi
-from exact.null.moments.stirling import check_countable, count_ball
+from exact.null.moments.stirling import check_countable, count_ball, steps_to_count
 from exact.null.moments.symbols import NullSymbol, bins_source
 from exact.numbers import Real, log, working_precision
 from exact.table.histogram import Histogram
@@ -45,7 +46,6 @@ def mean_entropy(a: Law, b: Law | None = None) -> Real:
 
 
 def _side(law: Law) -> Side:
-    assert isinstance(law, FixedSizes | Uniform)
     return dict(law.sizes.bins) if isinstance(law, FixedSizes) else law.blocks
 
 
@@ -113,12 +113,13 @@ def _blocks(law: Law, bits: int) -> tuple[Bins, arb]:
     """The mean number of blocks of each likely size, and the share of the items in all others."""
     if isinstance(law, FixedSizes):
         return law.sizes.bins, arb(0)
-    assert isinstance(law, Uniform)
     n, others = law.n, None if law.blocks is None else law.blocks - 1
     largest = n - (others or 0)
     with working_precision(bits + 2 * n.bit_length() + 16):
-        total, negligible = count_ball(n, law.blocks), arb(2) ** -bits / n
         start = min(n // law.blocks if law.blocks else n.bit_length() // 2 + 1, largest)
+        steps_per_size = steps_to_count(n, law.blocks) + steps_of_balls(0, factorials=3)
+        foresee_digits(min(likely_counts(start, bits), largest) * steps_per_size)
+        total, negligible = count_ball(n, law.blocks), arb(2) ** -bits / n
         bins, lost = [], arb(1)
         for sizes in range(start, largest + 1), range(start - 1, 0, -1):
             for size in sizes:

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from itertools import accumulate
 from math import ceil
 from operator import mul, truediv
 
 from flint import arb, arb_mat, arb_poly, ctx
 
+from exact.budget import charge
 from exact.errors import TooLargeError
 from exact.null.distributions.tables import cell_histograms
-from exact.null.limits import table_budget
+from exact.null.limits import foresee_digits, steps_of_balls, table_budget
 from exact.null.moments.hahn import steps_by_windows, variance_by_windows
 from exact.null.moments.newton import (
     falling_factorials,
+    inverse_factorials,
     newton_coefficients,
     newton_order,
     newton_series,
@@ -32,6 +33,7 @@ MAX_CELL_COUNT = 500
 MAX_WINDOW_STEPS = 20_000_000
 
 _STEPS_PER_KIND = 300
+_STEPS_PER_SQUARE = 500
 _EXPANSION_STEPS = 20_000
 _MAX_EXPANDED_VALUES = 24
 
@@ -84,6 +86,7 @@ class MIVariance(MarginSymbol):
         with suppress(TooLargeError):
             meets = cell_histograms(self.rows, self.columns, table_budget(_EXPANSION_STEPS))
             if len(meets) <= _MAX_EXPANDED_VALUES:
+                charge(_STEPS_PER_SQUARE * len(meets))
                 # Differences from one value keep the coefficients short.
                 gaps = [(cells.entropy - meets[0][0].entropy, p) for cells, p in meets]
                 mean = sum((p * gap for gap, p in gaps), Real(0))
@@ -97,6 +100,7 @@ class MIVariance(MarginSymbol):
             order = self._series_order()
             if not self._windows_fit(order**2 * (1 + order / 200), ctx.prec):
                 return self.by_series()
+        foresee_digits(steps_by_windows(self.rows, self.columns, ctx.prec))
         return variance_by_windows(self.rows, self.columns) / self.n**2
 
     def _series_order(self) -> int:
@@ -110,6 +114,8 @@ class MIVariance(MarginSymbol):
         # deviation by at most √E[U²].
         order = self._series_order()
         with working_precision(ctx.prec + 4 * order + 2 * self.n.bit_length()):
+            kinds = len(self.rows.bins) + len(self.columns.bins)
+            foresee_digits(steps_of_balls(order * (order + 3 * kinds)))
             *kept, cut = newton_coefficients(order)
             moments = _Moments(self.rows, self.columns, order)
             first = sum(map(mul, kept, moments.of_cells), arb(0))
@@ -168,8 +174,7 @@ class _Moments:
 
 def _squared(coefficients: Sequence[arb]) -> list[arb]:
     """The coefficients of g² in falling factorials, by way of its values at 0, 1, 2 and on."""
-    length = 2 * len(coefficients) - 1
-    inverse_factorials = list(accumulate(range(1, length), truediv, initial=arb(1)))
+    inverses = inverse_factorials(2 * len(coefficients) - 1)
     # Σ g(k)·x^k/k! = e^x·Σ c_r·x^r.
-    scaled = (arb_poly(list(coefficients)) * arb_poly(inverse_factorials)).coeffs()
-    return newton_series([value * value for value in map(truediv, scaled, inverse_factorials)])
+    scaled = (arb_poly(list(coefficients)) * arb_poly(inverses)).coeffs()
+    return newton_series([value * value for value in map(truediv, scaled, inverses)])

@@ -25,6 +25,11 @@ def falling_factorials(size: int, order: int, times: Any = 1) -> Iterator[Any]:
     return accumulate(range(size, max(size - order, 0), -1), mul, initial=first)
 
 
+def inverse_factorials(length: int) -> list[arb]:
+    """1/k! for each k below `length`."""
+    return list(accumulate(range(1, length), truediv, initial=arb(1)))
+
+
 def newton_order(mean: float, bits: int) -> int:
     """The least R from 2 on at which μ^R/R!, a bound on E[C(X, R)], is below μ·2^−bits."""
     mean = max(mean, 1e-300)
@@ -57,7 +62,7 @@ def _coefficients(order: int, bits: int) -> list[arb]:
 def newton_series(values: Sequence[arb]) -> list[arb]:
     """The c_r with which Σ c_r·(k)_r takes these values at k = 0, 1, 2 and on."""
     # Σ c_r·x^r = e^−x·Σ value_k·x^k/k!.
-    inverse_factorials = list(accumulate(range(1, len(values)), truediv, initial=arb(1)))
-    signed = [-inverse if k % 2 else inverse for k, inverse in enumerate(inverse_factorials)]
-    product = arb_poly(list(map(mul, values, inverse_factorials))) * arb_poly(signed)
+    inverses = inverse_factorials(len(values))
+    signed = [-inverse if k % 2 else inverse for k, inverse in enumerate(inverses)]
+    product = arb_poly(list(map(mul, values, inverses))) * arb_poly(signed)
     return [product[r] for r in range(len(values))]

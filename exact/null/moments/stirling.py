@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable
 from functools import lru_cache
-from math import ceil, exp
+from math import ceil, exp, sqrt
 
 from flint import arb, ctx, fmpz
 
 from exact.errors import TooLargeError
 from exact.null.hypergeometric import quotient
+from exact.null.limits import foresee_digits, steps_of_balls
 from exact.null.moments.symbols import NullSymbol
 from exact.numbers import Exact, Real, working_precision
 
@@ -43,6 +44,13 @@ def check_countable(n: int, blocks: int | None) -> None:
 def _missed_blocks(n: int, blocks: int) -> float:
     """About how many blocks stay empty if each item picks one at random."""
     return blocks * exp(-n / blocks)
+
+
+def steps_to_count(n: int, blocks: int | None) -> float:
+    """About what `count_ball` costs."""
+    if blocks is None:  # Dobiński's series.
+        return steps_of_balls(1.4 * sqrt(n * ctx.prec))
+    return steps_of_balls(10 * min(blocks, 3 * _missed_blocks(n, blocks) + 1), factorials=1)
 
 
 def count_ball(n: int, blocks: int | None) -> arb:
@@ -109,6 +117,7 @@ class JoinChance(NullSymbol):
         return self.n, self.blocks, self.pairs
 
     def ball(self) -> arb:
+        foresee_digits(2 * steps_to_count(self.n, self.blocks))
         return count_ball(self.n - self.pairs, self.blocks) / count_ball(self.n, self.blocks)
 
     def expand(self) -> None:

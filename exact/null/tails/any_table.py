@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import accumulate
-from math import comb, lgamma, log, prod
+from math import comb, lgamma, log, log2, prod
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from exact.errors import TooLargeError
 from exact.null.hypergeometric import binomial, quotient
-from exact.null.limits import table_budget
+from exact.null.limits import TOO_MANY_TABLES, foresee_digits, steps_of_balls, table_budget
 from exact.null.tails.network import (
     STEPS_PER_LAYER,
     Builder,
@@ -40,7 +40,8 @@ _PASCAL_ROWS = 128
 _WORD_ROWS = 67
 # Past this length GMP multiplies so much faster than Python that its wrapper pays.
 _LONG_BITS = 1500
-_MULTIPLIED_OUT_ITEMS = 3000
+_MULTIPLIED_OUT_BITS = 35_000
+_BITS_PER_STEP = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,12 +91,19 @@ class NetworkTail:
     """
 
     def __init__(self, table: Table, score: Score, is_upper: bool) -> None:
-        table_budget().foresee(4 * steps_to_begin(table) if table.n <= MAX_ITEMS else float("inf"))
+        if table.n > MAX_ITEMS:
+            raise TooLargeError(TOO_MANY_TABLES)
+        table_budget().foresee(4 * steps_to_begin(table))
         self._score = score
-        is_long = score.combine is np.multiply and table.n > _MULTIPLIED_OUT_ITEMS
-        self._exact: Callable[..., Any] = score.exact
-        if is_long:
-            self._exact = lambda *cell: _Factors(score, (cell,))
+        self._exact: Callable[[int, int, int], Any] = score.exact
+        self._steps_for_length = 0.0
+        if score.combine is np.multiply:
+            # Each item gives a factor, of at most the count of its cell.
+            bits = table.n * log2(min(table.rows.bins[0][0], table.columns.bins[0][0]))
+            self._steps_for_length = bits / _BITS_PER_STEP
+            if bits > _MULTIPLIED_OUT_BITS:
+                self._exact = lambda *cell: _Factors(score, (cell,))
+                self._steps_for_length = table.cells.blocks
         # The nodes list the rows, so those are the side with the fewer blocks.
         sides = [_lines(table.rows), _lines(table.columns)]
         first, second = ((len(sums), prod(sums)) for sums, _ in sides)
@@ -104,6 +112,8 @@ class NetworkTail:
             sides.reverse()
         (self._rows, self._row_blocks), (self._columns, self._column_blocks) = sides
         self._observed = table.cell_kinds
+        # Each layer has a few lists of factorials, none longer than the largest column.
+        self._factorials = 3 * (len(self._rows) - 1) * sum(self._columns)
         self.bits = (lgamma(table.n + 1) - sum(lgamma(r + 1) for r in self._rows)) / log(2)
         """About the length of the fraction's denominator."""
 
@@ -189,7 +199,8 @@ class NetworkTail:
         if not error:
             self._paths.admit(self._counts_tail)
             return
-        values = self._paths.close_values(self._exact_values, score.combine)
+        steps = score.steps_to_combine + self._steps_for_length
+        values = self._paths.close_values(self._exact_values, score.combine, steps)
         own = [
             self._of_cell(each, row, column)
             for (count, row, column), copies in self._observed.items()
@@ -244,6 +255,8 @@ class NetworkTail:
         wanted = ctx.prec
         for bits in doubling(wanted + 64):  # A small tail is what is left when nearly 1 cancels.
             with working_precision(bits):
+                links = self._paths.links
+                foresee_digits(steps_of_balls(3 * links, min(links, self._factorials)))
                 total = arb.fac_ui(sum(self._rows)) / prod(map(arb.fac_ui, self._rows))
                 share: arb = self._paths.weight(_ways_as_balls) / total
                 chance = share if self._counts_tail else 1 - share

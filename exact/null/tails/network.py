@@ -13,7 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.budget import Budget
+from exact.errors import TooLargeError
+from exact.null.limits import TOO_MANY_TABLES
 from exact.null.tails.scores import Integers
+from exact.ranges import end_to_end
 
 Terms: TypeAlias = Sequence[Sequence[Integers]]
 """For each row and column, the cost of each count. Rows that are alike share one list."""
@@ -69,16 +72,6 @@ class Network(NamedTuple):
     to_end: list[Extremes]
 
 
-def spread(starts: Integers, lengths: Integers) -> tuple[Integers, Integers]:
-    """Ranges laid end to end: for each member, the number of its range, and the member.
-
-    >>> spread(np.array([5, 0]), np.array([2, 3]))
-    (array([0, 0, 1, 1, 1]), array([5, 6, 0, 1, 2]))
-    """
-    owner = np.arange(len(lengths)).repeat(lengths)
-    return owner, np.arange(len(owner)) + (starts + lengths - lengths.cumsum())[owner]
-
-
 def run_starts(*columns: NDArray[Any]) -> NDArray[np.bool_]:
     """Where an entry differs from the one before, in any of these arrays."""
     is_start = np.zeros(len(columns[0]), bool)
@@ -88,10 +81,10 @@ def run_starts(*columns: NDArray[Any]) -> NDArray[np.bool_]:
     return is_start
 
 
-def foresee_width(budget: Budget, entries: int) -> None:
+def check_width(entries: int) -> None:
     """Refuse a layer that is too wide to hold."""
     if entries > MAX_WIDTH:
-        budget.foresee(float("inf"))
+        raise TooLargeError(TOO_MANY_TABLES)
 
 
 def tilted(terms: Terms, columns: Sequence[int]) -> Terms:
@@ -226,19 +219,19 @@ class Builder:
         """Each node with each count from low to high whose bound fits its room."""
         budget, total = self._budget, int((high - low).sum()) + len(low)
         while self._noise is not None and total > max(_WORTH_NARROWING, 3 * _GRID * len(low)):
-            foresee_width(budget, _GRID * len(low) // 4)
+            check_width(_GRID * len(low) // 4)
             budget.spend(_GRID * len(low) // _CANDIDATES_PER_STEP)
             low, high = _narrowed(low, high, bound, room, 2 * self._noise)
             total, before = int((high - low).sum()) + len(low), total
             if 3 * total > 2 * before:
                 break
-        foresee_width(budget, total // 2)
+        check_width(total // 2)
         # The layers ahead are about as wide, or wider, until the last few.
         ahead = 1 + self._layers_left // 2
         budget.foresee(ahead * total // _CANDIDATES_PER_STEP)
-        node, count = spread(low, high - low + 1)
+        node, count = end_to_end(low, high - low + 1)
         (fitting,) = (bound(node, count) <= room[node]).nonzero()
-        foresee_width(budget, len(fitting))
+        check_width(len(fitting))
         steps = total // _CANDIDATES_PER_STEP + len(fitting) // _EDGES_PER_STEP
         budget.foresee(ahead * (steps + len(fitting) * self._later_steps))
         budget.spend(steps + STEPS_PER_LAYER + len(self._left) * (10 + len(fitting) // 100))

@@ -15,19 +15,21 @@ from numpy.typing import NDArray
 
 from exact.budget import Budget
 from exact.errors import UndecidedError
+from exact.null.limits import table_budget
 from exact.null.tails.network import (
     Extremes,
     Layer,
     Network,
-    foresee_width,
+    check_width,
     run_starts,
-    spread,
 )
 from exact.null.tails.scores import Integers
+from exact.ranges import end_to_end
 
 Objects: TypeAlias = NDArray[np.object_]
 Weights: TypeAlias = NDArray[Any]
 """Machine integers while their sum fits one, and else long integers or balls."""
+EdgeValues: TypeAlias = Callable[[Layer, Integers], Objects]
 
 _LINKS_PER_STEP = 3
 _PLACE_BITS = 38
@@ -103,7 +105,7 @@ class _Front:
         assert self._plan is not None
         start, lengths, has_below, _ = self._plan
         layer, runs = self._layers[len(self.steps)], self.runs
-        edge, parent = spread(start, lengths)
+        edge, parent = end_to_end(start, lengths)
         (settled,) = has_below.nonzero()
         # Whatever ends below the threshold still does so at the least cost that its node has.
         least = self._behind[len(self.steps) + 1].least[layer.target[settled]]
@@ -133,7 +135,7 @@ class _Front:
         return weights
 
     def exact_values(
-        self, paths: Integers, of_edges: Callable[[Layer, Integers], Objects], combine: np.ufunc
+        self, paths: Integers, of_edges: EdgeValues, combine: np.ufunc, steps_per_link: float
     ) -> Objects:
         """The exact value of some paths, with a check that all merged into them have the same."""
         wanted, places = distinct(paths, len(self.node))
@@ -141,10 +143,12 @@ class _Front:
         for step in reversed(self.steps):
             ends = np.append(step.starts, len(step.parent))
             lengths = ends[wanted + 1] - ends[wanted]
-            child, link = spread(ends[wanted], lengths)
+            child, link = end_to_end(ends[wanted], lengths)
             parents = step.parent[link]
             wanted, parent = distinct(parents, int(parents.max(initial=0)) + 1)
             trail.append((step.layer, step.edge[link], parent, child, lengths.cumsum() - lengths))
+        links = len(paths) + sum(len(edge) for _, edge, *_ in trail)
+        table_budget().spend(links * steps_per_link)
         values = np.full(1, combine.identity, object)
         for layer, edge, parent, child, starts in reversed(trail):
             edges, edge = distinct(edge, len(layer.cost))
@@ -200,7 +204,7 @@ class Paths:
         for remaining in range(len(layers), 0, -1):
             front = min(fronts, key=_Front.links)
             links = front.links()
-            foresee_width(budget, links)
+            check_width(links)
             # Fronts widen toward the middle.
             budget.foresee(links * remaining // _LINKS_PER_STEP)
             budget.spend(links // _LINKS_PER_STEP)
@@ -209,18 +213,20 @@ class Paths:
         self._narrow, self._wide = narrow, wide = sorted(fronts, key=lambda each: len(each.node))
         start, lengths, has_below = wide.between(narrow.node, low - narrow.cost, high - narrow.cost)
         self._below = has_below.nonzero()[0], start[has_below] - 1
-        foresee_width(budget, int(lengths.sum()))
-        first, second = spread(start, lengths)
+        check_width(int(lengths.sum()))
+        first, second = end_to_end(start, lengths)
         cost = narrow.cost[first] + wide.cost[second]
         self._pairs, self._is_counted = (first, second), cost < low
         (self._close,) = ((low <= cost) & (cost <= high)).nonzero()
 
     def close_values(
-        self, of_edges: Callable[[Layer, Integers], Objects], combine: np.ufunc
+        self, of_edges: EdgeValues, combine: np.ufunc, steps_per_link: float
     ) -> Objects:
         """The exact value of each path that costs from `low` to `high`."""
-        sides = zip((self._narrow, self._wide), self._pairs, strict=True)
-        halves = [front.exact_values(at[self._close], of_edges, combine) for front, at in sides]
+        halves = [
+            front.exact_values(paths[self._close], of_edges, combine, steps_per_link)
+            for front, paths in zip((self._narrow, self._wide), self._pairs, strict=True)
+        ]
         values: Objects = combine(*halves)
         return values
 

@@ -33,6 +33,7 @@ SCORE_BITS = 57
 """The terms of any table add up to less than 2 to this power in size, once they are rounded."""
 
 _STEPS_PER_TERM = 100
+_STEPS_TO_ADD = {int: 0.2, Real: 10}
 _SHORT_PRODUCT = 200
 _FINE_BITS = 56
 
@@ -49,6 +50,11 @@ class Score(ABC):
     """Whether each term is known to be strictly convex in the count."""
     combine: ClassVar[np.ufunc] = np.add
     """From the `exact` values of two sets of cells, that of both."""
+
+    @property
+    def steps_to_combine(self) -> float:
+        """What it costs to `combine` two short values, once `rounded` has been called."""
+        return _STEPS_TO_ADD[int]
 
     @property
     def reads_margins(self) -> bool:
@@ -230,6 +236,10 @@ class Tabulated(PlainScore):
     @property
     def reads_margins(self) -> bool:
         return self.by_margins
+
+    @property
+    def steps_to_combine(self) -> float:
+        return max(_STEPS_TO_ADD.get(type(term), 2) for term in self._known.values())
 
     def exact(self, count: int, row: int, column: int) -> Exact:
         cell = (count, row, column) if self.by_margins else (count, count, count)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import isqrt, log
+from math import isqrt, log, sqrt
 
 from flint import arb, ctx, fmpz
 
 from exact.errors import TooLargeError
 from exact.null.hypergeometric import CellLaw, quotient
-from exact.null.limits import table_budget
+from exact.null.limits import foresee_digits, steps_of_balls, table_budget
 from exact.null.tails.scores import Cell, Score
 from exact.numbers import working_precision
 from exact.numbers.fraction import Ratio
@@ -18,6 +18,8 @@ MAX_EXPONENT = 10**7
 """The digits of a chance are given down to 10 to the minus this."""
 
 _STEPS_PER_DEVIATION = 40
+# More than the arithmetic, since every term is held in memory.
+_PRODUCTS_PER_TERM = 20
 
 
 class TwoByTwoTail:
@@ -78,6 +80,11 @@ class TwoByTwoTail:
     def _chance(self, counts: range, bits: int) -> arb:
         law = self._law
         peak = min(max(law.mode, counts[0]), counts[-1])
+        # The terms fall off about as a normal density does, from so many deviations out.
+        deviation = isqrt(int(law.variance)) + 1
+        out = min(abs(peak - law.mode) // deviation, bits)
+        terms = min(counts.stop - counts.start, deviation * (sqrt(out**2 + 1.4 * bits) - out))
+        foresee_digits(steps_of_balls(_PRODUCTS_PER_TERM * terms))
         relative, tail = law.relative_chances(peak, counts, arb(2) ** -(bits + 24))
         ways = _log_binomial(law.a, peak) + _log_binomial(law.n - law.a, law.b - peak)
         at_peak: arb = (ways - _log_binomial(law.n, law.b)).exp()

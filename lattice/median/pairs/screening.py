@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exact.ranges import end_to_end
 from exact.table.sparse import totals
 from lattice.median.arrays import (
     Array,
@@ -21,7 +22,6 @@ from lattice.median.arrays import (
     incidence,
     product_in_batches,
     renumber,
-    runs,
 )
 from lattice.median.deadline import Deadline, OutOfTime
 from lattice.median.members import Members
@@ -130,9 +130,8 @@ def _suspects(members: Members, labels: Labels, deadline: Deadline) -> Iterator[
 
 
 def _examine(members: Members, suspects: _Suspects, batch: slice, deadline: Deadline) -> Discord:
-    lengths = suspects.lengths[batch]
-    first = np.repeat(suspects.atoms[batch], lengths)
-    second = suspects.order[runs(suspects.starts[batch], lengths)]
+    suspect, place = end_to_end(suspects.starts[batch], suspects.lengths[batch])
+    first, second = suspects.atoms[batch][suspect], suspects.order[place]
     regrets = pair_costs(members, first, second, deadline) * (1 if suspects.joined else -1)
     discordant = regrets > 0
     return Discord(first[discordant], second[discordant], regrets[discordant])

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from exact.ranges import end_to_end
 from lattice.median.arrays import (
     Array,
     Labels,
@@ -21,7 +22,6 @@ from lattice.median.arrays import (
     incidence,
     product_in_batches,
     renumber,
-    runs,
 )
 from lattice.median.deadline import Deadline, OutOfTime
 from lattice.median.members import UNLABELLED, Members
@@ -221,9 +221,9 @@ class Sums:
         f, shape = self._f, (len(units.part_sets), len(cells.block_sizes))
         in_set = np.bincount(cells.sets, minlength=len(self._factors))
         lengths = in_set[units.part_sets]
-        entries = runs((np.cumsum(in_set) - in_set)[units.part_sets], lengths)
-        there, brought = cells.counts[entries], np.repeat(units.part_counts, lengths)
-        factors = np.repeat(self._factors[units.part_sets], lengths)
+        part, entries = end_to_end((np.cumsum(in_set) - in_set)[units.part_sets], lengths)
+        there, brought = cells.counts[entries], units.part_counts[part]
+        factors = self._factors[units.part_sets][part]
         as_is, alone = f[there], f[brought]
         prices = np.empty(len(entries), complex)
         prices.real = factors * (f[there + brought] - as_is - alone)

@@ -13,7 +13,7 @@ from exact import Real
 from exact.null.distributions.tables import cell_histograms
 from exact.null.limits import table_budget
 from exact.null.moments import cell_sums, hahn, mean_entropy, mi_variance
-from exact.null.moments.cell_sums import Step
+from exact.null.moments.cell_sums import Stair
 from exact.null.moments.stirling import count_ball, count_partitions
 from exact.numbers import ball, working_precision
 from exact.table.histogram import Histogram
@@ -37,7 +37,7 @@ def reference(rows, columns):
 
 
 def one_step(rows, columns):
-    return [Step(sorted(rows.items()), sorted(columns.items()))]
+    return [Stair(sorted(rows.items()), sorted(columns.items()))]
 
 
 @pytest.mark.parametrize("route", [cell_sums.by_newton_series, cell_sums.by_windows])

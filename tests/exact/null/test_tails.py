@@ -248,7 +248,7 @@ def test_items_may_be_weighted_or_left_out():
 
 @pytest.mark.parametrize("measure", STATISTICS)
 def test_a_rare_row_beside_a_giant_one(measure, monkeypatch):
-    monkeypatch.setattr(any_table, "_MULTIPLIED_OUT_ITEMS", 100)
+    monkeypatch.setattr(any_table, "_MULTIPLIED_OUT_BITS", 100)
     assert_tails(measure, STATISTICS[measure], (6, 1094), (250, 250, 250, 350), most=4)
 
 

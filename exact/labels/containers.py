@@ -72,17 +72,14 @@ def series_index(clustering: Any) -> Any:
 
 def category_codes(clustering: Any) -> NDArray[Any] | None:
     """The codes of a pandas categorical, and None for anything else."""
-    if isinstance(clustering, np.ndarray | list) or not _is_categorical(clustering):
+    dtype = getattr(clustering, "dtype", None)
+    if isinstance(dtype, np.dtype) or getattr(dtype, "name", None) != "category":
         return None
     holder = getattr(clustering, "array", clustering)
     codes: NDArray[Any] = np.asarray(holder.codes)
     if (missing := codes < 0).any():
         refuse_missing("nan", missing)
     return codes
-
-
-def _is_categorical(clustering: Any) -> bool:
-    return getattr(getattr(clustering, "dtype", None), "name", None) == "category"
 
 
 def _array_of(clustering: Any) -> Sequence[Any] | NDArray[Any]:

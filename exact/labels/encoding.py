@@ -1,8 +1,8 @@
-"""Turning a user's clustering, in any of its forms, into an array of block numbers."""
+"""A user's clustering, in any of its forms, as an array of block numbers; two in one order."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -17,7 +17,6 @@ from exact.labels.containers import (
     series_index,
     vector_of,
 )
-from exact.labels.item_weights import ItemWeights, item_weights
 from exact.labels.numbering import (
     Codes,
     Numbered,
@@ -26,10 +25,9 @@ from exact.labels.numbering import (
     number_array,
     number_list,
 )
-from exact.labels.selection import check_can_match, named_blocks, split_blocks
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Encoded:
     """A clustering as block numbers 0..k−1, each of them used."""
 
@@ -46,15 +44,17 @@ class Encoded:
     """False for a Partition or a list of sets, whose `labels` only number its blocks."""
 
 
-def encode(clustering: Any, noise: Any = None, *, said_labels: bool = False) -> Encoded:
-    """Number the blocks of a vector or image of labels, a mapping to labels or a list of sets.
+def encode(clustering: Any, *, said_labels: bool = False) -> Encoded:
+    """Number the blocks of a Partition, labels in any container, or a list of sets.
 
-    Each item whose label is, or is in, `noise` becomes a block. A list of sets has no labels.
     With `said_labels`, the caller has said that tuples which share parts are labels.
 
     >>> encode(["b", "a", "b"]).codes.tolist()
     [1, 0, 1]
     """
+    if hasattr(type(clustering), "_encoded"):  # A Partition, whose module imports this one.
+        own: Encoded = clustering._encoded()
+        return own
     items = list(clustering) if isinstance(clustering, Mapping) else None
     categories = category_codes(clustering)
     labels = vector_of(clustering) if categories is None else categories
@@ -67,8 +67,7 @@ def encode(clustering: Any, noise: Any = None, *, said_labels: bool = False) -> 
     codes, distinct = _numbered(labels, is_mapping=items is not None, said_labels=said_labels)
     if categories is not None:
         codes, distinct = in_ascending_order(codes, clustering.dtype.categories[distinct].tolist())
-    encoded = Encoded(codes, distinct, items, series_index(clustering), image_shape(clustering))
-    return encoded if noise is None else with_noise(encoded, noise)
+    return Encoded(codes, distinct, items, series_index(clustering), image_shape(clustering))
 
 
 def _numbered(
@@ -87,61 +86,11 @@ def _numbered(
     refuse_blocks(is_mapping=is_mapping)
 
 
-def with_noise(encoded: Encoded, noise: Any) -> Encoded:
-    """The clustering with a block for each item whose label is, or is in, `noise`."""
-    is_noise = blocks_named(encoded, noise, "noise")
-    if not is_noise.any():
-        return encoded
-    codes, labels = split_blocks(encoded.codes, encoded.labels, is_noise)
-    return replace(encoded, codes=codes, labels=labels)
-
-
-def blocks_named(encoded: Encoded, named: Any, keyword: str) -> NDArray[np.bool_]:
-    """Which blocks have the label or labels that were given as this keyword."""
-    if named is None or not encoded.has_labels:
-        return np.zeros(len(encoded.labels), bool)
-    return named_blocks(encoded.labels, named, keyword)
-
-
-def check_named(clusterings: Iterable[Encoded], named: Any, keyword: str = "noise") -> None:
-    """Refuse a label whose type can match none in any of these clusterings."""
-    if named is not None:
-        check_can_match([each.labels for each in clusterings if each.has_labels], named, keyword)
-
-
-def restricted(encoded: Encoded, positions: NDArray[Any]) -> Encoded:
-    """The clustering of the items at these positions, which may repeat."""
-    codes, used = number_array(encoded.codes[positions])
-    return Encoded(codes, [encoded.labels[code] for code in used], has_labels=encoded.has_labels)
-
-
-def weights_for(clusterings: Sequence[Encoded], weights: Any) -> ItemWeights:
-    """The weights in the order of the first clustering's items. They are matched as labels are."""
-    if isinstance(weights, str | Set) or not isinstance(weights, Iterable):
-        raise TypeError(f"sample_weight has a number for each item, in order, not {weights!r}")
-    first = clusterings[0]
-    is_by_item = isinstance(weights, Mapping)
-    if is_by_item != (first.items is not None):
-        form = "a sequence, by position" if is_by_item else "a mapping from item to weight"
-        raise TypeError(f"for these clusterings sample_weight is {form}")
-    shape = image_shape(weights)
-    try:
-        vector = np.asarray(weights).ravel() if shape else vector_of(weights)
-        items = list(weights) if is_by_item else None
-        places = Encoded(np.arange(len(vector)), (), items, series_index(weights), shape)
-        order, *_ = [align(each, places) for each in clusterings]
-    except ValueError as error:
-        raise ValueError(f"sample_weight does not fit the clusterings: {error}") from None
-    counts, is_scaled = item_weights(vector)
-    return ItemWeights(counts[order], is_scaled)
-
-
 def integer_labels(clustering: Any) -> NDArray[Any] | None:
     """The labels themselves, if they are machine integers that can be counted unnumbered."""
     if type(clustering) is np.ndarray:
-        if clustering.dtype.kind not in "iu" or not (clustering.dtype.isnative and clustering.size):
-            return None
-        return clustering if clustering.ndim == 1 else np.asarray(vector_of(clustering))
+        is_usable = clustering.dtype.kind in "iu" and clustering.dtype.isnative and clustering.size
+        return np.asarray(vector_of(clustering)) if is_usable else None
     if type(clustering) is list or type(clustering) is tuple:
         return integer_array(clustering)
     is_series = series_index(clustering) is not None and clustering.ndim == 1
@@ -152,16 +101,17 @@ def integer_labels(clustering: Any) -> NDArray[Any] | None:
 
 def check_same_positions(a: Any, b: Any) -> None:
     """Refuse two vectors or images of labels that cannot be matched by position."""
-    first, second = (x.size if isinstance(x, np.ndarray) else len(x) for x in (a, b))
-    _check_positions(
-        (first, second), (image_shape(a), image_shape(b)), series_index(a), series_index(b)
-    )
+    _check_positions(_shape(a), _shape(b), series_index(a), series_index(b))
+
+
+def _shape(labels: Any) -> tuple[int, ...]:
+    return image_shape(labels) or (labels.size if isinstance(labels, np.ndarray) else len(labels),)
 
 
 def align(a: Encoded, b: Encoded) -> Codes:
     """The codes of `b` in the order of the items of `a`."""
     if a.items is None and b.items is None:
-        _check_positions((len(a.codes), len(b.codes)), (a.shape, b.shape), a.index, b.index)
+        _check_positions(a.shape or a.codes.shape, b.shape or b.codes.shape, a.index, b.index)
         return b.codes
     if a.items is None or b.items is None:
         raise TypeError(
@@ -183,16 +133,11 @@ def align(a: Encoded, b: Encoded) -> Codes:
     )
 
 
-def _check_positions(
-    lengths: tuple[int, int], shapes: tuple[Any, Any], index_a: Any, index_b: Any
-) -> None:
-    if shapes[0] != shapes[1]:
-        first, second = (shape or (length,) for shape, length in zip(shapes, lengths, strict=True))
-        raise ValueError(
-            f"unequal shapes: {first} and {second}; pass two vectors, or images of one shape"
-        )
-    if lengths[0] != lengths[1]:
-        raise ValueError(f"unequal lengths: {lengths[0]} and {lengths[1]} labels")
+def _check_positions(a: tuple[int, ...], b: tuple[int, ...], index_a: Any, index_b: Any) -> None:
+    if a != b:
+        if len(a) == len(b) == 1:
+            raise ValueError(f"unequal lengths: {a[0]} and {b[0]} labels")
+        raise ValueError(f"unequal shapes: {a} and {b}; pass two vectors, or images of one shape")
     if index_a is not None and index_b is not None and not index_a.equals(index_b):
         raise ValueError(
             "the two Series have different indexes; "

@@ -1,6 +1,6 @@
 """Reading `sample_weight=` exactly, as whole numbers in the same proportions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
 from math import isfinite, lcm
@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from exact.labels.containers import image_shape, series_index, vector_of
+from exact.labels.encoding import Encoded, align
 from exact.labels.numbering import integer_array
 
 _BITS_OF_A_DOUBLE = 53
@@ -21,6 +23,26 @@ class ItemWeights(NamedTuple):
     counts: NDArray[Any]
     is_scaled: bool
     """Whether some weight was not whole, so that only the proportions mean anything."""
+
+
+def weights_for(clusterings: Sequence[Encoded], weights: Any) -> ItemWeights:
+    """The weights in the order of the first clustering's items. They are matched as labels are."""
+    if isinstance(weights, str | Set) or not isinstance(weights, Iterable):
+        raise TypeError(f"sample_weight has a number for each item, in order, not {weights!r}")
+    is_by_item = isinstance(weights, Mapping)
+    if is_by_item != (clusterings[0].items is not None):
+        form = "a sequence, by position" if is_by_item else "a mapping from item to weight"
+        raise TypeError(f"for these clusterings sample_weight is {form}")
+    shape = image_shape(weights)
+    try:
+        vector = np.asarray(weights).ravel() if shape else vector_of(weights)
+        items = list(weights) if is_by_item else None
+        places = Encoded(np.arange(len(vector)), (), items, series_index(weights), shape)
+        order, *_ = [align(each, places) for each in clusterings]
+    except ValueError as error:
+        raise ValueError(f"sample_weight does not fit the clusterings: {error}") from None
+    counts, is_scaled = item_weights(vector)
+    return ItemWeights(counts[order], is_scaled)
 
 
 def item_weights(weights: Sequence[Any] | NDArray[Any]) -> ItemWeights:

@@ -15,7 +15,7 @@ Codes: TypeAlias = NDArray[np.intp]
 Numbered: TypeAlias = tuple[Codes, list[Any]]
 """Each item's block number, and each block's label: ascending where labels can be sorted."""
 
-_HASH_FROM = 2000
+_HASH_FROM, _SHORT = 2000, 4096
 # 2⁶⁴ over the golden ratio: its multiples spread evenly over the top bits.
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -67,9 +67,7 @@ def in_ascending_order(codes: NDArray[Any], distinct: list[Any]) -> Numbered:
         order = sorted(range(len(distinct)), key=distinct.__getitem__)
     except TypeError:
         return codes.astype(np.intp), distinct
-    rank = np.empty(len(order), np.intp)
-    rank[order] = np.arange(len(order))
-    return rank.take(codes), [distinct[code] for code in order]
+    return places_in(order, codes, len(order)), [distinct[code] for code in order]
 
 
 def number_array(labels: NDArray[Any]) -> Numbered:
@@ -85,7 +83,7 @@ def number_array(labels: NDArray[Any]) -> Numbered:
     if kind in "fcmM" and (missing := labels != labels).any():
         refuse_missing(labels[missing.argmax()], missing)
     if kind in "iub":
-        low, high = int(labels.min()), int(labels.max())
+        low, high = bounds(labels)
         if high - low < 4 * len(labels) + 1000:
             return _number_by_offset(labels, low, high)
     if kind == "f":
@@ -95,6 +93,20 @@ def number_array(labels: NDArray[Any]) -> Numbered:
     else:
         distinct, codes = np.unique(labels, return_inverse=True)
     return codes, list(distinct) if kind in "mM" else distinct.tolist()
+
+
+def bounds(values: NDArray[Any]) -> tuple[int, int]:
+    """The least and the greatest of a vector of integers."""
+    if len(values) < _SHORT:  # There, these cost a fraction of the call to min and max.
+        return values.item(values.argmin()), values.item(values.argmax())
+    return int(values.min()), int(values.max())
+
+
+def places_in(order: Sequence[int] | NDArray[Any], numbers: NDArray[Any], limit: int) -> Codes:
+    """Where each of `numbers` stands in `order`. All are below `limit`."""
+    place = np.empty(limit, np.intp)
+    place[order] = np.arange(len(order))
+    return place.take(numbers)
 
 
 def offsets(labels: NDArray[Any], low: int) -> Codes:
@@ -115,11 +127,11 @@ def refuse_missing(label: Any, where: NDArray[np.bool_]) -> NoReturn:
 
 def _number_by_offset(labels: NDArray[Any], low: int, high: int) -> Numbered:
     shifted = offsets(labels, low)
-    used = np.zeros(high - low + 1, bool)
-    used[shifted] = True
-    distinct = (np.flatnonzero(used) + wrapped(low)).astype(labels.dtype)
-    codes = shifted.copy() if used.all() else (np.cumsum(used) - 1).take(shifted)
-    return codes, distinct.tolist()
+    is_used = np.zeros(high - low + 1, bool)
+    is_used[shifted] = True
+    used = is_used.nonzero()[0]
+    codes = shifted.copy() if len(used) == len(is_used) else places_in(used, shifted, len(is_used))
+    return codes, (used + wrapped(low)).astype(labels.dtype).tolist()
 
 
 def _number_by_hash(labels: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
@@ -135,14 +147,12 @@ def _number_by_hash(labels: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
     leader_of_slot = np.empty(1 << bits, np.intp)
     leader_of_slot[slots] = positions
     leader = leader_of_slot.take(slots)
-    strays = np.flatnonzero(labels.take(leader) != labels)
-    _, first, inverse = np.unique(labels[strays], return_index=True, return_inverse=True)
-    leader[strays] = strays[first][inverse]
+    collided = np.flatnonzero(labels.take(leader) != labels)
+    _, first, inverse = np.unique(labels[collided], return_index=True, return_inverse=True)
+    leader[collided] = collided[first][inverse]
     leaders = np.flatnonzero(leader == positions)
     leaders = leaders[np.argsort(labels[leaders])]
-    code_of_leader = np.empty(len(labels), np.intp)
-    code_of_leader[leaders] = np.arange(len(leaders))
-    return labels[leaders], code_of_leader.take(leader)
+    return labels[leaders], places_in(leaders, leader, len(labels))
 
 
 def _hashes(labels: NDArray[Any]) -> NDArray[np.uint64]:

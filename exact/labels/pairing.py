@@ -1,20 +1,14 @@
 """Two clusterings item by item, once `ignore=`, `sample_weight=` and `noise=` have applied."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from exact.errors import TooLargeError
-from exact.labels.encoding import (
-    Encoded,
-    align,
-    blocks_named,
-    check_named,
-    restricted,
-    with_noise,
-)
-from exact.labels.item_weights import ItemWeights
+from exact.labels.encoding import Encoded, align, encode
+from exact.labels.item_weights import ItemWeights, weights_for
+from exact.labels.numbering import Codes, number_array
+from exact.labels.selection import blocks_named, check_named, with_noise
 
 MAX_REPEATED_NOISE = 10**7
 
@@ -27,30 +21,42 @@ class Paired(NamedTuple):
     weights: ItemWeights | None
 
 
+def pair_clusterings(a: Any, b: Any, noise: Any, ignore: Any, sample_weight: Any) -> Paired:
+    """Two clusterings in any accepted form, under the keywords of `Table.from_labels`."""
+    both = encode(a), encode(b)
+    weights = None if sample_weight is None else weights_for(both, sample_weight)
+    pair = paired(*both, noise, ignore, weights)
+    check_named(both, noise)
+    return pair
+
+
 def paired(a: Encoded, b: Encoded, noise: Any, ignore: Any, weights: ItemWeights | None) -> Paired:
     """Drop the items that `a` labels as `ignore` or that weigh 0, and then split the `noise`.
 
-    >>> from exact.labels.encoding import encode
     >>> paired(encode([0, 1, 1]), encode([5, 6, 6]), 6, 0, None).b.codes.tolist()
     [0, 1]
     """
     if ignore is not None and not a.has_labels:
         raise TypeError("ignore= names a label of the first clustering, which has no labels")
     if ignore is not None or weights is not None:
-        b = replace(b, codes=align(a, b))
+        aligned = align(a, b)
         kept = ~blocks_named(a, ignore, "ignore")[a.codes]
         check_named([a], ignore, "ignore")
-        positions = np.flatnonzero(kept if weights is None else kept & (weights.counts > 0))
+        positions = (kept if weights is None else kept & (weights.counts > 0)).nonzero()[0]
         if not len(positions):
             raise ValueError("no item is left: each is ignored or has the weight 0")
         if weights is not None:
             is_noise = blocks_named(a, noise, "noise")[a.codes]
-            is_noise |= blocks_named(b, noise, "noise")[b.codes]
+            is_noise |= blocks_named(b, noise, "noise")[aligned]
             positions, weights = _with_noise_repeated(positions, weights, is_noise)
-        a, b = restricted(a, positions), restricted(b, positions)
-    if noise is not None:
-        a, b = with_noise(a, noise), with_noise(b, noise)
-    return Paired(a, b, weights)
+        a, b = _renumbered(a, a.codes[positions]), _renumbered(b, aligned[positions])
+    return Paired(with_noise(a, noise), with_noise(b, noise), weights)
+
+
+def _renumbered(encoded: Encoded, kept: Codes) -> Encoded:
+    """The clustering of the items with these codes, without the blocks that are now empty."""
+    codes, used = number_array(kept)
+    return Encoded(codes, [encoded.labels[code] for code in used], has_labels=encoded.has_labels)
 
 
 def _with_noise_repeated(positions: Any, weights: ItemWeights, is_noise: Any) -> tuple[Any, Any]:

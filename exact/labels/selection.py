@@ -1,29 +1,33 @@
 """The labels that `noise=` and `ignore=` name, and what becomes of their items."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from numbers import Number
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.labels.numbering import Codes, Numbered
+from exact.labels.encoding import Encoded
 
 
-def named_blocks(labels: Sequence[Hashable], named: Any, keyword: str) -> NDArray[np.bool_]:
-    """Which of these distinct labels are `named`, by one label or a collection of them.
+def blocks_named(encoded: Encoded, named: Any, keyword: str) -> NDArray[np.bool_]:
+    """Which blocks have the label, or one of the labels, that was given as this keyword.
 
-    >>> named_blocks([-2, -1, 0], (-1, -2), "noise").tolist()
+    >>> blocks_named(Encoded(np.arange(3), [-2, -1, 0]), (-1, -2), "noise").tolist()
     [True, True, False]
     """
+    labels = encoded.labels
+    is_named = np.zeros(len(labels), bool)
+    if named is None or not encoded.has_labels:
+        return is_named
     code_of = dict(zip(labels, range(len(labels)), strict=True))
     wanted = _listed(named, code_of)
-    is_named = np.zeros(len(labels), bool)
-    is_named[[code_of[label] for label in wanted if label in code_of]] = True
     for label in wanted:
-        twins = [] if label in code_of else _in_the_other_type(label)
-        for twin in (twin for twin in twins if twin in code_of and twin not in wanted):
-            found = labels[code_of[twin]]
+        if label in code_of:
+            is_named[code_of[label]] = True
+        elif twins := [x for x in _in_the_other_type(label) if x in code_of and x not in wanted]:
+            found = labels[code_of[twins[0]]]
             raise TypeError(
                 f"{keyword}={label!r} misses the label {found!r}, which is of another type; "
                 f"write {keyword}={found!r}, or {keyword}={[*wanted, found]!r} for both"
@@ -31,14 +35,14 @@ def named_blocks(labels: Sequence[Hashable], named: Any, keyword: str) -> NDArra
     return is_named
 
 
-def check_can_match(sides: Sequence[Sequence[Hashable]], named: Any, keyword: str) -> None:
+def check_named(clusterings: Iterable[Encoded], named: Any, keyword: str = "noise") -> None:
     """Refuse a named label of a type that none of these clusterings' labels has.
 
-    >>> check_can_match([["a", "b"], ["x"]], -1, "noise")
+    >>> check_named([Encoded(np.arange(2), ["a", "b"])], -1)
     Traceback (most recent call last):
     TypeError: noise=-1 can match no label, since they are of another type, such as 'a'
     """
-    if not sides:
+    if named is None or not (sides := [each.labels for each in clusterings if each.has_labels]):
         return
     types = {kind for labels in sides for kind in set(map(type, labels))}
     whole = {label for labels in sides for label in labels} if isinstance(named, Iterable) else ()
@@ -50,13 +54,16 @@ def check_can_match(sides: Sequence[Sequence[Hashable]], named: Any, keyword: st
             )
 
 
-def split_blocks(codes: Codes, labels: Sequence[Any], is_split: NDArray[np.bool_]) -> Numbered:
-    """Give each item of some blocks a block of its own, after all the others."""
+def with_noise(encoded: Encoded, noise: Any) -> Encoded:
+    """Give each item whose label is, or is in, `noise` a block of its own, after all the others."""
+    if noise is None or not (is_split := blocks_named(encoded, noise, "noise")).any():
+        return encoded
+    codes, labels = encoded.codes, encoded.labels
     kept = [label for label, split in zip(labels, is_split.tolist(), strict=True) if not split]
-    alone = np.flatnonzero(is_split[codes])
-    new = (np.cumsum(~is_split) - 1)[codes]
-    new[alone] = np.arange(len(alone)) + len(kept)
-    return new, kept + [labels[code] for code in codes[alone].tolist()]
+    alone = is_split[codes].nonzero()[0]
+    new = ((~is_split).cumsum() - 1)[codes]
+    new[alone] = np.arange(len(kept), len(kept) + len(alone))
+    return replace(encoded, codes=new, labels=kept + [labels[x] for x in codes[alone].tolist()])
 
 
 def _listed(named: Any, labels: Any) -> list[Any]:

@@ -10,15 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.errors import UndefinedError
-from exact.labels.encoding import Encoded, align, check_named, weights_for
+from exact.labels.encoding import Encoded, align, encode
+from exact.labels.item_weights import weights_for
 from exact.labels.pairing import paired
+from exact.labels.selection import check_named, with_noise
 from exact.markup import GAP, cell_text, short_label, shown_positions
 from exact.measures.batches import Batch
 from exact.measures.registry import MEASURES, Measure
 from exact.names import look_up
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
-from exact.table.contingency import Table, cross_tabulate, encode_clustering, tabulate
+from exact.table.contingency import Table, cross_tabulate
 
 __all__ = ["Pairwise", "pairwise"]
 
@@ -207,7 +209,9 @@ def pairwise(
 
     def table(i: int, j: int) -> Table:
         a, b = encoded[i], encoded[j]
-        return cross_tabulate(a, b) if is_plain else tabulate(paired(a, b, noise, ignore, weights))
+        if is_plain:
+            return cross_tabulate(a, b)
+        return cross_tabulate(*paired(a, b, noise, ignore, weights))
 
     def value(i: int, j: int, counted: Table | None = None) -> Any:
         try:
@@ -256,7 +260,7 @@ def lined_up(named: Sequence[tuple[Hashable, Any]], noise: Any) -> list[Encoded]
     reference = None
     for name, clustering in named:
         try:
-            encoded = encode_clustering(clustering, noise)
+            encoded = with_noise(encode(clustering), noise)
             codes = align(reference or encoded, encoded)
         except (TypeError, ValueError) as error:
             raise type(error)(f"clustering {name!r}: {error}") from None

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from exact.errors import TooLargeError
-from exact.labels.encoding import check_named, encode
+from exact.labels.encoding import encode
+from exact.labels.selection import check_named, with_noise
 from exact.measures.units import in_base
 from exact.numbers import Real
 from exact.table.counts import ratio
@@ -27,7 +28,7 @@ def block_sizes(clustering: Any, noise: Any = None) -> Histogram:
         return clustering
     if isinstance(clustering, Partition):
         return clustering.histogram
-    encoded = encode(clustering, noise)
+    encoded = with_noise(encode(clustering), noise)
     check_named([encoded], noise)
     return Histogram.of(np.bincount(encoded.codes))
 

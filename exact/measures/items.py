@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.labels.encoding import align
-from exact.table.contingency import Table, pair_clusterings
+from exact.labels.pairing import pair_clusterings
+from exact.table.contingency import Table
 
 
 class ItemsInCells(NamedTuple):

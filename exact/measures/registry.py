@@ -10,12 +10,13 @@ from exact.errors import UndefinedError
 from exact.expression import Opaque, Values, read
 from exact.expression.nodes import COLUMNS, ROWS, dividend_at
 from exact.expression.standins import AnyTable
+from exact.labels.pairing import pair_clusterings
 from exact.measures.help_text import help_text
 from exact.measures.units import NATS, check_base, in_base
 from exact.numbers import Real, as_exact
 from exact.numbers.fraction import Ratio
 from exact.numbers.real import EXACT_REPLACEMENTS
-from exact.table.contingency import Table, pair_clusterings, tabulate
+from exact.table.contingency import Table, cross_tabulate
 from exact.table.counts import is_symbolic
 from exact.table.partition import Partition
 
@@ -162,7 +163,7 @@ class Measure(Generic[T]):
         pair = pair_clusterings(a, rest[0], noise, ignore, weights)
         if pair.weights is not None and pair.weights.is_scaled:
             self.check_takes_shares(rest[1:], options)
-        return tabulate(pair), rest[1:], options
+        return cross_tabulate(*pair), rest[1:], options
 
     def take_item_keywords(self, options: dict[str, Any]) -> tuple[Any, Any]:
         """Remove `ignore` and `sample_weight` from a call's `options`, and return them."""

@@ -11,18 +11,11 @@ from numpy.typing import NDArray
 
 from exact.errors import TooLargeError
 from exact.labels.containers import Sizes
-from exact.labels.counting import Cells, Span, count_integers, count_within, kinds_of_cells
-from exact.labels.encoding import (
-    Encoded,
-    align,
-    check_named,
-    check_same_positions,
-    encode,
-    integer_labels,
-    weights_for,
-)
-from exact.labels.pairing import Paired, paired
+from exact.labels.encoding import Encoded, align, check_same_positions, integer_labels
+from exact.labels.item_weights import ItemWeights
+from exact.labels.pairing import pair_clusterings
 from exact.table.components import array_components, row_components
+from exact.table.counting import Span, count_cells, count_integers, kinds_of_cells
 from exact.table.counts import Count, choose, ratio, sum_of_ratios
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
@@ -34,7 +27,7 @@ from exact.table.sparse import (
     plain,
     sparse_of_cells,
     sparse_of_items,
-    sparse_of_weights,
+    totals,
     without_totals,
 )
 
@@ -79,8 +72,9 @@ class Table:
         if not (hasattr(counts, "iloc") and counts.ndim == 2):
             return cls.from_cells(cells_of_matrix(counts))
         counts = without_totals(counts)
+        table = cls.from_cells(cells_of_matrix(counts))
         names = counts.index.tolist(), counts.columns.tolist()
-        return Table._holding(**vars(cls.from_cells(cells_of_matrix(counts))), _names=names)
+        return _table_of(table.sparse, names, table.is_symbolic)
 
     @staticmethod
     def from_cells(cells: Mapping[tuple[int, int], Count]) -> "Table":
@@ -90,8 +84,7 @@ class Table:
         1000000000000000000000000000002
         """
         sparse = sparse_of_cells(cells)
-        symbolic = any(type(count) is not int for count in sparse.counts)
-        return Table._holding(sparse=sparse, is_symbolic=symbolic)
+        return _table_of(sparse, None, any(type(count) is not int for count in sparse.counts))
 
     @staticmethod
     def from_labels(
@@ -116,14 +109,14 @@ class Table:
                     return _shared_table(*sorted(a.label_pairs(b)))
             elif (x := integer_labels(a)) is not None and (y := integer_labels(b)) is not None:
                 check_same_positions(a, b)
-                if (cells := count_integers(x, y)) is not None:
-                    return _counted_table(cells, len(x), cells[5:])
+                if (counted := count_integers(x, y)) is not None:
+                    return _table_of(*counted)
         pair = pair_clusterings(a, b, noise, ignore, sample_weight)
         if pair.weights is not None and pair.weights.is_scaled:
             raise ValueError(
                 "a Table counts whole items; give other weights to a measure of shares directly"
             )
-        return tabulate(pair)
+        return cross_tabulate(*pair)
 
     @staticmethod
     def direct_sum(parts: Iterable[tuple["Table", Count]]) -> "Table":
@@ -159,10 +152,8 @@ class Table:
     def join(self) -> Histogram:
         """The block sizes of the join. A symbolic count is taken to be non-zero."""
         if self._counted and len(self.sparse.counts) >= _ARRAYS_FROM:
-            totals = np.zeros(len(self.sparse.row_sums), np.int64)
             roots = array_components(*self.arrays[:2], *self._dimensions)
-            np.add.at(totals, roots, self.sparse.row_sums)
-            return Histogram.of(totals)
+            return Histogram.of(totals(roots, np.asarray(self.sparse.row_sums)))
         component = row_components(((i, j) for i, j, _ in self.entries()), len(self.row_sums))
         sizes = [0] * len(component)
         for root, size in zip(component, self.row_sums, strict=True):
@@ -173,7 +164,7 @@ class Table:
     def cell_kinds(self) -> Mapping[tuple[Count, Count, Count], Count]:
         """How many non-zero cells there are of each (count, row sum, column sum)."""
         if self._counted and len(self.sparse.counts) >= _ARRAYS_FROM:
-            return kinds_of_cells(*map(np.asarray, self.sparse))
+            return kinds_of_cells(self.sparse)
         a, b = self.row_sums, self.column_sums
         return Counter((count, a[i], b[j]) for i, j, count in self.entries())
 
@@ -191,7 +182,7 @@ class Table:
     @cached_property
     def n(self) -> Count:
         """The number of items."""
-        return self.rows.n
+        return int(np.add.reduce(self.sparse.row_sums)) if self._counted else self.rows.n
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -238,12 +229,8 @@ class Table:
         rows, columns, counts = (
             array[order] if self._counted else tuple(array[order].tolist()) for array in self.arrays
         )
-        return Table._holding(
-            sparse=Sparse(columns, rows, counts, self.sparse.column_sums, self.sparse.row_sums),
-            is_symbolic=self.is_symbolic,
-            _names=self._names and self._names[::-1],
-            _counted=self._counted,
-        )
+        sparse = Sparse(columns, rows, counts, self.sparse.column_sums, self.sparse.row_sums)
+        return _table_of(sparse, self._names and self._names[::-1], self.is_symbolic)
 
     @cached_property
     def arrays(self) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[Any]]:
@@ -316,7 +303,7 @@ class Table:
     __delattr__ = __setattr__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.sparse, self.is_symbolic, self._names)
+        return _table_of, (self.sparse, self._names, self.is_symbolic)
 
     def __repr__(self) -> str:
         height, width = self._dimensions
@@ -415,39 +402,11 @@ class DirectSum(Table):
         return f"Table.direct_sum([{', '.join(parts)}])"
 
 
-def encode_clustering(clustering: Any, noise: Any = None) -> Encoded:
-    """Number the blocks of a clustering in any accepted form, a Partition included."""
-    if isinstance(clustering, Partition):
-        return Encoded(clustering.codes, range(len(clustering.sizes)), has_labels=False)
-    return encode(clustering, noise)
-
-
-def pair_clusterings(a: Any, b: Any, noise: Any, ignore: Any, sample_weight: Any) -> Paired:
-    """Two clusterings in any accepted form, under the keywords of `Table.from_labels`."""
-    both = encode_clustering(a), encode_clustering(b)
-    weights = None if sample_weight is None else weights_for(both, sample_weight)
-    pair = paired(*both, noise, ignore, weights)
-    check_named(both, noise)
-    return pair
-
-
-def tabulate(pair: Paired) -> Table:
-    """The table of two paired clusterings, with their weights as they have been scaled."""
-    a, b, weights = pair
-    if weights is None:
-        return cross_tabulate(a, b)
-    sparse = sparse_of_weights(a.codes, b.codes, weights.counts)
-    return _restore(sparse, False, (a.labels, b.labels))
-
-
-def cross_tabulate(a: Encoded, b: Encoded) -> Table:
-    """The table of two clusterings whose blocks are already numbered."""
-    cells = count_within(a.codes, align(a, b), Span(0, len(a.labels)), Span(0, len(b.labels)))
-    return _counted_table(cells, len(a.codes), (a.labels, b.labels))
-
-
-def _counted_table(cells: Cells, n: int, names: Any) -> Table:
-    return Table._holding(sparse=Sparse(*cells[:5]), n=n, _names=names, _counted=True)
+def cross_tabulate(a: Encoded, b: Encoded, weights: ItemWeights | None = None) -> Table:
+    """The table of two numbered clusterings, with their weights as they have been scaled."""
+    rows, columns = Span(a.codes, 0, len(a.labels)), Span(align(a, b), 0, len(b.labels))
+    sparse, _ = count_cells(rows, columns, None if weights is None else weights.counts)
+    return _table_of(sparse, (a.labels, b.labels))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -456,7 +415,7 @@ def _shared_table(*cell_of_each_item: tuple[int, int]) -> Table:
     return Table._holding(sparse=sparse_of_items(cell_of_each_item), n=len(cell_of_each_item))
 
 
-def _restore(sparse: Sparse, symbolic: bool, names: Any) -> Table:
+def _table_of(sparse: Sparse, names: Any, symbolic: bool = False) -> Table:
     counted = isinstance(sparse.counts, np.ndarray)
     return Table._holding(sparse=sparse, is_symbolic=symbolic, _names=names, _counted=counted)
 

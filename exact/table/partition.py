@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from exact.labels.bar_notation import read_blocks, write_blocks
 from exact.labels.containers import Sizes
-from exact.labels.encoding import check_named, encode
+from exact.labels.encoding import Encoded, encode
+from exact.labels.numbering import places_in
+from exact.labels.selection import check_named, with_noise
 from exact.table.components import row_components
 from exact.table.histogram import Histogram
 
@@ -79,7 +81,7 @@ class Partition:
         """
         if isinstance(labels, Partition):
             return labels
-        encoded = encode(labels, noise, said_labels=True)
+        encoded = with_noise(encode(labels, said_labels=True), noise)
         check_named([encoded], noise)
         if encoded.items is not None:
             raise TypeError(
@@ -89,9 +91,7 @@ class Partition:
         codes, blocks = encoded.codes, len(encoded.labels)
         first = np.full(blocks, len(codes))
         np.minimum.at(first, codes, np.arange(len(codes)))
-        number = np.empty(blocks, np.intp)
-        number[np.argsort(first)] = np.arange(blocks)
-        return cls.from_canonical(tuple(number.take(codes).tolist()))
+        return cls.from_canonical(tuple(places_in(first.argsort(), codes, blocks).tolist()))
 
     @classmethod
     def parse(cls, text: str) -> "Partition":
@@ -148,6 +148,9 @@ class Partition:
         codes = np.fromiter(self.labels, np.intp, self.n)
         codes.flags.writeable = False
         return codes
+
+    def _encoded(self) -> Encoded:
+        return Encoded(self.codes, range(len(self.sizes)), has_labels=False)
 
     @cached_property
     def blocks(self) -> tuple[tuple[int, ...], ...]:

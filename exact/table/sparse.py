@@ -1,14 +1,14 @@
 """Checking a user's counts, and holding the non-zero ones with their margins."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence, Set
-from operator import index
+from operator import index, itemgetter
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exact.errors import TooLargeError
-from exact.labels.numbering import number_array
 from exact.numbers import exact_text
 from exact.table.counts import Count, is_symbolic
 
@@ -89,54 +89,39 @@ def without_totals(frame: Any) -> Any:
     return frame.iloc[: len(counts) - in_row, : len(counts.T) - in_column]
 
 
-def totals(labels: NDArray[Any], amounts: NDArray[Any]) -> NDArray[Any]:
-    """The sum of the amounts under each label, in their own type."""
-    sums = np.zeros(labels.max() + 1, amounts.dtype)
+def totals(labels: NDArray[Any], amounts: NDArray[Any], length: int = 0) -> NDArray[Any]:
+    """The sum of the amounts under each label, in their own type. `length` bounds the labels."""
+    sums = np.zeros(length or labels.max() + 1, amounts.dtype)
     np.add.at(sums, labels, amounts)
     return sums
-
-
-def sparse_of_weights(rows: NDArray[Any], columns: NDArray[Any], weights: NDArray[Any]) -> Sparse:
-    """The sums of the positive weights of items in these rows and columns, none of them empty."""
-    width = int(columns.max()) + 1
-    cell_of_item, cells = number_array(rows * width + columns)
-    rows, columns = np.divmod(cells, width)
-    counts = totals(cell_of_item, weights)
-    sparse = Sparse(rows, columns, counts, totals(rows, counts), totals(columns, counts))
-    return Sparse(*(tuple(plain(part)) for part in sparse)) if weights.dtype == object else sparse
 
 
 def sparse_of_cells(cells: Mapping[tuple[int, int], Any]) -> Sparse:
     """These counts at (row, column), checked."""
     checked = sorted((index(i), index(j), as_count(c)) for (i, j), c in cells.items())
-    entries = [entry for entry in checked if entry[2] != 0]
-    if not entries:
+    if not (counts := {(i, j): count for i, j, count in checked if count != 0}):
         raise ValueError("the table has no items")
     if min(min(i, j) for i, j, _ in checked) < 0:
         raise ValueError("rows and columns are numbered from 0")
     height, width = checked[-1][0] + 1, max(j for _, j, _ in checked) + 1
     if max(height, width) > MAX_LINES:
         raise TooLargeError(f"a table has at most {MAX_LINES:,} rows and columns")
-    row_sums, column_sums = [0] * height, [0] * width
-    for i, j, count in entries:
-        row_sums[i] += count
-        column_sums[j] += count
-    rows, columns, counts = zip(*entries, strict=True)
-    return Sparse(rows, columns, counts, row_sums, column_sums)
+    return _with_margins(counts, height, width)
 
 
 def sparse_of_items(cell_of_each_item: Sequence[tuple[int, int]]) -> Sparse:
     """The counts of a few items, given in row-major order with no row or column left empty."""
-    counts: dict[tuple[int, int], int] = {}
-    row_sums = [0] * (cell_of_each_item[-1][0] + 1)
-    column_sums = [0] * len(cell_of_each_item)
-    for cell in cell_of_each_item:
-        counts[cell] = counts.get(cell, 0) + 1
-        row_sums[cell[0]] += 1
-        column_sums[cell[1]] += 1
+    height, width = cell_of_each_item[-1][0] + 1, max(map(itemgetter(1), cell_of_each_item)) + 1
+    return _with_margins(Counter(cell_of_each_item), height, width)
+
+
+def _with_margins(counts: Mapping[tuple[int, int], Count], height: int, width: int) -> Sparse:
+    row_sums, column_sums = [0] * height, [0] * width
+    for (i, j), count in counts.items():
+        row_sums[i] += count
+        column_sums[j] += count
     rows, columns = zip(*counts, strict=True)
-    margins = tuple(row_sums), tuple(filter(None, column_sums))
-    return Sparse(rows, columns, tuple(counts.values()), *margins)
+    return Sparse(rows, columns, tuple(counts.values()), tuple(row_sums), tuple(column_sums))
 
 
 def as_count(value: Any) -> Count:

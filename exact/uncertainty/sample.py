@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from exact.errors import TooLargeError
 from exact.labels.encoding import align
-from exact.table.contingency import Table, pair_clusterings
+from exact.labels.pairing import pair_clusterings
+from exact.table.contingency import Table
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[Any]

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from exact import Partition
-from exact.labels.encoding import Encoded, align, check_named
+from exact.labels.encoding import Encoded, align, encode
+from exact.labels.selection import check_named, with_noise
 from exact.numbers.fraction import Ratio
-from exact.table.contingency import encode_clustering
 from lattice.median.arrays import Labels, renumber
 from lattice.median.members import ANY_NUMBER
 from lattice.median.unlabelled import (
@@ -68,8 +68,10 @@ def encode_members(partitions: Any, noise: Any = None, partial: bool = False) ->
         partitions = partitions.values()
     elif isinstance(partitions, str | Partition) or not isinstance(partitions, Iterable):
         raise TypeError(f"pass a list of partitions, not one {type(partitions).__name__}")
-    encode = encode_with_gaps if partial else encode_clustering
-    encoded = [encode(member, noise) for member in partitions]
+    encoded = [
+        encode_with_gaps(member, noise) if partial else with_noise(encode(member), noise)
+        for member in partitions
+    ]
     if not encoded:
         raise ValueError("a consensus needs at least one member")
     check_named(encoded, noise)

@@ -4,9 +4,9 @@ from itertools import combinations
 from typing import Any
 
 from exact import hamming
+from exact.labels.encoding import encode
 from exact.numbers import Exact
 from exact.numbers.fraction import Ratio
-from exact.table.contingency import encode_clustering
 from lattice.median.arguments import aligned, encode_members
 from lattice.median.arrays import as_partition
 from lattice.median.distances import Distance, as_distance, evaluate, refuse_similarity
@@ -30,7 +30,7 @@ def consensus_detour(q: Any, partitions: Any, distance: str | Distance = hamming
     (Fraction(1, 1), Fraction(2, 1))
     """
     function = as_distance(distance)
-    rows, _ = aligned([encode_clustering(q), *encode_members(partitions)])
+    rows, _ = aligned([encode(q), *encode_members(partitions)])
     via, *members = map(as_partition, rows)
     if len(members) < 2:
         raise ValueError("a detour needs at least two members")

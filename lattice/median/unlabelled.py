@@ -9,9 +9,9 @@ import numpy as np
 
 from exact import Partition
 from exact.labels.containers import image_shape, series_index, vector_of
-from exact.labels.encoding import Encoded, blocks_named
+from exact.labels.encoding import Encoded, encode
 from exact.labels.numbering import is_missing
-from exact.table.contingency import encode_clustering
+from exact.labels.selection import blocks_named, with_noise
 from lattice.median.arrays import Labels
 from lattice.median.members import UNLABELLED
 
@@ -21,7 +21,7 @@ _NO_LABELS = "a member labels no item; leave it out"
 def encode_with_gaps(member: Any, noise: Any) -> Encoded:
     """Number a member's blocks, with UNLABELLED for None, NaN, NA, null and masked values."""
     if isinstance(member, Partition | Set):
-        return encode_clustering(member, noise)
+        return with_noise(encode(member), noise)
     values: Any
     if isinstance(dtype := getattr(member, "dtype", None), np.dtype) and dtype.kind in "iuf":
         values = np.asarray(member).ravel()
@@ -33,10 +33,10 @@ def encode_with_gaps(member: Any, noise: Any) -> Encoded:
         present = np.array([not is_missing(value) for value in values], bool)
         values = list(compress(values, present))
     if present.all():
-        return encode_clustering(member, noise)
+        return with_noise(encode(member), noise)
     if not present.any():
         raise ValueError(_NO_LABELS)
-    encoded, codes = encode_clustering(values, noise), np.full(len(present), UNLABELLED)
+    encoded, codes = with_noise(encode(values), noise), np.full(len(present), UNLABELLED)
     codes[present] = encoded.codes
     items = list(member) if isinstance(member, Mapping) else None
     return Encoded(codes, encoded.labels, items, series_index(member), image_shape(member))

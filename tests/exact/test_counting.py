@@ -2,7 +2,6 @@
 
 import pickle
 from collections import Counter
-from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -70,10 +69,9 @@ def test_long_vectors_of_few_labels(low, blocks):
 
 @pytest.mark.parametrize(("blocks", "stray"), [(5, 0), (40, 0), (40, -7)])
 @pytest.mark.parametrize("dtype", ["i2", "i4", "i8"])
-def test_threads_and_scipy_count_each_chunk_once(monkeypatch, blocks, stray, dtype):
-    import_module("scipy.sparse")  # Once it is loaded, it counts the wider types.
-    monkeypatch.setattr("exact.labels.counting._ITEMS_PER_THREAD", 1000)
-    monkeypatch.setattr("exact.labels.counting._cores", lambda: 3)
+def test_threads_count_each_chunk_once(monkeypatch, blocks, stray, dtype):
+    monkeypatch.setattr("exact.table.counting._ITEMS_PER_THREAD", 1000)
+    monkeypatch.setattr("exact.table.counting._cores", lambda: 3)
     a, b = np.random.default_rng(2).integers(0, blocks, (2, 700_001))
     b[400_001] = stray
     expected = np.bincount(a * 47 + b + 7, minlength=47 * blocks).reshape(blocks, 47)

@@ -41,7 +41,7 @@ class Sampling:
     smoothing: int | Fraction = 0
 
     @staticmethod
-    def checked(order: int | Fraction, replacement: Any, smoothing: Any = 0) -> "Sampling":
+    def checked(order: int | Fraction, replacement: object, smoothing: object = 0) -> "Sampling":
         """The sampling that these options describe, if it can draw `order` items."""
         replacement = flag("replacement", replacement)
         smoothing = rational("smoothing", smoothing, zero_allowed=True)
@@ -105,7 +105,7 @@ def check_size(sizes: Histogram, order: int | Fraction, *, orders: int = 1) -> N
     charge(work // _WORK_PER_STEP)
 
 
-def extrapolation_weights(table: Table, order: Any) -> dict[int, int]:
+def extrapolation_weights(table: Table, order: int) -> dict[int, int]:
     """The weight of each J_j in I⁽ᵏ⁾: minus the polynomial through J₂ … J_k, at 1.
 
     >>> extrapolation_weights(Table([[1]]), 4)

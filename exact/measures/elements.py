@@ -26,7 +26,7 @@ def _mean_overlap(table: Table, whole_block: Callable[[Count, Count], Count]) ->
     return mean
 
 
-def _walked_share(alpha: Any, steps: Any) -> int | Fraction:
+def _walked_share(alpha: int | Fraction, steps: int | None) -> int | Fraction:
     """Of the PageRank mass that leaves an item, the share on paths of at most `steps` steps."""
     alpha = rational("alpha", alpha)
     if alpha >= 1:

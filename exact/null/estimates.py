@@ -6,11 +6,12 @@ from operator import index
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exact.errors import TooLargeError
 from exact.names import look_up
 from exact.null.distributions.outcomes import check_ignores_labels, value_under_null
-from exact.null.question import TAILS, Question
+from exact.null.question import TAILS, MeasureLike, Question
 from exact.null.sampling import draws
 from exact.table.contingency import Table
 
@@ -74,7 +75,7 @@ class NullEstimate:
 
 
 def estimate_null(
-    measure: Any,
+    measure: MeasureLike,
     a: Any,
     b: Any = None,
     *,
@@ -138,7 +139,7 @@ def estimate_null(
     )
 
 
-def _mean(values: Any, confidence: float) -> Estimate:
+def _mean(values: NDArray[np.float64], confidence: float) -> Estimate:
     from scipy.special import stdtrit
 
     quantile = stdtrit(len(values) - 1, (1 + confidence) / 2)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from operator import ge, le
-from typing import Any
+from typing import Any, TypeAlias
 
 from exact.expression import Opaque
 from exact.measures.registry import MEASURES, Measure
@@ -15,11 +15,14 @@ from exact.null.formulas.measure_terms import expression_of
 from exact.null.formulas.monotone import Ordering, ordering_of
 from exact.null.limits import MAX_FINISHING_STEPS, table_budget
 from exact.null.models import FixedSizes, Law, counted_table, laws_of
-from exact.numbers import as_exact
+from exact.numbers import Exact, as_exact
 from exact.table.contingency import Table
 from exact.terms import Term
 
-TAILS: dict[str, Callable[[Any, Any], bool]] = {"upper": ge, "lower": le}
+MeasureLike: TypeAlias = str | Callable[..., Any]
+"""A measure, its name, or a function of a `Table`."""
+
+TAILS: dict[str, Callable[[Exact, Exact], bool]] = {"upper": ge, "lower": le}
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Question:
 
     @staticmethod
     def of(
-        measure: Any,
+        measure: MeasureLike,
         a: Any,
         b: Any,
         model: str,

@@ -20,7 +20,7 @@ from exact.null.models import FixedSizes
 from exact.null.moments.mean_entropy import mean_entropy
 from exact.null.moments.mi_variance import mi_variance
 from exact.null.moments.pair_moments import pair_means, pair_variance
-from exact.null.question import TAILS, Question
+from exact.null.question import TAILS, MeasureLike, Question
 from exact.null.tails.chance import tail_chance
 from exact.numbers import Exact, Real, as_exact
 from exact.numbers.fraction import Ratio, as_result, from_flint
@@ -29,7 +29,7 @@ from exact.terms import ONE, Term
 
 
 def null_mean(
-    measure: Any,
+    measure: MeasureLike,
     a: Any,
     b: Any = None,
     *,
@@ -70,7 +70,7 @@ def _mean(question: Question) -> Exact:
 
 
 def null_variance(
-    measure: Any,
+    measure: MeasureLike,
     a: Any,
     b: Any = None,
     *,
@@ -108,14 +108,14 @@ def null_variance(
 
 
 def null_distribution(
-    measure: Any,
+    measure: MeasureLike,
     a: Any,
     b: Any = None,
     *,
     model: str = "permutation",
     one_sided: bool = False,
     **options: Any,
-) -> dict[Any, Fraction]:
+) -> dict[Exact, Fraction]:
     """Each value of a measure, in ascending order, with its probability.
 
     Args:
@@ -136,7 +136,7 @@ def null_distribution(
 
 
 def p_value(
-    measure: Any,
+    measure: MeasureLike,
     a: Any,
     b: Any = None,
     *,
@@ -175,7 +175,7 @@ def p_value(
 
 
 def adjusted(
-    measure: Any,
+    measure: MeasureLike,
     a: Any,
     b: Any = None,
     *,

@@ -97,7 +97,7 @@ def _one(*, symbolic: bool) -> Any:
     return sympy.S.One
 
 
-def _checked_order(order: Any, residuals: Residuals) -> int:
+def _checked_order(order: object, residuals: Residuals) -> int:
     checked = whole("order", order, least=1, most=MAX_ORDER)
     if not residuals.is_symbolic:
         bits = sum(max(expected, excess).bit_length() for expected, excess in residuals.kinds)

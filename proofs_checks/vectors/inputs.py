@@ -14,6 +14,8 @@ from exact.files.formats import is_binary
 from exact.files.source import Source, decode, load
 from proofs_checks.vectors.cases import MAX_LISTED, Case
 
+_NOT_SPACE = re.compile(r"\S")
+
 
 def read_cases(paths: Iterable[Source]) -> list[Case]:
     r"""The cases in these files, with ids in the suite "user".
@@ -33,7 +35,8 @@ def read_cases(paths: Iterable[Source]) -> list[Case]:
 def json_records(text: str, name: str) -> Iterator[tuple[str, Any]]:
     """Each record of JSON Lines or of one JSON array, with its place for a message."""
     decoder, position, line = json.JSONDecoder(), 0, 1
-    while (start := _after_space(text, position)) < len(text):
+    while found := _NOT_SPACE.search(text, position):
+        start = found.start()
         line += text.count("\n", position, start)
         try:
             document, position = decoder.raw_decode(text, start)
@@ -49,12 +52,6 @@ def json_records(text: str, name: str) -> Iterator[tuple[str, Any]]:
 def is_json(text: object) -> bool:
     """Whether a file's content starts as JSON records do."""
     return isinstance(text, str) and text.lstrip().lstrip("[").lstrip().startswith("{")
-
-
-def _after_space(text: str, position: int) -> int:
-    while position < len(text) and text[position].isspace():
-        position += 1
-    return position
 
 
 def _read(path: Source) -> Iterator[Case]:

@@ -68,11 +68,14 @@ def write_vectors(
         "defaults": {m.name: {k: _plain(v) for k, v in m.options.items()} for m in chosen},
         "files": {name: sha256(content).hexdigest() for name, content in files.items()},
     }
-    _replace(folder, files | {MANIFEST: _indented(manifest).encode()})
+    files[MANIFEST] = _indented(manifest).encode()
+    folder.mkdir(parents=True, exist_ok=True)
+    _check_replaceable(folder, names)  # Again, since the values took a while.
+    write_whole({folder / name: content for name, content in files.items()}, force=True)
     return manifest
 
 
-def _plain(default: Any) -> Any:
+def _plain(default: object) -> int | str | None:
     return default if default is None or isinstance(default, int) else str(default)
 
 
@@ -103,13 +106,7 @@ def _check_replaceable(folder: Path, names: Collection[str]) -> None:
         )
 
 
-def _replace(folder: Path, files: dict[str, bytes]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    _check_replaceable(folder, files)
-    write_whole({folder / name: content for name, content in files.items()}, force=True)
-
-
-def _indented(document: Any) -> str:
+def _indented(document: object) -> str:
     return json.dumps(document, indent=2) + "\n"
 
 

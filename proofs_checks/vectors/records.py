@@ -16,7 +16,7 @@ DIGITS = 50
 MAX_EXACT_LENGTH = 100_000
 
 
-def compact(document: Any) -> str:
+def compact(document: object) -> str:
     """JSON on one line, in ASCII."""
     return json.dumps(document, separators=(",", ":"), allow_nan=False)
 
@@ -29,7 +29,7 @@ def case_record(case: Case, settings: Sequence[Setting]) -> dict[str, Any]:
         "format_version": FORMAT_VERSION,
         "id": case.id,
         "suite": case.suite,
-        "flags": [*case.flags, *["too_large_to_expand"] * (not case.is_expandable)],
+        "flags": [*case.flags] if case.is_expandable else [*case.flags, "too_large_to_expand"],
         "comment": case.comment,
         "n": exact_text(case.n),
         "input": input_record(case),

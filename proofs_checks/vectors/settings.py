@@ -67,7 +67,9 @@ class Setting:
         ]
 
     def __str__(self) -> str:
-        words = self.option_texts() + ["arguments swapped"] * self.swap
+        words = self.option_texts()
+        if self.swap:
+            words.append("arguments swapped")
         return f"{self.measure.name}({', '.join(words)})" if words else self.measure.name
 
 

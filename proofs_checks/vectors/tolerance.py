@@ -15,9 +15,8 @@ from exact import Table
 from exact.measures.information import normaliser
 from exact.measures.pairs import meetings_of_pairs
 from exact.measures.units import NATS
-from exact.null.models import FixedSizes
 from exact.null.moments.mi_variance import mi_variance
-from exact.null.moments.pair_moments import pair_variance
+from exact.null.moments.pair_moments import permutation_pair_variance
 from exact.numbers import Exact, nearest_float
 from proofs_checks.vectors.settings import Setting
 
@@ -168,5 +167,5 @@ class _Analysis:
                 return self._quotient(above, exact.sqrt(a * b) - chance)
             case "pair_correlation":
                 return self._quotient(above, exact.sqrt(a * b * (total - a) * (total - b)) / total)
-        variance = pair_variance(FixedSizes(self.table.rows), FixedSizes(self.table.columns))
+        variance = permutation_pair_variance(self.table.rows, self.table.columns)
         return self._score(above, self.roundings * _size(chance**2), variance)

@@ -25,11 +25,11 @@ def least_prices(graph: Graph, column_of: Indices) -> NDArray[Any]:
     row_price = held.copy()
     price = np.zeros(graph.width, graph.weights.dtype)
     changed = np.arange(graph.height)
-    budget = _MAX_PASSES_OVER_EDGES * len(graph.rows)
+    edges_left = _MAX_PASSES_OVER_EDGES * len(graph.rows)
     for _ in range(_MAX_ROUNDS):
         edges = graph.edges_of_rows(changed)
-        budget -= len(edges)
-        if not len(edges) or budget < 0:
+        edges_left -= len(edges)
+        if not len(edges) or edges_left < 0:
             break
         columns = graph.columns[edges]
         bids = graph.weights[edges] - row_price[graph.rows[edges]]

@@ -17,12 +17,12 @@ from exact.null.distributions.views import CellSizes, SharedPairs, View, WholeTa
 from exact.null.formulas.measure_terms import CELLS, Detail, SizeValues, detail_of
 from exact.null.limits import TOO_MANY_TABLES, table_budget
 from exact.null.models import FixedSizes, Law, Uniform
-from exact.numbers import Real
+from exact.numbers import Exact, Real
 from exact.table.contingency import Table
 from exact.table.histogram import Histogram
 from exact.terms import Term, walk
 
-Outcomes: TypeAlias = list[tuple[Any, Fraction]]
+Outcomes: TypeAlias = list[tuple[Exact, Fraction]]
 Classes: TypeAlias = list[tuple[Histogram, Histogram, list[tuple[Any, Fraction]]]]
 """For each pair of margins, what a view keeps of each table, with its probability."""
 Shapes: TypeAlias = list[tuple[Histogram, Fraction]]
@@ -65,7 +65,7 @@ def outcomes(
         ) from None
 
 
-def typed_like(observed: Any, value: Any) -> Any:
+def typed_like(observed: Exact, value: Exact) -> Exact:
     """A value of an expression in the type of the plain call, of which it keeps no record."""
     if isinstance(value, Real) or type(observed) is int:
         return value
@@ -161,7 +161,7 @@ def _undefined(cause: str) -> UndefinedError:
 
 
 def check_ignores_labels(
-    measure: Measure[Any], table: Table, value: Any, options: Mapping[str, Any]
+    measure: Measure[Any], table: Table, value: Exact, options: Mapping[str, Any]
 ) -> None:
     """Refuse a formula whose value changes when the rows, or the columns, are rotated."""
     height, width = len(table.row_sums), len(table.column_sums)

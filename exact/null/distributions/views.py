@@ -105,16 +105,16 @@ class WholeTable(View):
 
 
 def _with_rows_in_order(columns: dict[Column, int]) -> Columns:
-    """Number the rows by what they look like, so that most tables that are alike become equal.
+    """Number the rows by their signatures, so that most tables that are alike become equal.
 
     Any numbering is sound; where two rows look the same and are not, a merger is merely missed.
     """
-    looks = defaultdict(list)
+    signatures = defaultdict(list)
     for (left, cells), copies in columns.items():
         counts = sorted([count for _, count in cells])
         for row, count in cells:
-            looks[row].append((count, left, counts, copies))
-    order = sorted(looks, key=lambda row: (sorted(looks[row]), row))
+            signatures[row].append((count, left, counts, copies))
+    order = sorted(signatures, key=lambda row: (sorted(signatures[row]), row))
     place = {row: position for position, row in enumerate(order)}
     renumbered = [
         ((left, tuple(sorted([(place[row], count) for row, count in cells]))), copies)

@@ -17,7 +17,7 @@ from flint import arb, arb_poly, ctx
 
 from exact.null.hypergeometric import CellLaw
 from exact.null.limits import foresee_digits, steps_of_balls
-from exact.null.moments.newton import falling_factorials, newton_coefficients, newton_order
+from exact.null.moments.newton import falling_factorials, k_log_k, newton_coefficients, newton_order
 from exact.numbers import working_precision
 
 # Block sizes, each with its number of blocks: an int, or a ball for a mean number.
@@ -192,11 +192,6 @@ def _window(a: int, b: int, n: int, bits: int) -> arb:
     tail = arb(0, rest)
     total = sum((weight * k_log_k(k) for k, weight in chances.items()), tail * ceiling)
     return total / sum(chances.values(), tail)
-
-
-def k_log_k(k: int) -> arb:
-    """k·log k, which is 0 at 0."""
-    return arb(k).log() * k if k else arb(0)
 
 
 def likely_counts(mean: float, bits: int) -> float:

@@ -22,14 +22,14 @@ from typing import NamedTuple
 from flint import arb, arb_mat, arb_poly, ctx
 
 from exact.null.hypergeometric import CellLaw
-from exact.null.moments.cell_sums import k_log_k
+from exact.null.moments.newton import k_log_k
 from exact.numbers import ball, working_precision
 from exact.table.histogram import Histogram
 
 _BLOCK = 64
 
 
-class _Cell(NamedTuple):
+class _Projection(NamedTuple):
     """What is known of g(X), which is X·log X within a window and 0 outside it."""
 
     variance: arb
@@ -51,7 +51,7 @@ def variance_by_windows(rows: Histogram, columns: Histogram) -> arb:
     per_degree = degree.bit_length() + (1 // narrowest).bit_length() + 2 * lopsided.bit_length()
     with working_precision(bits + 4 * n.bit_length() + degree * (per_degree + 2)):
         powers, values = _powers(degree), cache(k_log_k)
-        cells = {kind: _cell(law, degree, bits, powers, values) for kind, law in laws.items()}
+        cells = {kind: _projection(law, degree, bits, powers, values) for kind, law in laws.items()}
         down, across = dict(rows.bins), dict(columns.bins)
         variance = beyond = distance = arb(0)
         for (a, b), cell in cells.items():
@@ -67,8 +67,12 @@ def variance_by_windows(rows: Histogram, columns: Histogram) -> arb:
         # Two cells differ in row or in column, so from degree r on their correlation is at most
         # decay^(r/2), and Cauchy and Schwarz bound what those degrees add.
         variance += arb(0, ball(decay).sqrt() ** (degree + 1) * beyond * beyond)
-        # By Minkowski's inequality, the windows move the standard deviation by at most `distance`.
-        return variance + arb(0, distance * (2 * abs(variance).upper().sqrt() + distance))
+        return variance_nearby(variance, distance)
+
+
+def variance_nearby(variance: arb, distance: arb) -> arb:
+    """Var(X) from Var(Y), where √E[(X − Y)²] ≤ `distance`, by Minkowski's inequality."""
+    return variance + arb(0, distance * (2 * abs(variance).upper().sqrt() + distance))
 
 
 def _decay(sizes: Histogram) -> Fraction:
@@ -118,13 +122,13 @@ def _powers(degree: int) -> Callable[[int], arb_mat]:
     return block
 
 
-def _cell(
+def _projection(
     law: CellLaw,
     degree: int,
     bits: int,
     powers: Callable[[int], arb_mat],
     values: Callable[[int], arb],
-) -> _Cell:
+) -> _Projection:
     mode, ceiling = law.mode, values(law.support[-1])
     # The mass left out counts by its square root.
     negligible = (arb(2) ** -bits * ball(min(law.variance, Fraction(1))) / ceiling) ** 2
@@ -142,7 +146,9 @@ def _cell(
     mean = sums[0, 0] / mass
     variance = sum(map(mul, weighted, heights), arb(0)) / mass - mean * mean
     coefficients = _coefficients(law, arb_poly(sums.entries()), min(degree, law.width))
-    return _Cell(variance, [c / mass for c in coefficients], ceiling * left_out.upper().sqrt())
+    return _Projection(
+        variance, [c / mass for c in coefficients], ceiling * left_out.upper().sqrt()
+    )
 
 
 def _coefficients(law: CellLaw, moments: arb_poly, degree: int) -> list[arb]:

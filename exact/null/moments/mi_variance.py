@@ -13,7 +13,7 @@ from exact.budget import charge
 from exact.errors import TooLargeError
 from exact.null.distributions.tables import cell_histograms
 from exact.null.limits import foresee_digits, steps_of_balls, table_budget
-from exact.null.moments.hahn import steps_by_windows, variance_by_windows
+from exact.null.moments.hahn import steps_by_windows, variance_by_windows, variance_nearby
 from exact.null.moments.newton import (
     falling_factorials,
     inverse_factorials,
@@ -110,8 +110,7 @@ class MIVariance(MarginSymbol):
     def by_series(self) -> arb:
         """An enclosure from Newton's series."""
         # MI is a constant plus S/N, for S = Σ X·log X. Cutting Newton's series before R changes
-        # S by at most U = |c_R|·Σ (X)_R, so by Minkowski's inequality it changes the standard
-        # deviation by at most √E[U²].
+        # S by at most U = |c_R|·Σ (X)_R, and the slack is √E[U²].
         order = self._series_order()
         with working_precision(ctx.prec + 4 * order + 2 * self.n.bit_length()):
             kinds = len(self.rows.bins) + len(self.columns.bins)
@@ -121,8 +120,7 @@ class MIVariance(MarginSymbol):
             first = sum(map(mul, kept, moments.of_cells), arb(0))
             variance = moments.mean_square(kept) - first * first
             slack = abs(moments.mean_square([arb(0)] * order + [cut])).upper().sqrt()
-            error = slack * (2 * abs(variance).upper().sqrt() + slack)
-            return (variance + arb(0, error)) / self.n**2
+            return variance_nearby(variance, slack) / self.n**2
 
 
 class _Margin:

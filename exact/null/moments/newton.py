@@ -15,6 +15,11 @@ from exact.numbers import working_precision
 _EXACT_BITS = 900
 
 
+def k_log_k(k: int) -> arb:
+    """k·log k, which is 0 at 0."""
+    return arb(k).log() * k if k else arb(0)
+
+
 def falling_factorials(size: int, order: int, times: Any = 1) -> Iterator[Any]:
     """times·(size)_r for r from 0 to `order`, stopping early where they become 0.
 
@@ -56,7 +61,7 @@ def newton_coefficients(order: int) -> list[arb]:
 def _coefficients(order: int, bits: int) -> list[arb]:
     # An r-th difference loses r bits.
     with working_precision(bits + order + 32):
-        return newton_series([k * arb(k or 1).log() for k in range(order + 1)])
+        return newton_series([k_log_k(k) for k in range(order + 1)])
 
 
 def newton_series(values: Sequence[arb]) -> list[arb]:

@@ -39,7 +39,7 @@ class MarginSymbol(NullSymbol):
     def key(self) -> Hashable:
         return self.rows.bins, self.columns.bins
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (dict(self.rows.bins), dict(self.columns.bins))
 
     def __str__(self) -> str:

@@ -27,7 +27,7 @@ from exact.null.tails.network import (
     tilted,
 )
 from exact.null.tails.paths import Objects, Paths, Weights, distinct
-from exact.null.tails.scores import Cell, Integers, Score
+from exact.null.tails.scores import Integers, PlacedCount, Score
 from exact.numbers import working_precision
 from exact.numbers.precision import doubling
 from exact.table.contingency import Table
@@ -49,7 +49,7 @@ class _Factors:
     """A product over some cells that is too long to multiply out."""
 
     score: Score
-    cells: tuple[Cell, ...]
+    cells: tuple[PlacedCount, ...]
 
     def __mul__(self, other: "_Factors | int") -> "_Factors":
         """The only number that it meets is the empty product."""

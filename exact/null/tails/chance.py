@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any
+from typing import TypeAlias
 
 from flint import arb
 
@@ -19,6 +19,8 @@ from exact.null.tails.two_by_two import TwoByTwoTail
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table
+
+Tail: TypeAlias = NetworkTail | TwoByTwoTail
 
 # Python prints no whole number of more than 4,300 digits.
 MAX_FRACTION_BITS = 14_000
@@ -62,7 +64,7 @@ def tail_chance(table: Table, score: Score, is_upper: bool) -> Fraction | Real |
 def by_enumeration(table: Table, score: Score, is_upper: bool, budget: Budget) -> Fraction:
     """The same chance from every histogram of the cells, for a score that reads no margins."""
     own = Counter({(size, 0, 0): copies for size, copies in table.cells.bins})
-    total = Ratio(0)
+    total: Fraction = Ratio(0)
     for cells, chance in cell_histograms(table.rows, table.columns, budget):
         other = Counter({(size, 0, 0): copies for size, copies in cells.bins})
         order = score.compare([*(other - own).elements()], [*(own - other).elements()])
@@ -71,7 +73,7 @@ def by_enumeration(table: Table, score: Score, is_upper: bool, budget: Budget) -
     return total
 
 
-def _tail(table: Table, score: Score, is_upper: bool) -> NetworkTail | TwoByTwoTail:
+def _tail(table: Table, score: Score, is_upper: bool) -> Tail:
     is_two_by_two = table.rows.blocks == table.columns.blocks == 2
     kind = TwoByTwoTail if is_two_by_two and score.is_convex else NetworkTail
     return kind(table, score, is_upper)
@@ -80,9 +82,11 @@ def _tail(table: Table, score: Score, is_upper: bool) -> NetworkTail | TwoByTwoT
 class TailChance(NullSymbol):
     """A p-value held unevaluated."""
 
-    def __init__(self, table: Table, score: Score, is_upper: bool, tail: Any = None) -> None:
+    def __init__(
+        self, table: Table, score: Score, is_upper: bool, tail: Tail | None = None
+    ) -> None:
         self._question = table, score, is_upper
-        self._tail: NetworkTail | TwoByTwoTail = tail or _tail(table, score, is_upper)
+        self._tail = tail or _tail(table, score, is_upper)
 
     @property
     def key(self) -> Hashable:
@@ -100,7 +104,7 @@ class TailChance(NullSymbol):
                 return Real(self._tail.fraction())
         return None
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return TailChance, self._question
 
     def __str__(self) -> str:

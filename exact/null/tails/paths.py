@@ -35,7 +35,7 @@ _LINKS_PER_STEP = 3
 _PLACE_BITS = 38
 
 
-class _Step(NamedTuple):
+class _Crossing(NamedTuple):
     """How the paths that have crossed a layer came from those before it."""
 
     layer: Layer
@@ -62,13 +62,13 @@ class _Front:
         self._layers, self._behind, self._ahead = layers, behind, ahead
         self._low, self._high = low, high
         self._shift = max((high - int(ahead[0].least[0])).bit_length() + 1 - _PLACE_BITS, 0)
-        self.steps: list[_Step] = []
+        self.crossings: list[_Crossing] = []
         self.node = self.cost = np.zeros(1, np.int64)
         self._arrive(self._place(self.node, self.cost))
 
     def _place(self, node: Integers, cost: Integers) -> Integers:
         """One integer that orders paths by node, and within a node never against their cost."""
-        excess = (cost - self._behind[len(self.steps)].least[node] >> self._shift) + 1
+        excess = (cost - self._behind[len(self.crossings)].least[node] >> self._shift) + 1
         clipped: Integers = np.minimum(np.maximum(excess, 0), (1 << _PLACE_BITS) - 1)
         return (node << _PLACE_BITS) + clipped
 
@@ -76,7 +76,7 @@ class _Front:
         self._places = places
         self._plan: tuple[Integers, Integers, Any, int] | None = None
         (self.runs,) = run_starts(self.node).nonzero()
-        self._first = np.full(len(self._behind[len(self.steps)].least), len(places))
+        self._first = np.full(len(self._behind[len(self.crossings)].least), len(places))
         self._first[self.node[self.runs]] = self.runs
 
     def between(self, node: Integers, low: Integers, high: Integers) -> tuple[Any, Any, Any]:
@@ -91,7 +91,7 @@ class _Front:
     def links(self) -> int:
         """The number of links that the next layer takes."""
         if self._plan is None:
-            layer, ahead = self._layers[len(self.steps)], self._ahead[len(self.steps) + 1]
+            layer, ahead = self._layers[len(self.crossings)], self._ahead[len(self.crossings) + 1]
             start, lengths, has_below = self.between(
                 layer.source,
                 self._low - layer.cost - ahead.most[layer.target],
@@ -104,20 +104,20 @@ class _Front:
         """Cross the layer that `links` has planned."""
         assert self._plan is not None
         start, lengths, has_below, _ = self._plan
-        layer, runs = self._layers[len(self.steps)], self.runs
+        layer, runs = self._layers[len(self.crossings)], self.runs
         edge, parent = end_to_end(start, lengths)
         (settled,) = has_below.nonzero()
         # Whatever ends below the threshold still does so at the least cost that its node has.
-        least = self._behind[len(self.steps) + 1].least[layer.target[settled]]
+        least = self._behind[len(self.crossings) + 1].least[layer.target[settled]]
         cost = np.concatenate([self.cost[parent] + layer.cost[edge], least])
         parent = np.concatenate([parent, -start[settled]], dtype=np.int32)
         edge = np.concatenate([edge, settled], dtype=np.int32)
-        self.steps.append(_Step(layer, runs, parent, edge, runs))
+        self.crossings.append(_Crossing(layer, runs, parent, edge, runs))
         places = self._place(layer.target[edge], cost)
         order = places.argsort()
         places, cost = places[order], cost[order]
         (starts,) = run_starts(places, cost).nonzero()
-        self.steps[-1] = _Step(layer, runs, parent[order], edge[order], starts)
+        self.crossings[-1] = _Crossing(layer, runs, parent[order], edge[order], starts)
         places = places[starts]
         self.node, self.cost = places >> _PLACE_BITS, cost[starts]
         self._arrive(places)
@@ -125,13 +125,15 @@ class _Front:
     def weights(self, of_edges: Callable[[Layer], Weights]) -> Weights:
         """The total weight of each path."""
         weights: Weights = np.ones(1, np.int64)
-        for step in self.steps:
-            if step.parent.min(initial=0) < 0:
-                weights = np.concatenate([weights, _running_sums(weights, step.runs)[::-1]])
-            factors = of_edges(step.layer)
-            if not _fit_a_word(weights, step.parent, factors, step.edge):
+        for crossing in self.crossings:
+            if crossing.parent.min(initial=0) < 0:
+                weights = np.concatenate([weights, _running_sums(weights, crossing.runs)[::-1]])
+            factors = of_edges(crossing.layer)
+            if not _fit_a_word(weights, crossing.parent, factors, crossing.edge):
                 weights, factors = weights.astype(object), factors.astype(object)
-            weights = np.add.reduceat(weights[step.parent] * factors[step.edge], step.starts)
+            weights = np.add.reduceat(
+                weights[crossing.parent] * factors[crossing.edge], crossing.starts
+            )
         return weights
 
     def exact_values(
@@ -140,13 +142,15 @@ class _Front:
         """The exact value of some paths, with a check that all merged into them have the same."""
         wanted, places = distinct(paths, len(self.node))
         trail = []
-        for step in reversed(self.steps):
-            ends = np.append(step.starts, len(step.parent))
+        for crossing in reversed(self.crossings):
+            ends = np.append(crossing.starts, len(crossing.parent))
             lengths = ends[wanted + 1] - ends[wanted]
             child, link = end_to_end(ends[wanted], lengths)
-            parents = step.parent[link]
+            parents = crossing.parent[link]
             wanted, parent = distinct(parents, int(parents.max(initial=0)) + 1)
-            trail.append((step.layer, step.edge[link], parent, child, lengths.cumsum() - lengths))
+            trail.append(
+                (crossing.layer, crossing.edge[link], parent, child, lengths.cumsum() - lengths)
+            )
         links = len(paths) + sum(len(edge) for _, edge, *_ in trail)
         table_budget().spend(links * steps_per_link)
         values = np.full(1, combine.identity, object)

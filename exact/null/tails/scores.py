@@ -26,7 +26,7 @@ from exact.table.histogram import Histogram
 Integers: TypeAlias = NDArray[np.int64]
 Kind: TypeAlias = tuple[int, int]
 """The sums of a cell's row and of its column."""
-Cell: TypeAlias = tuple[int, int, int]
+PlacedCount: TypeAlias = tuple[int, int, int]
 """A count, and the sums of its row and of its column."""
 
 SCORE_BITS = 57
@@ -72,7 +72,7 @@ class Score(ABC):
         With them comes a bound on the error of their sum over a table of this size.
         """
 
-    def compare(self, these: Sequence[Cell], those: Sequence[Cell]) -> int:
+    def compare(self, these: Sequence[PlacedCount], those: Sequence[PlacedCount]) -> int:
         """The sign of the score of these cells less that of those."""
         left, right = (sum(self.exact(*cell) for cell in cells) for cells in (these, those))
         return int(left > right) - int(left < right)
@@ -182,7 +182,7 @@ class CountLogCount(_Logarithms, PlainScore):
     def _from_logs(self, logs: Integers) -> Integers:
         return logs * np.arange(len(logs))
 
-    def compare(self, these: Sequence[Cell], those: Sequence[Cell]) -> int:
+    def compare(self, these: Sequence[PlacedCount], those: Sequence[PlacedCount]) -> int:
         gap = sum_of_logs([(x, x) for x, _, _ in these] + [(-x, x) for x, _, _ in those])
         return 1 if gap > 0 else -1 if gap else 0
 
@@ -204,7 +204,7 @@ class LogFactorials(_Logarithms):
     def _from_logs(self, logs: Integers) -> Integers:
         return logs.cumsum()
 
-    def compare(self, these: Sequence[Cell], those: Sequence[Cell]) -> int:
+    def compare(self, these: Sequence[PlacedCount], those: Sequence[PlacedCount]) -> int:
         # Paired in order of size, the factorials cancel the most.
         counts = (sorted((cell[0] for cell in cells), reverse=True) for cells in (these, those))
         pairs = list(zip_longest(*counts, fillvalue=0))
@@ -231,7 +231,7 @@ class Tabulated(PlainScore):
     """With the margins, it determines the terms."""
     formula: Callable[[int, int, int], Exact] = field(compare=False)
     by_margins: bool
-    _known: dict[Cell, Exact] = field(default_factory=dict, compare=False)
+    _known: dict[PlacedCount, Exact] = field(default_factory=dict, compare=False)
 
     @property
     def reads_margins(self) -> bool:

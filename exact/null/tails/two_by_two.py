@@ -9,7 +9,7 @@ from flint import arb, ctx, fmpz
 from exact.errors import TooLargeError
 from exact.null.hypergeometric import CellLaw, quotient
 from exact.null.limits import foresee_digits, steps_of_balls, table_budget
-from exact.null.tails.scores import Cell, Score
+from exact.null.tails.scores import PlacedCount, Score
 from exact.numbers import working_precision
 from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table
@@ -30,7 +30,7 @@ class TwoByTwoTail:
         self._law = law = CellLaw(a, b, n)
         table_budget().spend(_STEPS_PER_DEVIATION * isqrt(int(law.variance)))
 
-        def cells(x: int) -> list[Cell]:
+        def cells(x: int) -> list[PlacedCount]:
             return [(x, a, b), (a - x, a, n - b), (b - x, n - a, b), (n - a - b + x, n - a, n - b)]
 
         def order(x: int) -> int:
@@ -45,7 +45,9 @@ class TwoByTwoTail:
             first, last = first + (not order(first)), last - (not order(last))
         self._middle, self._is_upper = range(first, max(last + 1, first)), is_upper
         self._is_certain = not self._middle if is_upper else self._middle == law.support
-        self.bits = 0.0 if self._is_certain else self._log_ways(n, law.width) / log(2)
+        with working_precision(32 + n.bit_length()):
+            log_ways = 0.0 if self._is_certain else float(_log_binomial(n, law.width))
+        self.bits = log_ways / log(2)
         """About the length of the fraction's denominator."""
         self.steps = (self._middle.stop - first) * (1 + self.bits / 5000)
         """About what `fraction` costs."""
@@ -55,11 +57,6 @@ class TwoByTwoTail:
                     raise TooLargeError(
                         f"the p-value is below 10^-{MAX_EXPONENT:,}, too small to give its digits"
                     )
-
-    @staticmethod
-    def _log_ways(n: int, k: int) -> float:
-        with working_precision(32 + n.bit_length()):
-            return float(_log_binomial(n, k))
 
     def fraction(self) -> Fraction:
         """The chance, exactly."""

@@ -86,9 +86,9 @@ def _other_settings(asked: Setting) -> Iterator[Setting]:
     others = [m for m in MEASURES.values() if m.is_built_in and m is not asked.measure]
     for measures in [asked.measure], others:
         for swap, measure in product((asked.swap, not asked.swap), measures):
-            variants = [asked.options] * (measure is asked.measure) + list(measure.variants)
+            own = [asked.options] if measure is asked.measure else []
             bases = dict.fromkeys((asked.base, None, 2, 10) if measure.unit == NATS else (None,))
-            for options, base in product(variants, bases):
+            for options, base in product([*own, *measure.variants], bases):
                 yield replace(asked, measure=measure, options=options, base=base, swap=swap)
 
 
@@ -100,9 +100,12 @@ def _describe(asked: Setting, other: Setting) -> Finding:
         "another base": other.base != asked.base,
         "swapped arguments": other.swap != asked.swap,
     }
-    words = [f"--measure {other.measure.name}"] * changes["another measure"]
+    words = [f"--measure {other.measure.name}"] if changes["another measure"] else []
     words += [f"--option {text}" for text in replace(other, base=None).option_texts()]
-    words += [f"--base {other.base}"] * (other.base is not None) + ["--swap"] * other.swap
+    if other.base is not None:
+        words.append(f"--base {other.base}")
+    if other.swap:
+        words.append("--swap")
     arguments = " ".join(words)
     advice = f"with {arguments}" if words else "without --option, --base and --swap"
     kind = next(kind for kind, is_changed in changes.items() if is_changed)

@@ -59,7 +59,7 @@ class Subject:
         """End any process that it has started."""
 
 
-def answer_of(value: Any) -> Answer:
+def answer_of(value: object) -> Answer:
     """A value as programs write it: a number, or text in decimal, in hex or as a fraction.
 
     >>> [str(answer_of(value)) for value in (0.5, "-1/2", "0x1.8p+0", "NA", "", [1])]

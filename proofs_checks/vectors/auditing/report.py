@@ -144,7 +144,8 @@ class Report:
             truth = f"{expected.value} by convention"
         elif expected.value is not None:
             text = exact_text(expected.value)
-            truth += f" = {text}" * (len(text) <= _LONGEST_EXACT_FORM and f"{text}.0" != truth)
+            if len(text) <= _LONGEST_EXACT_FORM and f"{text}.0" != truth:
+                truth += f" = {text}"
         source = _table_source(case) if self.takes_tables else _labels_source(case)
         return [*source, f"# expected {truth}", f"# got      {outcome.answer}"]
 
@@ -156,16 +157,16 @@ class Report:
             verdict = f"INTERRUPTED, with {failed} failed of"
         elif failed:
             verdict = f"FAILED {failed} of"
-        notes = [f"{waived} waived"] * bool(waived)
-        notes += [f"{self.skipped} more skipped"] * bool(self.skipped)
+        others_by_kind = {"waived": waived, "more skipped": self.skipped}
+        notes = ", ".join(f"{count} {kind}" for kind, count in others_by_kind.items() if count)
         title = f"{self.subject} as {', '.join(map(str, self.settings))}"
-        yield f"{title}: {verdict} {self.cases} cases" + f" ({', '.join(notes)})" * bool(notes)
+        yield f"{title}: {verdict} {self.cases} cases" + (f" ({notes})" if notes else "")
         if (by_error := self.largest("error")) and (by_ulps := self.largest("ulps")):
             yield f"Largest absolute error: {by_error.error:.2g} ({by_error.case.id})"
             yield f"Largest error in ulps:  {by_ulps.ulps:.2g} ({by_ulps.case.id})"
         for finding in *self.findings, *self.waived:
             witness, *others = finding.failures
-            kind = finding.kind + ", waived" * finding.is_waived
+            kind = f"{finding.kind}, waived" if finding.is_waived else finding.kind
             yield from ("", f"{kind}: {self._count(finding.failures)}", f"  {finding.explanation}")
             yield f"  Smallest, with N = {witness.case.n:,} ({witness.case.id}):"
             yield from (f"    {line}" for line in self.example(witness))
@@ -186,8 +187,8 @@ class Report:
                 yield from (f"    {line}" for line in self.example(group[0]))
 
     def _count(self, group: Sequence[Outcome]) -> str:
-        of = f" of {group[0].setting}" * (len(self.settings) > 1)
-        return f"{len(group)} case{'s' * (len(group) != 1)}{of}"
+        of = f" of {group[0].setting}" if len(self.settings) > 1 else ""
+        return f"1 case{of}" if len(group) == 1 else f"{len(group)} cases{of}"
 
     def __bool__(self) -> bool:
         return self.passed
@@ -223,7 +224,7 @@ def _labels_source(case: Case) -> list[str]:
 
 def _run_source(first: int, items: int, copies: int) -> str:
     if copies == 1:
-        return f"[{first}]" + f" * {items}" * (items > 1)
+        return f"[{first}] * {items}" if items > 1 else f"[{first}]"
     if items == 1:
         return f"list(range({first}, {first + copies}))"
     return f"[{first} + i // {items} for i in range({items * copies})]"

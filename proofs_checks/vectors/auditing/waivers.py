@@ -26,11 +26,7 @@ class Waivers:
             if not any(_is_kind(name, kind) for kind in KINDS):
                 # One list of waivers can serve runs on different suites.
                 suites = SUITES.keys() & {name.partition("/")[0]}
-                ids = (
-                    [case.id for case in select_cases([*suites], cases)]
-                    if suites
-                    else [case.id for case in cases]
-                )
+                ids = [case.id for case in (select_cases([*suites], cases) if suites else cases)]
                 if not any(_is_case(name, id) for id in ids):
                     raise unknown_name("case or kind of finding", name, [*KINDS, *ids])
 

@@ -27,7 +27,7 @@ def partition_text(partition: Partition) -> str:
     """
     if partition.n <= _MOST_ITEMS:
         return str(partition)
-    return f"{'|'.join(map(','.join, _first_blocks(partition)))} ({_extent(partition)})"
+    return f"{'|'.join(_first_blocks(partition))} ({_extent(partition)})"
 
 
 def partition_latex(partition: Partition) -> str:
@@ -38,7 +38,7 @@ def partition_latex(partition: Partition) -> str:
     """
     if partition.n <= _MOST_ITEMS:
         return "$" + str(partition).replace("|", r" \mid ") + "$"
-    blocks = r" \mid ".join(map(",".join, _first_blocks(partition))).replace(GAP, r"\ldots")
+    blocks = r" \mid ".join(_first_blocks(partition)).replace(GAP, r"\ldots")
     return rf"${blocks} \quad \text{{({_extent(partition)})}}$"
 
 
@@ -48,17 +48,17 @@ def partition_summary(partition: Partition) -> str:
     return repr(partition) if is_small else f"<Partition {partition_text(partition)}>"
 
 
-def _first_blocks(partition: Partition) -> list[list[str]]:
+def _first_blocks(partition: Partition) -> list[str]:
     blocks = []
     for label, size in enumerate(partition.sizes[:_BLOCKS_SHOWN]):
-        items = np.flatnonzero(partition.codes == label)[:_ITEMS_SHOWN] + 1
-        blocks.append([*map(str, items), *[GAP] * (size > _ITEMS_SHOWN)])
-    return blocks + [[GAP]] * (len(partition.sizes) > _BLOCKS_SHOWN)
+        items = ",".join(map(str, np.flatnonzero(partition.codes == label)[:_ITEMS_SHOWN] + 1))
+        blocks.append(f"{items},{GAP}" if size > _ITEMS_SHOWN else items)
+    return [*blocks, GAP] if len(partition.sizes) > _BLOCKS_SHOWN else blocks
 
 
 def _extent(partition: Partition) -> str:
     blocks = len(partition.sizes)
-    return f"{partition.n:,} items in {blocks:,} block{'s' * (blocks > 1)}"
+    return f"{partition.n:,} items in {blocks:,} {'block' if blocks == 1 else 'blocks'}"
 
 
 def matrix_html(
@@ -86,8 +86,9 @@ def table_html(table: Table) -> str:
         parts = [
             [cell_text(copies), table_summary(part)] for part, copies in table.parts[:MOST_SHOWN]
         ]
-        more = [[GAP, GAP]] * (len(table.parts) > MOST_SHOWN)
-        return html_table(parts + more, headings=["copies", "part"], caption=_table_extent(table))
+        if len(table.parts) > MOST_SHOWN:
+            parts.append([GAP, GAP])
+        return html_table(parts, headings=["copies", "part"], caption=_table_extent(table))
     rows, columns, counts = table.arrays
     height, width = len(table.row_sums), len(table.column_sums)
 

@@ -1,4 +1,6 @@
-"""Many ranges at once, in arrays."""
+"""Many ranges or groups of positions at once, without a loop."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,3 +16,12 @@ def end_to_end(
     """
     owner = np.arange(len(lengths)).repeat(lengths)
     return owner, np.arange(len(owner)) + (starts + lengths - lengths.cumsum())[owner]
+
+
+def blocks_of(labels: NDArray[Any]) -> list[NDArray[np.intp]]:
+    """The positions that have each of the labels 0..k−1.
+
+    >>> blocks_of(np.array([1, 0, 1]))
+    [array([1]), array([0, 2])]
+    """
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])

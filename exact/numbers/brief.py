@@ -41,18 +41,17 @@ class _LatexText(_BriefText):
     def _symbol(self, symbol: Symbol) -> str:
         return rf"\mathrm{{{re.sub(r'[^A-Za-z0-9]+', '~', super()._symbol(symbol))}}}"
 
-    def _summands(self, monomial: Monomial, coefficient: Fraction) -> list[tuple[Fraction, str]]:
-        for base, exponent in monomial:
-            if len(monomial) == 1 and exponent == 1 and isinstance(base, LogSum):
-                logs = base.form.logs.items()
-                return [(coefficient * c, rf"\log {self.integer(number)}") for number, c in logs]
+    def _log(self, number: int) -> str:
+        return rf"\log {self.integer(number)}"
+
+    def _summand(self, monomial: Monomial, coefficient: Fraction) -> tuple[Fraction, str]:
         above = [(base, exponent) for base, exponent in monomial if exponent > 0]
         below = [(base, -exponent) for base, exponent in monomial if exponent < 0]
         if not below:
-            return [(coefficient, self._product(above))]
+            return coefficient, self._product(above)
         over = self._product(above, abs(coefficient.numerator), is_alone=True)
         under = self._product(below, coefficient.denominator, is_alone=True)
-        return [(Fraction(1 if coefficient > 0 else -1), self._fraction(over, under))]
+        return Fraction(1 if coefficient > 0 else -1), self._fraction(over, under)
 
     def _product(
         self, factors: list[tuple[Base, Rational]], multiple: int = 1, *, is_alone: bool = False
@@ -128,8 +127,7 @@ def _digits(value: Exact, count: int) -> str:
 
 
 def _short_terms(value: Real, width: int) -> Terms | None:
-    rational = value._known_fraction()
-    terms = (value if rational is None else Real(rational))._as_terms()
+    terms = value._simplest_terms()
     fits = _count_parts(terms) <= _MOST_PARTS and len(_BriefText().terms(terms)) <= width
     return terms if fits else None
 

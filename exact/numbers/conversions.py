@@ -74,6 +74,14 @@ def ball(x: Exact) -> arb:
     return evaluate(require_real(x, "ball()")._as_terms())
 
 
+def as_rational(value: Any, what: str) -> Fraction:
+    """An exact argument as a Fraction; a ValueError if it is irrational."""
+    exact = as_exact(value, what) if is_symbolic(value) else value
+    if (fraction := require_real(exact, what).as_fraction()) is None:
+        raise ValueError(f"{what} must be rational, not {value}")
+    return fraction
+
+
 def as_exact(value: Any, what: str) -> Exact:
     """The value that `what` returned as an int, Fraction or Real; a TypeError if it is inexact.
 

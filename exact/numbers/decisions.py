@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from flint import fmpq
 
 from exact.errors import UndecidedError
 from exact.numbers.fraction import from_flint
-from exact.numbers.identities import proves_zero, sign_by_balls
+from exact.numbers.identities import proves_zero
 from exact.numbers.precision import (
     FIRST_PRECISION,
     TIE_PRECISION,
     doubling,
     ends,
+    sign_by_balls,
     working_precision,
 )
 from exact.numbers.terms import (
@@ -28,12 +30,13 @@ from exact.numbers.terms import (
 
 def sign(terms: Terms) -> int:
     """-1 or 1 from a ball that excludes 0, or 0 from an identity."""
-    if found := sign_by_balls(terms, doubling(FIRST_PRECISION, TIE_PRECISION)):
+    enclose = partial(evaluate, terms)
+    if found := sign_by_balls(enclose, doubling(FIRST_PRECISION, TIE_PRECISION)):
         return found
     if proves_zero(terms):
         return 0
     cap = precision_cap(terms)
-    if found := sign_by_balls(terms, doubling(2 * TIE_PRECISION, cap)):
+    if found := sign_by_balls(enclose, doubling(2 * TIE_PRECISION, cap)):
         return found
     raise UndecidedError(
         f"cannot tell a value from 0: no identity was found, and {cap} bits do not separate them"

@@ -2,11 +2,13 @@
 
 import numbers
 import sys
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from types import FrameType
 from typing import Any
 
+import numpy as np
 from flint import arb, fmpq, fmpz
 
 from exact.errors import UndecidedError, UndefinedError
@@ -15,6 +17,9 @@ from exact.numbers.decisions import sign
 from exact.numbers.precision import endpoints
 from exact.numbers.terms import PI, Terms, constant, lone, scale
 
+# The private method through which sympy converts the right side of `==`.
+_SYMPY_EQUALITY = "Basic._do_eq_sympify"
+
 
 def is_symbolic(value: object) -> bool:
     """Whether this is a sympy expression, which it cannot be before sympy is imported."""
@@ -22,7 +27,10 @@ def is_symbolic(value: object) -> bool:
 
 
 def foreign_value(value: Any) -> Terms | float | None:
-    """The value of a sympy or flint number, as a float if it is not finite; None for the rest."""
+    """The value of another library's number, as a float if it is not finite; None for the rest."""
+    if isinstance(value, float | np.floating | Decimal):
+        is_finite = value.is_finite() if isinstance(value, Decimal) else np.isfinite(value)
+        return constant(Fraction(*value.as_integer_ratio())) if is_finite else float(value)
     if isinstance(value, numbers.Rational | fmpq | fmpz):
         return constant(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, arb) and value.is_exact():
@@ -106,7 +114,7 @@ def divert_equality(number: object, caller: FrameType) -> _ByValue | None:
     sympy converts the right side with `_sympy_` and compares forms, and has no hook to prevent
     that. Only the caller of `_sympy_` tells the two uses apart.
     """
-    if caller.f_code.co_qualname == "Basic._do_eq_sympify":
+    if caller.f_code.co_qualname == _SYMPY_EQUALITY:
         return _ByValue(number)
     frame: FrameType | None = caller
     while frame and frame.f_globals.get("__name__") == "sympy.core.sympify":

@@ -111,6 +111,12 @@ class Ratio(Fraction):
         limit_denominator = _closed(Fraction.limit_denominator)
         __hash__ = Fraction.__hash__
 
+        def __divmod__(self, other):
+            return self // other, self % other
+
+        def __rdivmod__(self, other):
+            return other // self, other % self
+
 
 # `repr` and error messages go by this name, and pickle by the qualified one.
 Ratio.__name__ = "Fraction"

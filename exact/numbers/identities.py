@@ -5,19 +5,13 @@ False says only that no proof was found: that a value is not 0 is for a ball to 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
 from fractions import Fraction
+from functools import partial
 from math import floor, lcm
 
 from exact.numbers.fraction import Rational
 from exact.numbers.integers import factor_together
-from exact.numbers.precision import (
-    FIRST_PRECISION,
-    TIE_PRECISION,
-    ball_sign,
-    doubling,
-    working_precision,
-)
+from exact.numbers.precision import FIRST_PRECISION, TIE_PRECISION, doubling, sign_by_balls
 from exact.numbers.relations import dependent_angles, dependent_logs
 from exact.numbers.terms import (
     Angle,
@@ -54,15 +48,6 @@ def proves_zero(terms: Terms) -> bool:
         return _Prover().is_zero(terms)
     except _OutOfBudgetError:
         return False
-
-
-def sign_by_balls(terms: Terms, precisions: Iterable[int]) -> int:
-    """The sign of the first enclosure that excludes 0, or 0 if none does."""
-    for bits in precisions:
-        with working_precision(bits):
-            if sign := ball_sign(evaluate(terms)):
-                return sign
-    return 0
 
 
 def _by_exponent(terms: Terms, atom: Atom) -> dict[Rational, Terms]:
@@ -107,7 +92,7 @@ class _Prover:
         self._budget = _MAX_TERM_PRODUCTS
 
     def is_zero(self, terms: Terms) -> bool:
-        if sign_by_balls(terms, [FIRST_PRECISION]):
+        if sign_by_balls(partial(evaluate, terms), [FIRST_PRECISION]):
             return False
         terms = self._open_plain_brackets(terms)
         parts: dict[Monomial, Terms] = defaultdict(dict)
@@ -184,7 +169,8 @@ class _Prover:
         conjugate = even | scale(odd, Fraction(-1))
         if not self.is_zero(self._multiply(terms, conjugate)):
             return False
-        return bool(sign_by_balls(conjugate, doubling(TIE_PRECISION, precision_cap(conjugate))))
+        precisions = doubling(TIE_PRECISION, precision_cap(conjugate))
+        return bool(sign_by_balls(partial(evaluate, conjugate), precisions))
 
     def _is_multiple_of_pi(self, multiples: dict[Angle, int]) -> bool:
         """Whether the sine of Σ multiple·angle is 0."""

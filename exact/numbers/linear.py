@@ -9,6 +9,7 @@ import numpy as np
 from flint import fmpq_mat
 
 from exact.numbers.fraction import Rational, from_flint, to_flint
+from exact.numbers.highs import Proposal, SparseColumns
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ def feasible_point(matrix: Sequence[Sequence[Rational]], rhs: Sequence[Rational]
     # solve the system, and the real ones do exactly when the artificial ones can be driven to 0.
     columns = [list(column) for column in zip(*matrix, strict=True)]
     for i, value in enumerate(rhs):
-        columns.append([(1 if value >= 0 else -1) * (i == j) for j in range(height)])
+        columns.append([0] * height)
+        columns[-1][i] = 1 if value >= 0 else -1
     problem = _PhaseOne(columns, rhs, width)
     proposed = _proposed_basis(columns, rhs, width)
     is_usable = len(set(proposed)) == height and problem.is_feasible(proposed)
@@ -95,24 +97,12 @@ def _proposed_basis(
     columns: list[list[Rational]], rhs: Sequence[Rational], width: int
 ) -> list[int]:
     """The basis at which HiGHS stops. It may be wrong in any way, and only saves time."""
-    import highspy
-
     try:
         dense, target = np.array(columns, float), np.array(rhs, float)
     except OverflowError:
         return []
-    solver: Any = highspy.Highs()  # type: ignore[no-untyped-call]
-    solver.silent()
-    solver.setOptionValue("presolve", "off")
-    solver.addRows(len(rhs), target, target, 0, [], [], [])
     owners, rows = np.nonzero(dense)
-    count = len(columns)
-    bounds = np.zeros(count), np.full(count, np.inf)
-    starts = np.searchsorted(owners, np.arange(count))
-    costs = np.arange(count) >= width
-    solver.addCols(count, costs, *bounds, len(rows), starts, rows, dense[owners, rows])
-    solver.run()
-    found, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
-    return [j for j, status in enumerate(found.col_status) if status == basic] + [
-        width + i for i, status in enumerate(found.row_status) if status == basic
-    ]
+    each = np.arange(len(columns))
+    matrix = SparseColumns(np.searchsorted(owners, each), rows, dense[owners, rows])
+    basic, slack = Proposal(each >= width, matrix, target, target).basis()
+    return basic + [width + row for row in slack]

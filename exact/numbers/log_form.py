@@ -9,12 +9,7 @@ from flint import arb
 
 from exact.errors import UndefinedError
 from exact.numbers.integers import Factors, factor_together, split
-from exact.numbers.precision import (
-    TIE_PRECISION,
-    ball_sign,
-    doubling,
-    working_precision,
-)
+from exact.numbers.precision import TIE_PRECISION, doubling, sign_by_balls, working_precision
 
 FIXED_POINT = 112
 
@@ -139,11 +134,7 @@ class LogForm:
         if self.is_rational():
             return (self.constant > 0) - (self.constant < 0)
         # The value is irrational, so some precision separates it from 0.
-        return next(filter(None, map(self._sign_at, doubling(TIE_PRECISION))))
-
-    def _sign_at(self, bits: int) -> int:
-        with working_precision(bits):
-            return ball_sign(self.ball())
+        return sign_by_balls(self.ball, doubling(TIE_PRECISION))
 
     def is_rational(self) -> bool:
         """Whether the logarithms cancel.
@@ -156,10 +147,9 @@ class LogForm:
         if abs(self.middle - (self.constant << FIXED_POINT)) > self.radius:
             return False
         # Huge coefficients swamp the fixed point, and one ball is far cheaper than the basis.
-        if self.radius >> FIXED_POINT // 2:
-            with working_precision(self.radius.bit_length() + TIE_PRECISION):
-                if ball_sign(self._ball_of_logs()):
-                    return False
+        bits = self.radius.bit_length()
+        if bits > FIXED_POINT // 2 and sign_by_balls(self._ball_of_logs, [bits + TIE_PRECISION]):
+            return False
         return not self.coprime_logs(factor_together(self.logs))
 
     def coprime_logs(self, factors: dict[int, Factors]) -> dict[int, int]:

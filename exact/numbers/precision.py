@@ -1,6 +1,6 @@
 """Arb's working precision, and the passage between balls and rationals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from threading import RLock
@@ -65,6 +65,15 @@ def rational_ball(value: int | Fraction) -> arb:
 def ball_sign(enclosure: arb) -> int:
     """1 or -1 if every point of the ball has that sign, and otherwise 0."""
     return 1 if enclosure > 0 else -1 if enclosure < 0 else 0
+
+
+def sign_by_balls(enclose: Callable[[], arb], precisions: Iterable[int]) -> int:
+    """The sign of the first enclosure that excludes 0, or 0 if none does."""
+    for bits in precisions:
+        with working_precision(bits):
+            if sign := ball_sign(enclose()):
+                return sign
+    return 0
 
 
 def _dyadic(point: arb) -> fmpq:

@@ -7,11 +7,10 @@ from flint import fmpz
 
 from exact.numbers.fraction import Rational
 from exact.numbers.terms import (
-    Angle,
     Base,
     Bracket,
+    Compound,
     Exponential,
-    Logarithm,
     LogSum,
     Monomial,
     Pi,
@@ -63,17 +62,21 @@ class MathText:
         rest = (f" - {text[1:]}" if text[0] == "-" else f" + {text}" for text in summands[1:])
         return summands[0] + "".join(rest)
 
-    def _logs(self, atom: LogSum, factor: Fraction) -> list[tuple[Fraction, str]]:
-        return [(factor * c, f"*log({self.integer(base)})") for base, c in atom.form.logs.items()]
-
     def _summands(self, monomial: Monomial, coefficient: Fraction) -> list[tuple[Fraction, str]]:
-        """Pairs of a coefficient and its factors, each factor led by * or /."""
+        """Pairs of a coefficient and its factors. A lone sum of logarithms is written out."""
         for base, exponent in monomial:
             if len(monomial) == 1 and exponent == 1 and isinstance(base, LogSum):
-                return self._logs(base, coefficient)
+                return [(coefficient * c, self._log(m)) for m, c in base.form.logs.items()]
+        return [self._summand(monomial, coefficient)]
+
+    def _log(self, number: int) -> str:
+        return f"*log({self.integer(number)})"
+
+    def _summand(self, monomial: Monomial, coefficient: Fraction) -> tuple[Fraction, str]:
+        """Each factor is led by * or /."""
         factors = (("*" if e > 0 else "/") + self._power(base, max(e, -e)) for base, e in monomial)
         ordered = sorted(factors, key=lambda text: (text[0], len(text), text))
-        return [(coefficient, "".join(ordered))]
+        return coefficient, "".join(ordered)
 
     def _multiple(self, coefficient: Fraction, factors: str) -> str:
         sign = "-" if coefficient < 0 else ""
@@ -101,12 +104,8 @@ class MathText:
             return self.terms({frozenset({(base, 1)}): Fraction(1)}), len(base.form.logs) > 1
         if isinstance(base, Bracket):
             return self.terms(base.terms), True
-        if isinstance(base, Logarithm):
-            return self._call("log", base.terms), False
-        if isinstance(base, Angle):
-            return self._call("acos", base.terms), False
-        if isinstance(base, Exponential):
-            return self._call("exp", base.terms), False
+        if isinstance(base, Compound):
+            return self._call(base.function, base.terms), False
         if isinstance(base, Pi):
             return self._PI, False
         assert isinstance(base, Symbol)
@@ -145,12 +144,8 @@ def to_sympy(terms: Terms) -> Any:
             return sympy.Add(*(c * sympy.log(number) for number, c in base.form.logs.items()))
         if isinstance(base, Bracket):
             return to_sympy(base.terms)
-        if isinstance(base, Logarithm):
-            return sympy.log(to_sympy(base.terms))
-        if isinstance(base, Angle):
-            return sympy.acos(to_sympy(base.terms))
-        if isinstance(base, Exponential):
-            return sympy.exp(to_sympy(base.terms))
+        if isinstance(base, Compound):
+            return getattr(sympy, base.function)(to_sympy(base.terms))
         if isinstance(base, Pi):
             return sympy.pi
         assert isinstance(base, Symbol)

@@ -23,7 +23,7 @@ from exact.numbers.fraction import Ratio, plain_fraction, to_flint
 from exact.numbers.log_form import LogForm
 from exact.numbers.printing import MathText, PythonText, to_sympy
 from exact.numbers.rounding import Rounded, round_irrational, round_terms, to_double
-from exact.numbers.terms import Compound, LogSum, Symbol, Terms, bases, lone, scale
+from exact.numbers.terms import Compound, LogSum, Symbol, Terms, bases, constant, lone, scale
 
 EXACT_REPLACEMENTS = (
     "use an int, a Fraction, exact.log, exact.sqrt, exact.power, exact.exp, exact.acos or exact.pi"
@@ -211,14 +211,6 @@ class Real:
     def _compare(self, other: object) -> float | None:
         """A number with the sign of self - other (NaN against NaN), or None for a foreign type."""
         if type(other) is not Real:
-            if isinstance(other, float | np.floating):
-                if not np.isfinite(other):
-                    return -float(other)
-                other = Fraction(*other.as_integer_ratio())
-            elif isinstance(other, Decimal):
-                if not other.is_finite():
-                    return -float(other)
-                other = Fraction(other)
             if (real := to_real(other)) is None:
                 value = foreign_value(other)
                 if not isinstance(value, dict):
@@ -351,10 +343,12 @@ class Real:
             return self.as_fraction()
         return None
 
+    def _simplest_terms(self) -> Terms:
+        rational = self._known_fraction()
+        return self._as_terms() if rational is None else constant(rational)
+
     def __str__(self) -> str:
-        if (rational := self._known_fraction()) is None:
-            return MathText().terms(self._as_terms())
-        return MathText().rational(rational)
+        return MathText().terms(self._simplest_terms())
 
     def __repr__(self) -> str:
         if (rational := self._known_fraction()) is None:
@@ -364,8 +358,7 @@ class Real:
     def _sympy_(self) -> Any:
         if (diverted := divert_equality(self, sys._getframe(1))) is not None:
             return diverted
-        rational = self._known_fraction()
-        return to_sympy((self if rational is None else Real(rational))._as_terms())
+        return to_sympy(self._simplest_terms())
 
 
 Exact: TypeAlias = int | Fraction | Real

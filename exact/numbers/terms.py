@@ -29,10 +29,13 @@ UNIT: Monomial = frozenset()
 class Atom(ABC):
     """A factor that arithmetic does not look into. Atoms are equal when they are written alike."""
 
-    def __init__(self, key: Hashable) -> None:
-        self._key = key
+    def __init__(self, key: Hashable, *arguments: object) -> None:
+        self._key, self._arguments = key, arguments
         self._hash = hash(key)
         self._best_ball = (0, arb(0))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), self._arguments  # A ball cannot be pickled.
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self._key == other._key
@@ -60,11 +63,8 @@ class LogSum(Atom):
     """A positive combination of logarithms of integers, with coprime integer coefficients."""
 
     def __init__(self, form: LogForm) -> None:
-        super().__init__(frozenset(form.logs.items()))
+        super().__init__(frozenset(form.logs.items()), form)
         self.form = form
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return LogSum, (self.form,)
 
     def _evaluate(self) -> arb:
         return self.form.ball()
@@ -78,14 +78,14 @@ class LogSum(Atom):
 class Compound(Atom):
     """An atom built on other terms."""
 
-    def __init__(self, terms: Terms) -> None:
-        super().__init__(frozenset(terms.items()))
+    function = ""
+    """The name, in `exact` and in sympy, of what is applied to them."""
+
+    def __init__(self, terms: Terms, *further: Terms) -> None:
+        super().__init__(frozenset(terms.items()), terms, *further)
         self.terms = terms
         inner = (base.depth for base in bases(terms) if isinstance(base, Compound))
         self.depth: int = 1 + max(inner, default=0)
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.terms,)
 
     @cached_property
     def height(self) -> int:
@@ -102,12 +102,16 @@ class Bracket(Compound):
 class Logarithm(Compound):
     """The logarithm of any positive number but a product of powers of rationals."""
 
+    function = "log"
+
     def _evaluate(self) -> arb:
         return evaluate(self.terms).log()
 
 
 class Exponential(Compound):
     """e to one monomial. Its own exponent holds the coefficient, so that exponents add up."""
+
+    function = "exp"
 
     def _evaluate(self) -> arb:
         return evaluate(self.terms).exp()
@@ -116,12 +120,11 @@ class Exponential(Compound):
 class Angle(Compound):
     """The acute angle whose cosine is `terms`."""
 
-    def __init__(self, terms: Terms, sine: Terms) -> None:
-        super().__init__(terms)
-        self.sine = sine
+    function = "acos"
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return Angle, (self.terms, self.sine)
+    def __init__(self, terms: Terms, sine: Terms) -> None:
+        super().__init__(terms, sine)
+        self.sine = sine
 
     def _evaluate(self) -> arb:
         # Unlike the arccosine, this loses no digits on small angles.
@@ -133,9 +136,6 @@ class Pi(Atom):
 
     def __init__(self) -> None:
         super().__init__("pi")
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Pi, ()
 
     def _evaluate(self) -> arb:
         return arb.pi()
@@ -152,11 +152,8 @@ class Symbol(Atom):
     """A deferred quantity."""
 
     def __init__(self, quantity: Deferred) -> None:
-        super().__init__(quantity)
+        super().__init__(quantity, quantity)
         self.quantity = quantity
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Symbol, (self.quantity,)
 
     def _evaluate(self) -> arb:
         # A closed form that a tie has already paid for reaches any precision.

@@ -11,15 +11,15 @@ import numpy as np
 from exact.errors import UndefinedError
 from exact.labels.encoding import check_same_positions, encode
 from exact.labels.numbering import is_missing
+from exact.measures.registry import RAISE
+from exact.ranges import blocks_of
 from exact.table.partition import Partition
 
 Cluster: TypeAlias = frozenset[Hashable]
 Memberships: TypeAlias = tuple[int, ...]
 """The numbers of an item's clusters, ascending."""
-Cells: TypeAlias = dict[tuple[Memberships, Memberships], list[Hashable]]
+ItemsByKind: TypeAlias = dict[tuple[Memberships, Memberships], list[Hashable]]
 """The items that have each pair of memberships in two covers."""
-
-RAISE: Any = object()
 
 
 class Cover:
@@ -56,9 +56,9 @@ class Cover:
         if items is not None:
             if len(known := set(self._items)) < len(self._items):
                 raise ValueError(f"item {Counter(self._items).most_common(1)[0][0]!r} is repeated")
-            if strays := covered.keys() - known:
+            if unknown := covered.keys() - known:
                 raise ValueError(
-                    f"{min(map(repr, strays))} is in a cluster but not among the items"
+                    f"{min(map(repr, unknown))} is in a cluster but not among the items"
                 )
 
     @staticmethod
@@ -86,9 +86,7 @@ class Cover:
                     f"missing label ({label}) for item {members[0]!r}; "
                     "an item in no cluster has the labels []"
                 )
-        cover = Cover(clusters.values(), rows)
-        cover._by_position = not named
-        return cover
+        return cover_of(clusters.values(), rows, by_position=not named)
 
     @property
     def clusters(self) -> tuple[Cluster, ...]:
@@ -146,10 +144,10 @@ def _cluster(members: Any) -> Cluster:
     return frozenset(members.tolist() if isinstance(members, np.ndarray) else members)
 
 
-def cover_of_positions(clusters: Iterable[Iterable[int]], n: int) -> Cover:
-    """A cover of the positions 0..n−1."""
-    cover = Cover(clusters, range(n))
-    cover._by_position = True
+def cover_of(clusters: Iterable[Any], items: Iterable[Hashable], *, by_position: bool) -> Cover:
+    """A cover whose items may be the positions 0..n−1, in place of names."""
+    cover = Cover(clusters, items)
+    cover._by_position = by_position
     return cover
 
 
@@ -177,8 +175,7 @@ def as_cover(clustering: Any) -> Cover:
         if iter(clustering) is clustering:
             clustering = entries
     codes = encode(clustering).codes
-    blocks = np.split(np.argsort(codes), np.cumsum(np.bincount(codes))[:-1])
-    return cover_of_positions(blocks, len(codes))
+    return cover_of(blocks_of(codes), range(len(codes)), by_position=True)
 
 
 def as_covers(a: Any, b: Any) -> tuple[Cover, Cover]:
@@ -212,9 +209,9 @@ def check_same_items(a: Cover, b: Cover) -> None:
         )
 
 
-def cells_of(a: Cover, b: Cover) -> Cells:
+def cells_of(a: Cover, b: Cover) -> ItemsByKind:
     """Group the items that neither cover tells apart."""
-    cells: Cells = defaultdict(list)
+    cells: ItemsByKind = defaultdict(list)
     in_b = b._memberships
     for item, in_a in a._memberships.items():
         cells[in_a, in_b[item]].append(item)

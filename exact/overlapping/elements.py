@@ -5,13 +5,15 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from more_itertools import map_reduce
+
 from exact.errors import TooLargeError
 from exact.measures.elements import DAMPING, _walked_share
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
 from exact.overlapping.cover import Cover, Memberships, as_covers, cells_of
 from exact.overlapping.fixed_point import MAX_SIDE
-from exact.overlapping.hierarchy import Hierarchy, Weight
+from exact.overlapping.hierarchy import Hierarchy, LevelWeight
 from exact.overlapping.meeting import Meeting, SharedMass
 from exact.overlapping.walk import Walk
 from exact.table.components import row_components
@@ -123,28 +125,26 @@ class _Comparison:
         _check_size(self.meetings)
 
 
-def _with_lone_items(clustering: Any, cover: Cover) -> tuple[Cover, Sequence[Weight]]:
+def _with_lone_items(clustering: Any, cover: Cover) -> tuple[Cover, Sequence[LevelWeight]]:
     """The cover with a cluster for each item that has none, and the weights of its clusters."""
     weights = clustering.weights if isinstance(clustering, Hierarchy) else ()
     if lone := [[item] for item, clusters in cover._memberships.items() if not clusters]:
         cover = Cover([*cover.clusters, *lone], cover.items)
-    return cover, [*weights, *[Weight()] * (len(cover.clusters) - len(weights))]
+    return cover, [*weights, *[LevelWeight()] * (len(cover.clusters) - len(weights))]
 
 
 def _walks(
     cover: Cover,
-    weights: Sequence[Weight],
+    weights: Sequence[LevelWeight],
     counts: Counter[Memberships],
     alpha: Fraction,
     steps: int | None,
 ) -> dict[Memberships, tuple[Walk, int]]:
     """For each kind of item, the walk on its component and the kind's number there."""
     links = ((row, cluster) for row, kind in enumerate(counts) for cluster in kind)
-    components: dict[int, list[Memberships]] = defaultdict(list)
-    for kind, component in zip(counts, row_components(links, len(counts)), strict=True):
-        components[component].append(kind)
+    component = dict(zip(counts, row_components(links, len(counts)), strict=True))
     places = {}
-    for kinds in components.values():
+    for kinds in map_reduce(counts, component.__getitem__).values():
         local = {c: number for number, c in enumerate({c for kind in kinds for c in kind})}
         walk = Walk(
             [cover.clusters[cluster] for cluster in local],

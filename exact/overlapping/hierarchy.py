@@ -9,23 +9,17 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exact.errors import TooLargeError
-from exact.numbers.real import require_real
-from exact.overlapping.cover import (
-    Cover,
-    as_cover,
-    check_same_indexes,
-    check_same_items,
-    cover_of_positions,
-)
+from exact.numbers.conversions import as_rational
+from exact.overlapping.cover import Cover, as_cover, check_same_indexes, check_same_items, cover_of
 
 MAX_R = 100
 MAX_LEAVES = 2000
 
-LevelWeights: TypeAlias = Callable[[Fraction], int | Fraction]
+WeightByLevel: TypeAlias = Callable[[Fraction], int | Fraction]
 
 
 @dataclass(frozen=True, eq=False)
-class Weight:
+class LevelWeight:
     """factor·exp(exponent). A level's clusters share one, since Fractions are slow to hash."""
 
     factor: int | Fraction = 1
@@ -47,14 +41,14 @@ class Hierarchy:
 
     cover: Cover
     """The clusters of all levels together."""
-    weights: tuple[Weight, ...]
+    weights: tuple[LevelWeight, ...]
 
     def __init__(
         self,
         levels: Iterable[Any],
         *,
         r: int | Fraction | None = None,
-        weights: Sequence[int | Fraction] | LevelWeights | None = None,
+        weights: Sequence[int | Fraction] | WeightByLevel | None = None,
     ) -> None:
         if getattr(levels, "ndim", 1) != 1:
             raise TypeError(
@@ -81,18 +75,14 @@ class Hierarchy:
         weighed = zip(covers, _weigh(spaced, r, weights), strict=True)
         self.weights = tuple(weight for cover, weight in weighed for _ in cover.clusters)
         clusters: list[Any] = [cluster for cover in covers for cluster in cover.clusters]
-        items = covers[0].items
-        by_position = covers[0].by_position
-        self.cover = (
-            cover_of_positions(clusters, len(items)) if by_position else Cover(clusters, items)
-        )
+        self.cover = cover_of(clusters, covers[0].items, by_position=covers[0].by_position)
 
     @staticmethod
     def from_linkage(
         linkage: Any,
         *,
         r: int | Fraction | None = None,
-        weights: LevelWeights | None = None,
+        weights: WeightByLevel | None = None,
         items: Iterable[Hashable] | None = None,
     ) -> "Hierarchy":
         """The tree of a scipy linkage, whose leaves go by position unless `items` names them.
@@ -127,9 +117,7 @@ class Hierarchy:
         levels = {(depth, height): Fraction(depth, depth + height) for depth, height in set(places)}
         weight_at = dict(zip(levels, _weigh(list(levels.values()), r, weights), strict=True))
         hierarchy = object.__new__(Hierarchy)
-        hierarchy.cover = (
-            cover_of_positions(clusters, n) if items is None else Cover(clusters, names)
-        )
+        hierarchy.cover = cover_of(clusters, names, by_position=items is None)
         hierarchy.weights = tuple(weight_at[place] for place in places)
         return hierarchy
 
@@ -164,21 +152,15 @@ def _merges(linkage: Any) -> list[list[int]]:
     return merges
 
 
-def _weigh(levels: list[Fraction], r: Any, weights: LevelWeights | None) -> list[Weight]:
+def _weigh(levels: list[Fraction], r: Any, weights: WeightByLevel | None) -> list[LevelWeight]:
     if weights is None:
-        rate = _rational("r", 1 if r is None else r)
+        rate = as_rational(1 if r is None else r, "r")
         if abs(rate) > MAX_R:
             raise TooLargeError(f"r lies between -{MAX_R} and {MAX_R}")
-        return [Weight(exponent=rate * level) for level in levels]
+        return [LevelWeight(exponent=rate * level) for level in levels]
     if r is not None:
         raise TypeError("give r or weights, not both")
-    factors = [_rational("a level's weight", weights(level)) for level in levels]
+    factors = [as_rational(weights(level), "a level's weight") for level in levels]
     if min(factors) <= 0:
         raise ValueError(f"a level's weight must be positive, not {min(factors)}")
-    return [Weight(factor) for factor in factors]
-
-
-def _rational(name: str, value: Any) -> Fraction:
-    if (fraction := require_real(value, name).as_fraction()) is None:
-        raise ValueError(f"{name} must be rational, not {value}")
-    return fraction
+    return [LevelWeight(factor) for factor in factors]

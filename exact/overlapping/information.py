@@ -14,8 +14,10 @@ from typing import Any, TypeAlias
 from flint import arb
 
 from exact.errors import TooLargeError
+from exact.measures.registry import RAISE
 from exact.numbers import Real, sum_of_logs, working_precision
-from exact.overlapping.cover import RAISE, Cover, as_covers, cell_sizes, undefined_value
+from exact.overlapping.cover import Cover, as_covers, cell_sizes, undefined_value
+from exact.table.counts import balanced_sum
 
 MAX_OVERLAPS = 10**7
 _FIXED_POINT = 40
@@ -81,9 +83,8 @@ def overlapping_nmi_lfk(a: Any, b: Any, *, undefined: Any = RAISE) -> Real:
         for size, logs in side:
             by_size[min(size, n - size)] += [(c * len(other.clusters), m) for c, m in logs]
     ratios = [_exactly(logs) / _exactly(_entropy(n, size)) for size, logs in by_size.items()]
-    while len(ratios) > 1:
-        ratios = [sum(ratios[i : i + 2], Real(0)) for i in range(0, len(ratios), 2)]
-    return 1 - ratios[0] / (2 * len(a.clusters) * len(b.clusters))
+    total: Real = balanced_sum(ratios)
+    return 1 - total / (2 * len(a.clusters) * len(b.clusters))
 
 
 def _conditionals(a: Cover, b: Cover) -> list[list[tuple[int, Logs]]]:

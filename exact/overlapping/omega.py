@@ -10,8 +10,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exact.errors import TooLargeError
+from exact.measures.registry import RAISE
 from exact.numbers.fraction import Ratio
-from exact.overlapping.cover import RAISE, Memberships, as_covers, cell_sizes, undefined_value
+from exact.overlapping.cover import Memberships, as_covers, cell_sizes, undefined_value
 
 MAX_SUBSETS = 3 * 10**7
 MAX_LINKS = 3 * 10**9
@@ -20,7 +21,7 @@ _MOST_MEMBERSHIPS_BY_SUBSETS = 8
 _LINKS_IN_THE_TIME_OF_A_SUBSET = 25
 _TILE_LINKS = 1 << 21
 
-Cell: TypeAlias = tuple[Memberships, Memberships, int]
+ItemKind: TypeAlias = tuple[Memberships, Memberships, int]
 Tally: TypeAlias = Counter[tuple[int, int]]
 """How many pairs of items share exactly j clusters in a and k in b, for (j, k) other than 0, 0."""
 
@@ -55,7 +56,7 @@ def omega_index(a: Any, b: Any, *, undefined: Any = RAISE) -> Fraction:
     return Ratio(1) if a == b else undefined_value(undefined, cause)
 
 
-def _tally(cells: Sequence[Cell]) -> Tally:
+def _tally(cells: Sequence[ItemKind]) -> Tally:
     """Cells with few memberships are counted in linear time, and the rest against each cell."""
     cells_in_a = Counter(cluster for in_a, _, _ in cells for cluster in in_a)
     cells_in_b = Counter(cluster for _, in_b, _ in cells for cluster in in_b)
@@ -82,7 +83,7 @@ def _tally(cells: Sequence[Cell]) -> Tally:
     return tally
 
 
-def _by_subsets(cells: Sequence[Cell]) -> Tally:
+def _by_subsets(cells: Sequence[ItemKind]) -> Tally:
     """A pair that shares j and k clusters lies in C(j, p)·C(k, q) choices of p and q of them."""
     most_a = max((len(cell[0]) for cell in cells), default=0)
     most_b = max((len(cell[1]) for cell in cells), default=0)
@@ -100,7 +101,7 @@ def _by_subsets(cells: Sequence[Cell]) -> Tally:
     return tally
 
 
-def _by_products(heavy: Sequence[Cell], light: Sequence[Cell], side: int) -> Tally:
+def _by_products(heavy: Sequence[ItemKind], light: Sequence[ItemKind], side: int) -> Tally:
     """The pairs with at least one item in a heavy cell."""
     from scipy.sparse import csr_array
 

@@ -20,7 +20,7 @@ from flint import arb, fmpq, fmpq_mat
 from exact.numbers import working_precision
 from exact.overlapping.cover import Cluster, Memberships
 from exact.overlapping.fixed_point import LIMB_BITS, Entries, FixedMatrix, geometric_sum
-from exact.overlapping.hierarchy import Weight
+from exact.overlapping.hierarchy import LevelWeight
 
 
 @dataclass(eq=False)
@@ -28,7 +28,7 @@ class Walk:
     """The clusters of one component, and the memberships and number of the items of each kind."""
 
     clusters: Sequence[Cluster]
-    weights: Sequence[Weight]
+    weights: Sequence[LevelWeight]
     kinds: Sequence[Memberships]
     counts: Sequence[int]
     alpha: Fraction

@@ -1,6 +1,7 @@
-"""Connected components of a table's non-zero cells, which are the blocks of the join."""
+"""Connected components. Those of a table's non-zero cells are the blocks of the join."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,20 +29,20 @@ def row_components(cells: Iterable[tuple[int, int]], rows: int) -> list[int]:
     return [root(row) for row in range(rows)]
 
 
-def array_components(
-    rows: NDArray[np.intp], columns: NDArray[np.intp], height: int, width: int
-) -> NDArray[np.intp]:
-    """For each row of a large table with no empty row, the number of its component.
+def components(nodes: int, first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.intp]:
+    """The same on arrays: the number of each node's component, in the graph with these edges.
 
-    >>> array_components(np.array([0, 1, 2]), np.array([0, 1, 0]), 3, 2).tolist()
-    [0, 1, 0]
+    >>> components(4, np.array([3]), np.array([1])).tolist()
+    [0, 1, 2, 1]
     """
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    # Linking each row to one row of each of its columns leaves a graph on the rows alone.
-    some_row = np.empty(width, np.intp)
-    some_row[columns] = rows
-    links = coo_array((np.ones(len(rows), bool), (rows, some_row[columns])), (height, height))
-    component: NDArray[np.intp] = connected_components(links, directed=False)[1]
-    return component
+    # Roots hook onto smaller roots, then paths are halved. Loading scipy's routine would take
+    # longer than solving most instances.
+    root = np.arange(nodes)
+    while (crossing := first != second).any():
+        first, second = first[crossing], second[crossing]
+        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(root, above := root[root]):
+            root = above
+        first, second = root[first], root[second]
+    numbers: NDArray[np.intp] = np.cumsum(root == np.arange(nodes)) - 1
+    return numbers[root]

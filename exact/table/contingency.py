@@ -14,7 +14,7 @@ from exact.labels.containers import Sizes
 from exact.labels.encoding import Encoded, align, check_same_positions, integer_labels
 from exact.labels.item_weights import ItemWeights
 from exact.labels.pairing import pair_clusterings
-from exact.table.components import array_components, row_components
+from exact.table.components import components, row_components
 from exact.table.counting import Span, count_cells, count_integers, kinds_of_cells
 from exact.table.counts import Count, choose, ratio, sum_of_ratios
 from exact.table.histogram import Histogram
@@ -152,8 +152,12 @@ class Table:
     def join(self) -> Histogram:
         """The block sizes of the join. A symbolic count is taken to be non-zero."""
         if self._counted and len(self.sparse.counts) >= _ARRAYS_FROM:
-            roots = array_components(*self.arrays[:2], *self._dimensions)
-            return Histogram.of(totals(roots, np.asarray(self.sparse.row_sums)))
+            # Linking each row to one row of each of its columns leaves a graph on the rows alone.
+            (rows, columns, _), (height, width) = self.arrays, self._dimensions
+            some_row = np.empty(width, np.intp)
+            some_row[columns] = rows
+            component_of = components(height, rows, some_row[columns])
+            return Histogram.of(totals(component_of, np.asarray(self.sparse.row_sums)))
         component = row_components(((i, j) for i, j, _ in self.entries()), len(self.row_sums))
         sizes = [0] * len(component)
         for root, size in zip(component, self.row_sums, strict=True):

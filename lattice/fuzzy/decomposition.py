@@ -1,11 +1,14 @@
 """Whether pair values are a mixture of partitions, with evidence either way."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate, combinations, pairwise
 
+from more_itertools import map_reduce
+
 from exact import Partition
 from exact.numbers.fraction import Ratio
+from exact.table.components import row_components
 from lattice.fuzzy.polytope import Inequality, Pair, locate
 
 Mixture = dict[Partition, Fraction]
@@ -32,7 +35,9 @@ def decompose(n: int, values: Mapping[Pair, Fraction]) -> Mixture:
     for (i, j), value in values.items():
         linked[i][j] = linked[j][i] = value
     leader = _merge_inseparable(linked)
-    groups = list(_groups(linked, leader))
+    links = ((item, other) for item, own in linked.items() for other in (item, *own))
+    component = row_components(links, n + 1)
+    groups = list(map_reduce(sorted(set(leader.values())), component.__getitem__).values())
     mixtures = [_decompose_group(group, linked) for group in groups]
     # Any coupling of the groups' mixtures will do; laying them side by side gives the fewest terms.
     ends = [list(accumulate(mixture.values())) for mixture in mixtures]
@@ -57,18 +62,6 @@ def _merge_inseparable(linked: dict[int, dict[int, Fraction]]) -> dict[int, int]
                 apex, end = (item, first) if mine > theirs else (first, item)
                 raise OutsidePolytopeError(_triangle(apex, end, third))
     return leader
-
-
-def _groups(linked: dict[int, dict[int, Fraction]], leader: dict[int, int]) -> Iterator[list[int]]:
-    unseen = set(leader.values())
-    for first in sorted(unseen):
-        if first in unseen:
-            unseen.remove(first)
-            group = [first]
-            for item in group:
-                group += (reached := linked[item].keys() & unseen)
-                unseen -= reached
-            yield sorted(group)
 
 
 def _decompose_group(group: list[int], linked: dict[int, dict[int, Fraction]]) -> Mixture:

@@ -9,7 +9,7 @@ from operator import eq, index, le
 from typing import Any
 
 from exact import Partition, Real, TooLargeError, sqrt
-from exact.numbers import as_exact
+from exact.numbers.conversions import as_rational
 from exact.numbers.fraction import Ratio
 from exact.table.components import row_components
 from lattice.fuzzy.decomposition import Mixture, OutsidePolytopeError, decompose
@@ -105,7 +105,7 @@ class FuzzyPartition:
             raise ValueError("a fuzzy partition needs at least one item")
         known: dict[Pair, Fraction] = {}
         for pair, given in values.items():
-            value = _rational(given, f"the value of the pair {pair}")
+            value = as_rational(given, f"the value of the pair {pair}")
             if not 0 <= value <= 1:
                 raise ValueError(f"the pair {pair} has the value {value}, outside [0, 1]")
             if known.setdefault(_ordered(pair, n), value) != value:
@@ -331,12 +331,3 @@ def _ordered(pair: Pair, n: int) -> Pair:
     if not 1 <= i < j <= n:
         raise ValueError(f"{pair} is not a pair of two different items among 1..{n}")
     return i, j
-
-
-def _rational(value: Any, what: str) -> Fraction:
-    if isinstance(value, float):
-        raise TypeError(f"{what} is a float; write it exactly, as Fraction('{value}')")
-    rational = Real(as_exact(value, what)).as_fraction()
-    if rational is None:
-        raise ValueError(f"{what} must be rational, not {value}")
-    return rational

@@ -77,25 +77,6 @@ def at_most(blocks: int, labels: Labels, sizes: Labels) -> Labels:
     return np.where(rank < blocks, rank, np.arange(len(labels)) % blocks)
 
 
-def blocks_of(labels: Labels) -> list[Labels]:
-    """The positions that have each of the labels 0..k−1."""
-    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
-
-
-def components(nodes: int, first: Labels, second: Labels) -> Labels:
-    """Each node's component in the graph with these edges."""
-    # Roots hook onto smaller roots, then paths are halved. Loading scipy's routine would take
-    # longer than solving most instances.
-    root = np.arange(nodes)
-    while (crossing := root[first] != root[second]).any():
-        first, second = first[crossing], second[crossing]
-        ends = root[first], root[second]
-        np.minimum.at(root, np.maximum(*ends), np.minimum(*ends))
-        while not np.array_equal(root, above := root[root]):
-            root = above
-    return renumber(root)
-
-
 def as_partition(labels: Labels) -> Partition:
     """The partition of positions by their labels."""
     block = renumber(labels)

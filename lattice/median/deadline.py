@@ -41,29 +41,19 @@ class Deadline:
 NEVER = Deadline(inf)
 
 
-@dataclass(frozen=True)
-class Limit:
-    """What a user allows: seconds from the moment of the call, and a function that says stop."""
+def deadline_for(
+    items: int, started: float, seconds: float | None, stop: Callable[[], bool] | None
+) -> Deadline:
+    """What a user allows, from the moment of the call. Once `stop` has been true, it has passed."""
+    if seconds is None:
+        seconds = inf if items <= ALWAYS_EXACT_ITEMS else DEFAULT_SECONDS
+    if not seconds >= 0:
+        raise ValueError(f"the time limit is a number of seconds from 0 up, not {seconds}")
+    has_stopped = False
 
-    started: float
-    seconds: float | None
-    stop: Callable[[], bool] | None
+    def stop_for_good() -> bool:
+        nonlocal has_stopped
+        has_stopped = has_stopped or bool(stop and stop())
+        return has_stopped
 
-    def __post_init__(self) -> None:
-        if self.seconds is not None and not self.seconds >= 0:
-            raise ValueError(f"the time limit is a number of seconds from 0 up, not {self.seconds}")
-
-    def deadline(self, items: int) -> Deadline:
-        """The deadline for an instance of this size. Once `stop` has been true, it has passed."""
-        default = inf if items <= ALWAYS_EXACT_ITEMS else DEFAULT_SECONDS
-        has_stopped = False
-
-        def stop() -> bool:
-            nonlocal has_stopped
-            has_stopped = has_stopped or bool(self.stop and self.stop())
-            return has_stopped
-
-        return Deadline(
-            self.started + float(default if self.seconds is None else self.seconds),
-            self.stop and stop,
-        )
+    return Deadline(started + float(seconds), stop and stop_for_good)

@@ -17,10 +17,10 @@ from typing import Any
 
 import numpy as np
 
-from exact.ranges import end_to_end
 from lattice.median.arrays import Array, Labels, renumber
 from lattice.median.deadline import Deadline
 from lattice.median.members import UNLABELLED, Members
+from lattice.orbits.numbered import with_one_more_item
 
 MAX_TABULATED_ATOMS = 11
 
@@ -48,11 +48,9 @@ def cheapest_of_all(members: Members, name: str, deadline: Deadline) -> Labels |
 @lru_cache(maxsize=1)
 def _all_partitions(atoms: int) -> Array:
     """A column of labels for each partition."""
-    labels = np.zeros((1, 1), np.int8)
+    labels: Array = np.zeros((1, 1), np.int8)
     for _ in range(atoms - 1):
-        choices = labels.max(axis=0).astype(np.intp) + 2
-        _, last = end_to_end(0 * choices, choices)
-        labels = np.vstack([np.repeat(labels, choices, axis=1), last.astype(np.int8)])
+        labels, _ = with_one_more_item(labels)
     return labels
 
 

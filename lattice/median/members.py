@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exact.numbers.fraction import Ratio
+from exact.table.components import components
 from exact.table.sparse import totals
-from lattice.median.arrays import Array, Labels, at_most, components, renumber
+from lattice.median.arrays import Array, Labels, at_most, renumber
 
 UNLABELLED = -1
 ANY_NUMBER = sys.maxsize

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exact.numbers.fraction import Ratio
+from exact.numbers.highs import Proposal, SparseColumns
 from lattice.median.arrays import Labels
 from lattice.median.deadline import Deadline
 from lattice.median.members import UNLABELLED, Members
@@ -71,23 +72,15 @@ def _halves(
     weights: Sequence[int], distances: dict[tuple[int, int], Any], deadline: Deadline
 ) -> list[int]:
     """Twice the best amounts, which at a vertex of this linear programme are whole."""
-    import highspy
-
-    highs, pairs = highspy.Highs(), len(distances)  # type: ignore[no-untyped-call]
-    highs.setOptionValue("output_flag", False)
-    highs.setOptionValue("presolve", "off")
-    highs.setOptionValue("time_limit", deadline.seconds_left + 0.2)
     shift = max(0, max(weights).bit_length() - 24)
     room = np.array([2 * weight >> shift for weight in weights], float)
-    nothing = np.empty(0, np.int32)
-    highs.addRows(len(room), np.zeros(len(room)), room, 0, nothing, nothing, np.empty(0))
     # Whole distances may be beyond the range of floats.
     scale = Fraction(1, ceil(max(distances.values())))
     costs = [
         -float(d * scale) if isinstance(d, int) else -float(d) * float(scale)
         for d in distances.values()
     ]
-    limits, ends = (np.zeros(pairs), np.full(pairs, np.inf)), np.ravel(list(distances))
-    highs.addCols(pairs, costs, *limits, 2 * pairs, 2 * np.arange(pairs), ends, np.ones(2 * pairs))
-    highs.run()
-    return [round(amount) << shift for amount in highs.getSolution().col_value]
+    ends = np.ravel(list(distances))
+    matrix = SparseColumns(np.arange(0, len(ends), 2), ends, np.ones(len(ends)))
+    found = Proposal(costs, matrix, 0 * room, room, time_limit=deadline.seconds_left + 0.2)
+    return [round(amount) << shift for amount in found.x]

@@ -10,7 +10,7 @@ import numpy as np
 from exact import hamming
 from lattice.median.arguments import read_max_blocks, read_members, read_weights
 from lattice.median.arrays import as_partition
-from lattice.median.deadline import Limit
+from lattice.median.deadline import deadline_for
 from lattice.median.distances import (
     METRICS,
     MULTIPLES_OF_HAMMING,
@@ -65,13 +65,13 @@ def consensus(
     >>> print(consensus(members, "rank_distance").partition)
     1234
     """
-    limit, most = Limit(monotonic(), time_limit, stop), read_max_blocks(max_blocks)
+    started, most = monotonic(), read_max_blocks(max_blocks)
     function, rng = as_distance(distance), np.random.default_rng(seed)
     labels, ids = read_members(partitions, noise, partial, ignore)
     shares, name = read_weights(weights, partitions, len(labels)), metric_name(function)
     given, unit = weigh(labels, shares, most)
     refuse_unlabelled(given.labels, ids)
-    members, deadline = given, limit.deadline(given.items)
+    members, deadline = given, deadline_for(given.items, started, time_limit, stop)
     if given.complete:
         unit *= scale_on(name, given.items)
     else:

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from exact import Partition
+from exact.ranges import end_to_end
 from exact.table.enumeration import shapes
 from lattice.orbits.columns import Integers
 from lattice.orbits.representatives import orbits_of, shape_numbers
@@ -35,10 +36,7 @@ class NumberedLattice:
         # The pairs of the first items tell their partition, and so do those of each further item.
         for items in range(1, n + 1):
             if items > 1:
-                choices = labels.max(axis=0) + 2
-                parents = np.repeat(np.arange(len(choices)), choices)
-                new = np.arange(len(parents)) - (choices.cumsum() - choices)[parents]
-                labels = np.vstack([labels.take(parents, axis=1), new.astype(np.int8)])
+                labels, parents = with_one_more_item(labels)
             if items >= min(n, _FIRST_ITEMS):
                 keys = _words(labels)[-1] + (parents << items - 1 if items > _FIRST_ITEMS else 0)
                 self._tables.append(np.zeros(keys.max() + 1, dtype=np.int32))
@@ -123,6 +121,13 @@ class NumberedLattice:
 def numbered_lattice(n: int) -> NumberedLattice:
     """The lattice for n items, shared by all claims."""
     return NumberedLattice(n)
+
+
+def with_one_more_item(labels: Integers) -> tuple[Integers, Integers]:
+    """Each way to extend each column of canonical labels, and the column that it extends."""
+    choices = labels.max(axis=0).astype(np.intp) + 2
+    parents, last = end_to_end(np.zeros_like(choices), choices)
+    return np.vstack([labels.take(parents, axis=1), last.astype(np.int8)]), parents
 
 
 def _walk(steps: _Steps, p: Integers, q: Integers) -> Integers:

@@ -88,6 +88,13 @@ class Orbits:
         """The orbit of p, which holds p alone."""
         return self.locate(Partition.from_shape(self.shape).labels, self.codes.of_items)
 
+    def matrix(self, values: Any) -> Any:
+        """A sparse matrix with a value for each edge, in the row of its lower end."""
+        from scipy.sparse import csr_array
+
+        starts = np.concatenate([[0], self.degrees.cumsum()]).astype(np.int32)
+        return csr_array((values, self.coarse, starts), shape=(len(self),) * 2)
+
     def locate(self, labels: Sequence[int], item_codes: Sequence[int]) -> int:
         """The orbit of the partition with these labels, whose items have these codes."""
         columns = [0] * (max(labels) + 1)

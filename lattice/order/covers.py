@@ -1,11 +1,12 @@
 """The neighbours of a partition in the Hasse diagram."""
 
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
 
 from more_itertools import powerset
 
 from exact import Partition
+from lattice.order.arguments import check_partitions
 
 __all__ = ["lower_covers", "upper_covers"]
 
@@ -35,3 +36,13 @@ def lower_covers(partition: Partition) -> Iterator[Partition]:
             for item in leaving:
                 labels[item - 1] = -1
             yield Partition.from_keys(labels)
+
+
+def check_path(path: Sequence[Partition]) -> None:
+    """Raise unless each step of this path is an edge of the Hasse diagram."""
+    if not path:
+        raise ValueError("a path has at least one partition")
+    check_partitions(*path)
+    for p, q in pairwise(path):
+        if abs(len(p.sizes) - len(q.sizes)) != 1 or not (p <= q or q <= p):
+            raise ValueError(f"no edge joins {p} and {q}")

@@ -6,6 +6,7 @@ from itertools import chain, combinations
 from exact import Partition
 from exact.table.enumeration import partitions
 from lattice.order.arguments import check_partitions
+from lattice.order.covers import lower_covers
 
 __all__ = ["atoms", "coatoms", "interval", "is_modular", "modular_elements"]
 
@@ -25,12 +26,7 @@ def coatoms(n: int) -> Iterator[Partition]:
     >>> print(*coatoms(4))
     134|2 124|3 123|4 14|23 13|24 12|34 1|234
     """
-    items = range(Partition.top(n).n)
-    return (
-        Partition.from_keys(item in leaving for item in items)
-        for size in items[1:]
-        for leaving in map(frozenset, combinations(items[1:], size))
-    )
+    return lower_covers(Partition.top(n))
 
 
 def interval(lower: Partition, upper: Partition) -> Iterator[Partition]:

@@ -56,16 +56,12 @@ class StandIns:
 
 def propose_tree(orbits: Orbits, stand_ins: StandIns) -> Integers:
     """Each orbit's predecessor on a path that is lightest under the stand-ins."""
-    from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
     height = (stand_ins.units @ stand_ins.rising).astype(float)[orbits.shapes]
     weights = height.take(orbits.coarse)
     weights -= np.repeat(height, orbits.degrees)
-    starts = np.concatenate([[0], orbits.degrees.cumsum()]).astype(np.int32)
-    graph = csr_array(
-        (np.maximum(weights, 1, out=weights), orbits.coarse, starts), shape=(len(orbits),) * 2
-    )
+    graph = orbits.matrix(np.maximum(weights, 1, out=weights))
     tree: Integers = dijkstra(
         graph, directed=False, indices=orbits.source, return_predecessors=True
     )[1]

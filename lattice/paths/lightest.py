@@ -13,7 +13,7 @@ from exact.numbers import Exact
 from exact.table.enumeration import Shape
 from lattice.orbits.representatives import cached_by_shape, check_orbits_fit
 from lattice.order.arguments import check_partitions
-from lattice.order.covers import upper_covers
+from lattice.order.covers import check_path
 from lattice.order.weights import Weight, WeightLike, gap, weight_at
 from lattice.paths.quotient_search import QuotientPaths
 
@@ -98,16 +98,9 @@ def path_weight(path: Sequence[Partition], weight: WeightLike = "size") -> Exact
     >>> path_weight([Partition.parse(text) for text in ("12|3", "123", "13|2")], weight="size")
     4
     """
-    if not path:
-        raise ValueError("a path has at least one partition")
-    check_partitions(*path)
+    check_path(path)
     f = weight_at(weight, path[0].n).on_shapes(path[0].n)
-    total: Exact = 0
-    for p, q in pairwise(path):
-        if q not in upper_covers(p) and p not in upper_covers(q):
-            raise ValueError(f"no edge joins {p} and {q}")
-        total += gap(f[p.shape], f[q.shape])
-    return total
+    return sum(gap(f[p.shape], f[q.shape]) for p, q in pairwise(path))
 
 
 def _lightest_paths(p: Partition, q: Partition, weight: WeightLike) -> QuotientPaths:

@@ -16,6 +16,7 @@ from exact.table.enumeration import Shape
 from lattice.orbits.burnside import count_partners
 from lattice.orbits.columns import Integers
 from lattice.orbits.representatives import Orbits, cached_by_shape, check_orbits_fit, orbits_of
+from lattice.order.hasse import diagram, five_weights
 from lattice.order.weights import WEIGHTS, Weight, gap
 from lattice.paths.certified import StandIns, certify, propose_tree
 
@@ -43,8 +44,6 @@ def quotient_diagram(shape: Shape) -> "networkx.Graph[Any]":
     >>> len(graph)
     21
     """
-    import networkx
-
     ordered = Partition.from_shape(shape).shape
     if ordered != tuple(shape):
         raise ValueError(f"a shape lists the block sizes largest first, as {ordered} does")
@@ -55,15 +54,9 @@ def quotient_diagram(shape: Shape) -> "networkx.Graph[Any]":
             f"{MAX_DIAGRAM_NODES:,} at most: lattice.distance needs no such graph"
         )
     orbits = orbits_of(ordered)
-    weights = {name: weight.on_steps(orbits.n) for name, weight in WEIGHTS.items()}
-    attributes = cache(lambda step: {name: weights[name][step] for name in weights})
     nodes = list(orbits.partitions())
-    graph: networkx.Graph[Any] = networkx.Graph()
-    graph.add_nodes_from(nodes)
-    for lower, upper in zip(orbits.fine.tolist(), orbits.coarse.tolist(), strict=True):
-        fine, coarse = nodes[lower], nodes[upper]
-        graph.add_edge(fine, coarse, **attributes((fine.shape, coarse.shape)))
-    return graph
+    ends = zip(orbits.fine.tolist(), orbits.coarse.tolist(), strict=True)
+    return diagram(nodes, ((nodes[p], nodes[q]) for p, q in ends), five_weights(orbits.n))
 
 
 @dataclass(frozen=True)
@@ -90,9 +83,7 @@ def exact_dijkstra(orbits: Orbits, weight: Weight) -> Distances:
 
     It walks the arrays of edges, which as a networkx graph would not fit in memory at n = 16.
     """
-    from scipy.sparse import csr_array
-
-    up = csr_array((orbits.merges, (orbits.fine, orbits.coarse)), shape=(len(orbits),) * 2)
+    up = orbits.matrix(orbits.merges)
     edges = (up + up.T).tocsr()
     f, shape_of = list(weight.on_shapes(orbits.n).values()), orbits.shapes.tolist()
     # Many orbits lie at one distance, so each sum and comparison is made once, and the heap holds

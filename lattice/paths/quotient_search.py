@@ -37,12 +37,10 @@ class QuotientPaths(LightestPaths):
 
     def count(self, target: Partition) -> int:
         """The number of lightest labelled paths to `target`."""
-        from scipy.sparse import csr_array
-
         orbits, distances = self._orbits, self._distances
         f = list(self._weight.on_shapes(orbits.n).values())
         sizes = orbits.sizes.tolist()
-        up = csr_array((orbits.merges, (orbits.fine, orbits.coarse)), shape=(len(orbits),) * 2)
+        up = orbits.matrix(orbits.merges)
         down = up.T.tocsr()
 
         @cache

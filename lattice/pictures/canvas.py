@@ -35,7 +35,9 @@ class Canvas:
         self._out = None if out is None else Path(out).expanduser()
         self._force = force
         if self._out is not None:
-            _check_destination(self._out, force)
+            if self._out.suffix.lower() not in _UNDATED:
+                raise ValueError(f"{self._out}: a picture's name ends in .svg, .png or .pdf")
+            check_destination(self._out, force=force)
         if find_spec("matplotlib") is None:
             raise ModuleNotFoundError(
                 'pictures need matplotlib: run `pip install ".[plot]"` in a clone of partlab, '
@@ -66,12 +68,6 @@ class Canvas:
 def inches(ax: "Axes") -> tuple[float, float]:
     """The width and the height of these axes."""
     return ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
-
-
-def _check_destination(out: Path, force: bool) -> None:
-    if out.suffix.lower() not in _UNDATED:
-        raise ValueError(f"{out}: a picture's name ends in .svg, .png or .pdf")
-    check_destination(out, force=force)
 
 
 def _rendered(figure: "Figure", suffix: str) -> bytes:

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from exact import TooLargeError, mutual_information, mutual_information_series, null_distribution
+from exact import (
+    Table,
+    TooLargeError,
+    mutual_information,
+    mutual_information_series,
+    null_distribution,
+)
 from exact.markup import LONGEST_FRACTION, short_label
 from exact.measures.registry import table_of
 from exact.measures.units import NATS, unit_name
@@ -39,6 +45,14 @@ def plotted(value: Exact) -> float:
     if not _can_be_plotted(value):
         raise TooLargeError("a value past 1e100 cannot be drawn")
     return float(value)
+
+
+def plotted_table(a: Any, b: Any, noise: Hashable) -> Table:
+    """The table of a picture's arguments."""
+    table = table_of(a, b, noise)
+    if table.is_symbolic:
+        raise TypeError("a table of symbols has no picture; put numbers in their place")
+    return table
 
 
 def _can_be_plotted(value: Exact) -> bool:
@@ -150,9 +164,7 @@ def draw_series(
     'The series diverges: some ε > 1'
     """
     canvas = Canvas(ax, out, force)
-    table = table_of(a, b, noise)
-    if table.is_symbolic:
-        raise TypeError("a table of symbols has no picture; put numbers in their place")
+    table = plotted_table(a, b, noise)
     series = mutual_information_series(table, order=order, base=base)
     limit = mutual_information(table, base=base)
     terms: list[Exact] = [0, *series.terms.values()]

@@ -14,13 +14,14 @@ from exact.names import look_up
 from exact.numbers import Exact
 from exact.table.enumeration import Shape
 from lattice.order.arguments import check_partitions
-from lattice.order.covers import upper_covers
+from lattice.order.covers import check_path
+from lattice.order.hasse import Edge
 from lattice.order.weights import WEIGHTS, Weight, WeightLike, gap, weight_at
 from lattice.paths.lightest import shortest_path
 from lattice.pictures import selection
 from lattice.pictures.canvas import Canvas, Destination
 from lattice.pictures.layout import by_rank, untangled
-from lattice.pictures.selection import MAX_ITEMS, Edge, Part, edge_between
+from lattice.pictures.selection import MAX_ITEMS, Part, edge_between
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -138,15 +139,9 @@ def _two_partitions(between: Iterable[Partition | str]) -> list[Partition]:
 
 def _checked_path(path: Iterable[Partition | str]) -> list[Partition]:
     route = _partitions(path)
-    if not route:
-        raise ValueError("a path has at least one partition")
     if len(route) > selection.MAX_NODES:
         raise TooLargeError(f"a picture has at most {selection.MAX_NODES:,} partitions")
-    _checked_size(None, route)
-    for step in pairwise(route):
-        fine, coarse = edge_between(*step)
-        if coarse not in upper_covers(fine):
-            raise ValueError(f"no edge joins {step[0]} and {step[1]}")
+    check_path(route)
     return route
 
 

@@ -5,8 +5,8 @@ from math import hypot
 from typing import NamedTuple, TypeAlias
 
 from exact import Partition
+from lattice.order.hasse import Edge
 from lattice.pictures.layout import Layers
-from lattice.pictures.selection import Edge
 
 Point: TypeAlias = tuple[float, float]
 

@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 
 from exact import TooLargeError, cell_contributions, relative_residuals, residual_matrix
 from exact.markup import short_label
-from exact.measures.registry import table_of
 from exact.measures.units import NATS, unit_name
 from exact.names import full_name, look_up
 from lattice.pictures.canvas import AS_TEXT, Canvas, Destination, inches
-from lattice.pictures.charts import plotted
+from lattice.pictures.charts import plotted, plotted_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -61,9 +60,7 @@ def draw_residuals(
     kind = full_name(kind, _TITLES)
     title = look_up("kind", kind, _TITLES).format(unit=unit_name(NATS, base))
     canvas = Canvas(ax, out, force)
-    table = table_of(a, b, noise)
-    if table.is_symbolic:
-        raise TypeError("a table of symbols has no picture; put numbers in their place")
+    table = plotted_table(a, b, noise)
     height, width = len(table.row_sums), len(table.column_sums)
     if height * width > MAX_CELLS:
         raise TooLargeError(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact import Partition
-from lattice.pictures.selection import Edge
+from lattice.order.hasse import Edge
 
 Layers: TypeAlias = list[list[Partition]]
 _Arrays: TypeAlias = list[NDArray[Any]]

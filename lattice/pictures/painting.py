@@ -15,10 +15,11 @@ from matplotlib.patches import FancyArrowPatch, Patch
 from exact import Partition
 from exact.numbers import Exact
 from exact.numbers.brief import brief_text
+from lattice.order.hasse import Edge
 from lattice.pictures.canvas import AS_TEXT, GREY, RED, Canvas, inches
 from lattice.pictures.geometry import FONT_SIZE, Geometry, text_width
 from lattice.pictures.layout import Layers
-from lattice.pictures.selection import Edge, edge_between
+from lattice.pictures.selection import edge_between
 
 _FILLS = {"ends": "#ffd9b8", "meet": "#b5dcf5", "join": "#b3e8d3"}
 _FEW_EDGES = 12

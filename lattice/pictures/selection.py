@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple, NoReturn, TypeAlias
+from typing import NamedTuple, NoReturn
 
 from exact import Partition, TooLargeError
 from exact.table.enumeration import partitions
 from lattice.orbits.representatives import check_orbits_fit
 from lattice.order.covers import upper_covers
+from lattice.order.hasse import Edge
 from lattice.order.intervals import interval
 from lattice.order.weights import Weight
 from lattice.paths.quotient_search import QuotientPaths
@@ -15,9 +16,6 @@ from lattice.paths.quotient_search import QuotientPaths
 MAX_NODES = 1000
 """The whole lattice has 877 partitions at n = 7, and 4,140 at n = 8."""
 MAX_ITEMS = 30
-
-Edge: TypeAlias = tuple[Partition, Partition]
-"""The finer end, then the coarser."""
 
 
 class Part(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from exact.numbers import sum_of_logs
 from lattice.median.arrays import Array, Labels, renumber, sparse_totals
 from lattice.median.members import Members
-from lattice.median.search.cells import Cells
+from lattice.median.search.cells import Overlaps
 from lattice.median.search.sums import entropy_term
 
 
@@ -25,7 +25,7 @@ def variation_between(a: Labels, b: Labels, sizes: Labels) -> Any:
     return _sum(np.concatenate(counts), np.repeat([1, 1, -2], list(map(len, counts))))
 
 
-def total_variation(members: Members, cells: Cells) -> Any:
+def total_variation(members: Members, cells: Overlaps) -> Any:
     """Σ w_k·n_k·VI over the members, of which member k labels n_k items."""
     labels, _, sets, blocks, counts = cells
     # Only the members' blocks count, and no set of unlabelled atoms or of all the labelled ones.

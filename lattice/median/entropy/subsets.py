@@ -19,7 +19,8 @@ import numpy as np
 
 from exact import log
 from exact.numbers import Exact
-from lattice.median.arrays import Array, Labels, blocks_of
+from exact.ranges import blocks_of
+from lattice.median.arrays import Array, Labels
 from lattice.median.deadline import Deadline
 from lattice.median.members import UNLABELLED, Members
 

@@ -11,7 +11,7 @@ from exact import TooLargeError
 from exact.numbers.fraction import Ratio
 from lattice.median.arguments import exact_weight, read_max_blocks
 from lattice.median.arrays import Array, as_partition
-from lattice.median.deadline import Limit
+from lattice.median.deadline import deadline_for
 from lattice.median.pairs.dense import solve_dense
 from lattice.median.result import CliquePartition, why_stopped
 
@@ -38,7 +38,7 @@ def clique_partition(
     >>> best.labels, best.value, best.upper_bound, best.optimal
     ((0, 0, 1), 3, 3, True)
     """
-    limit, most = Limit(monotonic(), time_limit, stop), read_max_blocks(max_blocks)
+    started, most = monotonic(), read_max_blocks(max_blocks)
     whole, denominator = _whole_numbers(_square(weights))
     if len(unequal := np.argwhere(whole != whole.T)):
         i, j = unequal[0]
@@ -46,7 +46,7 @@ def clique_partition(
             f"the weights must be symmetric, but [{i}, {j}] and [{j}, {i}] differ; "
             "for one triangle or a directed graph, add the transpose"
         )
-    ids, deadline = _ids(weights), limit.deadline(len(whole))
+    ids, deadline = _ids(weights), deadline_for(len(whole), started, time_limit, stop)
     start = np.arange(len(whole)) % most
     found = solve_dense(-whole, start, most, np.random.default_rng(seed), deadline)
     unit = Ratio(-1, denominator) if denominator > 1 else -1

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from lattice.median.arrays import Array, Labels, blocks_of, components, renumber
+from exact.ranges import blocks_of
+from exact.table.components import components
+from lattice.median.arrays import Array, Labels, renumber
 from lattice.median.deadline import Deadline
 from lattice.median.members import ANY_NUMBER, Solution
 from lattice.median.pairs.branching import BranchAndCut

@@ -114,10 +114,10 @@ def _suspects(members: Members, labels: Labels, deadline: Deadline) -> Iterator[
     yield blocks.suspects(atoms, labels, total - 2 * blocks.errors, joined=True)
 
     # Across blocks, 2·a_uv − W ≤ 2·e_v − (W − 2·a(u, centre)). The sparse product leaves out
-    # a(u, centre) = 0, which is safe once 2·e_v ≤ W. So a stray atom becomes its own group.
+    # a(u, centre) = 0, which is safe once 2·e_v ≤ W. So an outlier becomes its own group.
     group_of, groups = labels, blocks
-    while (strays := 2 * groups.errors > total).any():
-        group_of = renumber(np.where(strays, len(atoms) + atoms, group_of))
+    while (outliers := 2 * groups.errors > total).any():
+        group_of = renumber(np.where(outliers, len(atoms) + atoms, group_of))
         groups = _Groups(members, group_of, deadline)
     block_of_group = totals(group_of, labels) // np.bincount(group_of)
     weights, sets = np.array(members.weights), len(members.weights) * members.width

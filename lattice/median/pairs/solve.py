@@ -7,8 +7,10 @@ from math import ceil
 
 import numpy as np
 
+from exact.ranges import blocks_of
+from exact.table.components import components
 from exact.table.sparse import totals
-from lattice.median.arrays import Labels, blocks_of, components, renumber
+from lattice.median.arrays import Labels, renumber
 from lattice.median.deadline import Deadline, OutOfTime
 from lattice.median.members import ANY_NUMBER, Members, Solution
 from lattice.median.metric_bound import metric_bound, on_shared_atoms
@@ -69,11 +71,10 @@ def solve_hamming(members: Members, rng: np.random.Generator, deadline: Deadline
         if (lower := total_hamming(members, search.labels)) < cost or not search.stalled:
             cost, gaps = lower, _gaps(members, search.labels, lower, rng, deadline)
     found = _close(members, search.labels, cost, gaps, rng, deadline)
-    is_stuck = _largest(gaps) > MAX_DENSE_ATOMS and search.stalled and not deadline.passed
-    obstacle = (
-        f"{_largest(gaps):,} atoms hang together, where branch and cut takes {MAX_DENSE_ATOMS:,}"
-    )
-    return Solution(found.labels, found.cost, max(bound, found.bound), obstacle * is_stuck)
+    obstacle, atoms = "", _largest(gaps)
+    if atoms > MAX_DENSE_ATOMS and search.stalled and not deadline.passed:
+        obstacle = f"{atoms:,} atoms hang together, where branch and cut takes {MAX_DENSE_ATOMS:,}"
+    return Solution(found.labels, found.cost, max(bound, found.bound), obstacle)
 
 
 def _largest(gaps: Gaps) -> int:

@@ -8,7 +8,7 @@ from exact.table.sparse import totals
 from lattice.median.arrays import Labels, sparse_totals
 
 
-class Cells(NamedTuple):
+class Overlaps(NamedTuple):
     """How many items each of some sets of atoms shares with each block, where that is not 0."""
 
     labels: Labels
@@ -20,7 +20,7 @@ class Cells(NamedTuple):
     counts: Labels
 
 
-def tabulate(sets: Labels, sizes: Labels, labels: Labels, near: Cells | None = None) -> Cells:
+def tabulate(sets: Labels, sizes: Labels, labels: Labels, near: Overlaps | None = None) -> Overlaps:
     """The cells of a partition, given the sets that each atom is in, and its size.
 
     With the cells of a partition `near` it, only the atoms whose labels differ are counted.
@@ -39,4 +39,4 @@ def tabulate(sets: Labels, sizes: Labels, labels: Labels, near: Cells | None = N
     block_sizes, cell_sets = totals(labels, sizes), keys // width
     number = np.cumsum(block_sizes > 0) - 1
     blocks = number[keys - cell_sets * width]
-    return Cells(number[labels], block_sizes[block_sizes > 0], cell_sets, blocks, counts)
+    return Overlaps(number[labels], block_sizes[block_sizes > 0], cell_sets, blocks, counts)

@@ -7,17 +7,25 @@ so at the end every move is priced with the matchings that would follow it.
 
 from contextlib import suppress
 from operator import mul
+from typing import Any
 
 import numpy as np
 
-from exact import best_matching
 from exact.measures.assignment import heaviest_edges
 from exact.measures.assignment.graph import Graph
 from exact.table.sparse import totals
-from lattice.median.arrays import Array, Labels, distinct, heaviest, incidence, renumber
+from lattice.median.arrays import (
+    Array,
+    Labels,
+    distinct,
+    heaviest,
+    incidence,
+    renumber,
+    sparse_totals,
+)
 from lattice.median.deadline import NEVER, Deadline, OutOfTime
 from lattice.median.members import Members
-from lattice.median.search.cells import Cells, tabulate
+from lattice.median.search.cells import Overlaps, tabulate
 from lattice.median.search.restarts import Point
 
 _LARGEST_TABLES = 2**24
@@ -28,7 +36,8 @@ def matching_between(a: Labels, b: Labels, sizes: Labels) -> int:
     """The matching distance between two labellings of atoms of these sizes."""
     height, width = int(a.max()) + 1, int(b.max()) + 1
     if height * width > 64 * len(sizes) + 10_000:
-        return int(sizes[_sparse_partners(a, b, sizes)[a] != b].sum())
+        cells, counts = sparse_totals(a * width + b, sizes)
+        return int(sizes.sum() - counts[_sparse_assignment(*np.divmod(cells, width), counts)].sum())
     table = np.bincount(a * width + b, sizes, height * width).reshape(height, width)
     return int(sizes.sum()) - int(table[_assignment(table)].sum())
 
@@ -65,12 +74,10 @@ def _assignment(table: Array) -> tuple[Labels, Labels]:
     return rows, columns
 
 
-def _sparse_partners(a: Labels, b: Labels, sizes: Labels) -> Labels:
-    """The label in b that each label in a is matched to, or −1, where there are many labels."""
-    partners = np.full(a.max() + 1, -1)
-    ours, theirs = np.array(best_matching(np.repeat(a, sizes), np.repeat(b, sizes))).T
-    partners[ours] = theirs
-    return partners
+def _sparse_assignment(rows: Labels, columns: Labels, counts: Labels) -> Any:
+    """Which of a table's non-zero cells are in a heaviest matching, where there are many labels."""
+    numbered = renumber(rows), renumber(columns)
+    return heaviest_edges(Graph(*numbered, counts, *(int(side.max()) + 1 for side in numbered)))
 
 
 class Matchings:
@@ -131,17 +138,17 @@ class Matchings:
                 point = self._by_votes(point, None, deadline)
         return point
 
-    def _cells(self, labels: Labels, near: Point | None) -> Cells:
+    def _cells(self, labels: Labels, near: Point | None) -> Overlaps:
         return tabulate(self.members.sets, self.members.sizes, labels, near and near.cells)
 
-    def _tables(self, cells: Cells, height: int, width: int) -> Array:
+    def _tables(self, cells: Overlaps, height: int, width: int) -> Array:
         """For each member, its blocks against ours, padded with zeros."""
         tables = np.zeros((len(self.members.weights), height, width))
         member, label = np.divmod(cells.sets, self.members.width)
         tables[member, label, cells.blocks] = cells.counts * (label < self.members.width - 1)
         return tables
 
-    def _matched(self, cells: Cells, deadline: Deadline) -> Point:
+    def _matched(self, cells: Overlaps, deadline: Deadline) -> Point:
         """The point with these cells. A member's block that is left over has the partner −1."""
         deadline.check()
         members, blocks = self.members, len(cells.block_sizes)
@@ -157,9 +164,7 @@ class Matchings:
                 first = k * members.width
                 own = slice(*np.searchsorted(cells.sets, [first, first + members.width - 1]))
                 rows, columns = cells.sets[own] - first, cells.blocks[own]
-                numbered = renumber(rows), renumber(columns)
-                sides = (int(side.max()) + 1 for side in numbered)
-                chosen = heaviest_edges(Graph(*numbered, cells.counts[own], *sides))
+                chosen = _sparse_assignment(rows, columns, cells.counts[own])
                 partner[rows[chosen]] = columns[chosen]
         kept = partners.ravel()[cells.sets] == cells.blocks
         shares = members.shares[cells.sets[kept] // members.width]
@@ -177,7 +182,7 @@ class Matchings:
         amounts = np.append(votes.data, np.full(len(labels), 1e-12))
         return heaviest(np.append(votes.row, atoms), np.append(votes.col, labels), amounts)
 
-    def _gains(self, cells: Cells, deadline: Deadline) -> Array | None:
+    def _gains(self, cells: Overlaps, deadline: Deadline) -> Array | None:
         """What each atom gains by going to each block, or a new one, once all is matched anew."""
         deadline.check()
         members, blocks = self.members, len(cells.block_sizes)

@@ -9,7 +9,7 @@ import numpy as np
 from lattice.median.arrays import Labels, heaviest
 from lattice.median.deadline import Deadline
 from lattice.median.members import Members
-from lattice.median.search.cells import Cells
+from lattice.median.search.cells import Overlaps
 
 # The search has stalled after so many tries in vain, or fewer if they took so much work.
 _MOST_IDLE_TRIES = 150
@@ -25,7 +25,7 @@ class Point(NamedTuple):
     """A partition, and its cost in floats, up to a constant and a factor."""
 
     cost: float
-    cells: Cells
+    cells: Overlaps
     partners: Labels | None = None
     """Under the matching distance, the block that each of the members' blocks is matched to."""
 
@@ -148,8 +148,8 @@ class Search:
         """Move an atom to where most of its mates are, and with it the atoms most like it."""
         rng, rows = self.rng, self.members.labels
         elsewhere = heaviest(member, labels, self.members.sizes)[member]
-        if len(strays := np.flatnonzero(elsewhere != labels)):
-            atom, rows = rng.choice(strays), rows[rng.integers(len(rows), size=_MEMBERS_SAMPLED)]
+        if len(misplaced := np.flatnonzero(elsewhere != labels)):
+            atom, rows = rng.choice(misplaced), rows[rng.integers(len(rows), size=_MEMBERS_SAMPLED)]
             block = np.flatnonzero(labels == labels[atom])
             unlike = np.count_nonzero(rows[:, block] != rows[:, [atom]], axis=0)
             count = 1 + int(len(block) ** rng.uniform(0.1, 0.8))

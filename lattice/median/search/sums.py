@@ -25,7 +25,7 @@ from lattice.median.arrays import (
 )
 from lattice.median.deadline import Deadline, OutOfTime
 from lattice.median.members import UNLABELLED, Members
-from lattice.median.search.cells import Cells, tabulate
+from lattice.median.search.cells import Overlaps, tabulate
 from lattice.median.search.restarts import Point
 
 _MOVING_SHARES = (1, 0.5, 0.15)
@@ -127,7 +127,7 @@ class Sums:
         shared = (self._factors[cells.sets] * self._f[cells.counts]).sum()
         return Point(float(shared + self._margin * self._f[cells.block_sizes].sum()), cells)
 
-    def _units(self, groups: Labels, near: Cells) -> _Units:
+    def _units(self, groups: Labels, near: Overlaps) -> _Units:
         from scipy.sparse import csr_array
 
         cells = tabulate(self._sets, self.members.sizes, groups, near)
@@ -174,7 +174,7 @@ class Sums:
         return after(apart)
 
     def _favourites(
-        self, cells: Cells, units: _Units, active: Labels, homes: Labels, deadline: Deadline
+        self, cells: Overlaps, units: _Units, active: Labels, homes: Labels, deadline: Deadline
     ) -> tuple[Labels, Array]:
         """The best other block for each active unit, which may be a new one, and the gain."""
         deadline.check()
@@ -214,7 +214,7 @@ class Sums:
                 targets[unit[wins]] = block[wins]
         return targets, staying - least
 
-    def _prices(self, cells: Cells, units: _Units) -> Any:
+    def _prices(self, cells: Overlaps, units: _Units) -> Any:
         """What each part pays to join each block and, as the imaginary part, to stay in it."""
         from scipy.sparse import csr_array
 

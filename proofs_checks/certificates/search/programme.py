@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from flint import fmpq_mat
 
 from exact.numbers.fraction import Rational, from_flint, to_flint
+from exact.numbers.highs import Proposal, SparseColumns
 from proofs_checks.certificates.search.budget import Budget
 
 _NEGLIGIBLE = 1e-11
@@ -52,38 +52,30 @@ def cancelling(columns: Sequence[Column], budget: Budget) -> dict[int, Fraction]
 
 
 def _support(columns: Sequence[Column], budget: Budget) -> list[int]:
-    import highspy
-
     # A free column comes twice, once negated, so that its size can have a cost.
     signed = [(j, 1) for j in range(len(columns))]
     signed += [(j, -1) for j, column in enumerate(columns) if column.is_free]
     rows: dict[Hashable, int] = {}
     places: list[int] = []
     values: list[float] = []
-    lengths = [0]
+    starts = []
     for j, sign in signed:
         entries, _, is_wanted, _ = columns[j]
         largest = sign * max(max(entries.values(), default=1), -min(entries.values(), default=1))
-        places += [rows.setdefault(key, len(rows) + 1) for key in entries] + [0] * is_wanted
-        values += [float(entry / largest) for entry in entries.values()] + [1.0] * is_wanted
-        lengths.append(len(entries) + is_wanted)
+        starts.append(len(places))
+        places += [rows.setdefault(key, len(rows) + 1) for key in entries]
+        values += [float(entry / largest) for entry in entries.values()]
+        if is_wanted:  # Row 0 has the wanted multipliers add up to 1.
+            places.append(0)
+            values.append(1.0)
     budget.spend(600 + 3 * len(values))
-    model = highspy.HighsLp()
-    model.num_col_, model.num_row_ = len(signed), len(rows) + 1
-    model.col_cost_ = [columns[j].cost for j, _ in signed]
-    model.col_lower_, model.col_upper_ = [0.0] * len(signed), [highspy.kHighsInf] * len(signed)
-    model.row_lower_ = model.row_upper_ = [1.0] + [0.0] * len(rows)
-    matrix = model.a_matrix_
-    matrix.start_, matrix.index_, matrix.value_ = list(accumulate(lengths)), places, values
-    solver = highspy.Highs()  # type: ignore[no-untyped-call, unused-ignore]
+    costs, totals = [columns[j].cost for j, _ in signed], [1.0] + [0.0] * len(rows)
     per_iteration = 10 + len(values) // 200 + len(rows) // 8
-    solver.setOptionValue("output_flag", False)
-    solver.setOptionValue("presolve", "off")
-    solver.setOptionValue("simplex_iteration_limit", min(budget.left // per_iteration + 1, 10**6))
-    solver.passModel(model)
-    solver.run()
-    budget.spend(per_iteration * max(solver.getInfo().simplex_iteration_count, 0))
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+    most = min(budget.left // per_iteration + 1, 10**6)
+    matrix = SparseColumns(starts, places, values)
+    found = Proposal(costs, matrix, totals, totals, simplex_iteration_limit=most)
+    budget.spend(per_iteration * found.iterations)
+    if not found.is_optimal:
         return []
-    used = zip(signed, solver.getSolution().col_value, strict=True)
+    used = zip(signed, found.x, strict=True)
     return sorted({j for (j, _), x in used if x > _NEGLIGIBLE})

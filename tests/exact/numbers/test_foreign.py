@@ -1,5 +1,6 @@
 """Comparisons with the numbers of sympy and flint go by value, from either side."""
 
+import sys
 from fractions import Fraction
 
 import pytest
@@ -8,6 +9,7 @@ from flint import acb, arb, fmpq, fmpz
 
 import exact
 from exact import Real, UndecidedError, acos, exp, log, pi, sqrt
+from exact.numbers.foreign import _SYMPY_EQUALITY
 from exact.numbers.fraction import Ratio
 
 EQUAL = [
@@ -55,3 +57,15 @@ def test_infinities_formulas_and_other_objects():
     assert -sp.oo < log(2) < sp.oo and log(2) != sp.nan
     assert Real(1) == (x + 1) ** 2 - x * (x + 2) and Real(0) != x + 1
     assert log(2) != sp.Tuple(1) and sp.Tuple(1) != log(2)
+
+
+def test_sympy_still_compares_through_the_private_method_that_we_name():
+    callers = []
+
+    class Spy:
+        def _sympy_(self):
+            callers.append(sys._getframe(1).f_code.co_qualname)
+            return sp.S.One
+
+    assert sp.log(6) != Spy()
+    assert callers == [_SYMPY_EQUALITY]

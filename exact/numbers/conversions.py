@@ -11,7 +11,7 @@ from flint import arb, fmpz
 
 from exact.numbers.foreign import is_symbolic
 from exact.numbers.formatting import significant
-from exact.numbers.fraction import Ratio, plain_fraction
+from exact.numbers.fraction import FRACTIONS, Ratio, plain_fraction
 from exact.numbers.real import EXACT_REPLACEMENTS, Exact, Real, require_real
 from exact.numbers.terms import evaluate
 
@@ -95,7 +95,7 @@ def as_exact(value: Any, what: str) -> Exact:
         return value
     if isinstance(value, int | np.integer):
         return int(value)
-    if isinstance(value, Fraction):
+    if isinstance(value, FRACTIONS):
         return plain_fraction(value)
     if is_symbolic(value) and getattr(value, "is_Rational", False):
         return int(value.p) if value.q == 1 else Ratio(int(value.p), int(value.q))

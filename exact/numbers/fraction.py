@@ -104,12 +104,22 @@ class Ratio(Fraction):
         __eq__ = _operator(Fraction.__eq__, lambda a, b, c, d: a == c and b == d)
         __lt__, __le__ = _order(Fraction.__lt__, lt), _order(Fraction.__le__, le)
         __gt__, __ge__ = _order(Fraction.__gt__, gt), _order(Fraction.__ge__, ge)
-        __pow__, __rpow__ = _closed(Fraction.__pow__), _closed(Fraction.__rpow__)
+        __rpow__ = _closed(Fraction.__rpow__)
         __mod__, __rmod__ = _closed(Fraction.__mod__), _closed(Fraction.__rmod__)
-        __pos__, __neg__ = _closed(Fraction.__pos__), _closed(Fraction.__neg__)
-        __abs__, __round__ = _closed(Fraction.__abs__), _closed(Fraction.__round__)
+        __pos__, __round__ = _closed(Fraction.__pos__), _closed(Fraction.__round__)
         limit_denominator = _closed(Fraction.limit_denominator)
         __hash__ = Fraction.__hash__
+
+        def __neg__(self):
+            return _in_lowest_terms(-self._numerator, self._denominator)
+
+        def __abs__(self):
+            return _in_lowest_terms(abs(self._numerator), self._denominator)
+
+        def __pow__(self, exponent):
+            if type(exponent) is int and exponent >= 0:
+                return _in_lowest_terms(self._numerator**exponent, self._denominator**exponent)
+            return as_result(super().__pow__(exponent))
 
         def __divmod__(self, other):
             return self // other, self % other
@@ -121,6 +131,9 @@ class Ratio(Fraction):
 # `repr` and error messages go by this name, and pickle by the qualified one.
 Ratio.__name__ = "Fraction"
 
+FRACTIONS = Ratio, Fraction
+"""For `isinstance`, which is slow to find a subclass of an abstract class."""
+
 
 def as_result(value: T) -> T:
     """A plain Fraction as a Ratio, and anything else as it is."""
@@ -131,6 +144,8 @@ def as_result(value: T) -> T:
 
 def plain_fraction(value: Fraction) -> Fraction:
     """The same fraction in Python's integers; one made from numpy's would overflow later."""
+    if type(value) is Ratio and type(value._numerator) is type(value._denominator) is int:
+        return value
     return _in_lowest_terms(int(value.numerator), int(value.denominator))
 
 

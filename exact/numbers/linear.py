@@ -11,6 +11,9 @@ from flint import fmpq_mat
 from exact.numbers.fraction import Rational, from_flint, to_flint
 from exact.numbers.highs import Proposal, SparseColumns
 
+# Up to here the simplex method in rationals ends before HiGHS has started.
+_FEW_ENTRIES = 200
+
 
 @dataclass(frozen=True)
 class Feasibility:
@@ -40,7 +43,7 @@ def feasible_point(matrix: Sequence[Sequence[Rational]], rhs: Sequence[Rational]
         columns.append([0] * height)
         columns[-1][i] = 1 if value >= 0 else -1
     problem = _PhaseOne(columns, rhs, width)
-    proposed = _proposed_basis(columns, rhs, width)
+    proposed = _proposed_basis(columns, rhs, width) if height * width > _FEW_ENTRIES else []
     is_usable = len(set(proposed)) == height and problem.is_feasible(proposed)
     return problem.solve(proposed if is_usable else list(range(width, width + height)))
 

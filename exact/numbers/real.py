@@ -19,7 +19,7 @@ from exact.numbers import arithmetic, decisions
 from exact.numbers.deferred import Deferred
 from exact.numbers.foreign import divert_equality, equals_formula, foreign_value, is_symbolic
 from exact.numbers.formatting import MAX_DIGITS, check_digits, in_units_of_place, like_float
-from exact.numbers.fraction import Ratio, plain_fraction, to_flint
+from exact.numbers.fraction import FRACTIONS, Ratio, plain_fraction, to_flint
 from exact.numbers.log_form import LogForm
 from exact.numbers.printing import MathText, PythonText, to_sympy
 from exact.numbers.rounding import Rounded, round_irrational, round_terms, to_double
@@ -213,9 +213,13 @@ class Real:
         if type(other) is not Real:
             if (real := to_real(other)) is None:
                 value = foreign_value(other)
-                if not isinstance(value, dict):
+                if value is None or isinstance(value, float):
                     return None if value is None else -value
-                real = from_terms(value)
+                real = (
+                    from_terms(value)
+                    if isinstance(value, dict)
+                    else from_form(LogForm.rational(value))
+                )
             other = real
         if self._form and other._form:
             return self._form.compare(other._form)
@@ -348,7 +352,9 @@ class Real:
         return self._as_terms() if rational is None else constant(rational)
 
     def __str__(self) -> str:
-        return MathText().terms(self._simplest_terms())
+        if (rational := self._known_fraction()) is None:
+            return MathText().terms(self._as_terms())
+        return MathText().rational(rational)
 
     def __repr__(self) -> str:
         if (rational := self._known_fraction()) is None:
@@ -403,7 +409,7 @@ def to_real(value: object) -> Real | None:
         return value
     if isinstance(value, int | np.integer):
         return from_form(LogForm.rational(int(value)))
-    if isinstance(value, Fraction):
+    if isinstance(value, FRACTIONS):
         return from_form(LogForm.rational(plain_fraction(value)))
     return None
 

@@ -18,6 +18,7 @@ from exact.null.formulas.measure_terms import CELLS, Detail, SizeValues, detail_
 from exact.null.limits import TOO_MANY_TABLES, table_budget
 from exact.null.models import FixedSizes, Law, Uniform
 from exact.numbers import Exact, Real
+from exact.numbers.fraction import Ratio, as_result
 from exact.table.contingency import Table
 from exact.table.histogram import Histogram
 from exact.terms import Term, walk
@@ -68,8 +69,8 @@ def outcomes(
 def typed_like(observed: Exact, value: Exact) -> Exact:
     """A value of an expression in the type of the plain call, of which it keeps no record."""
     if isinstance(value, Real) or type(observed) is int:
-        return value
-    return Real(value) if isinstance(observed, Real) else Fraction(value)
+        return as_result(value)
+    return Real(value) if isinstance(observed, Real) else Ratio(value)
 
 
 def _by_expression(measure: Measure[Any], tree: Term, classes: Classes) -> Outcomes | None:

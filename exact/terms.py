@@ -13,8 +13,21 @@ from weakref import WeakValueDictionary
 T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-MOST_WRITTEN = 3_000_000
+MOST_WRITTEN = 500_000
 """A term shares its parts, so its text could be astronomical. It may have so many operations."""
+
+
+class lazy(Generic[T]):
+    """A cached property. Python 3.11's own takes a lock, which a fork can leave held."""
+
+    def __init__(self, method: Callable[[Any], T]) -> None:
+        self.method, self.__doc__ = method, method.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        value = vars(instance)[self.method.__name__] = self.method(instance)
+        return value
 
 
 class Operation(NamedTuple):
@@ -38,8 +51,8 @@ OPERATIONS = {
     # One block; singletons; the partition to which a weight is being applied.
     **_operations("partition", "top bottom weighed"),
     **_operations("partition", "meet join", "partition partition ..."),
-    # An exact constant; a variable that is a whole number from 0 on.
-    **_operations("number", "const count", "literal"),
+    # An exact constant; a variable that is a whole number from 0 on; one that is any number.
+    **_operations("number", "const count real", "literal"),
     **_operations("number", "n pi"),
     **_operations("number", "add", "number ..."),
     # An odd root of a negative number is the real one.
@@ -81,7 +94,7 @@ OPERATIONS = {
     **_operations("any", "exit", "literal any ..."),
     **_operations("any", "each", "any ..."),
 }
-VARIABLES = ("var", "shape", "count", "kind", "condition")
+VARIABLES = ("var", "shape", "count", "real", "kind", "condition")
 SUMS = ("over_blocks", "over_cells", "over_empty", "over_items")
 
 
@@ -114,7 +127,6 @@ class Term:
     sort: str
     length: int
     """The number of operations, if no part were shared."""
-    _digest = _text = ""
 
     def __new__(cls, op: str, *args: Any) -> "Term":
         # Options such as 1 and True are equal, and yet differ. Their text tells them apart.
@@ -130,22 +142,18 @@ class Term:
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, *self.args)
 
-    @property
+    @lazy
     def digest(self) -> str:
         """The same in every process, and different for different terms."""
-        if not self._digest:
-            parts = [arg.digest if isinstance(arg, Term) else repr(arg) for arg in self.args]
-            self._digest = sha256(repr((self.op, parts)).encode()).hexdigest()
-        return self._digest
+        parts = [arg.digest if isinstance(arg, Term) else repr(arg) for arg in self.args]
+        return sha256(repr((self.op, parts)).encode()).hexdigest()
 
-    @property
+    @lazy
     def text(self) -> str:
         """The term in a small part of Python's syntax."""
-        if not self._text:
-            if self.length > MOST_WRITTEN:
-                raise OverflowError("a formula is too long to be written out")
-            self._text = _written(self)
-        return self._text
+        if self.length > MOST_WRITTEN:
+            raise OverflowError("a formula is too long to be written out")
+        return _written(self)
 
     def __repr__(self) -> str:
         return self.text
@@ -300,7 +308,9 @@ def _outermost(term: Term) -> str:
         return term.op
     if not isinstance(value := term.args[0], int | Fraction):
         return "add"
-    return "minus" if value < 0 else "const" if value.denominator == 1 else "div"
+    if value < 0:
+        return "minus"
+    return "const" if value.denominator == 1 else "div"
 
 
 def _written(term: Term) -> str:

@@ -1,34 +1,30 @@
-"""Polynomials with rational coefficients, and quotients of them that are kept in factors."""
+"""The normal form: polynomials with rational coefficients, and quotients of them kept in factors.
+
+An atom is a term that is not taken apart, such as `pairs(p & q)` or the logarithm of a polynomial.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache, reduce
 from math import gcd, lcm
-from typing import Any, TypeAlias
+from operator import attrgetter
+from typing import TypeAlias
 
-from .language import require
+from .language import Term, require, terms
+from .work import spend
 
-MOST_PRODUCTS = 3_000_000
-"""One multiplication of polynomials may multiply so many pairs of terms."""
 HIGHEST_POWER, MOST_BITS = 64, 100_000
 
 Rational: TypeAlias = int | Fraction
+Monomial: TypeAlias = tuple[Term, ...]
+"""Atoms in the order of their text."""
+
+_TEXT = attrgetter("text")
 
 
-class Atom(str):
-    """A real number that is not taken apart, such as `pairs(p & q)`. Its text is its identity."""
-
-    op: str
-    args: tuple[Any, ...]
-
-    def __new__(cls, op: str, *args: Any, text: str = "") -> "Atom":
-        atom = super().__new__(cls, text or f"{op}({', '.join(map(str, args))})")
-        atom.op, atom.args = op, args
-        return atom
-
-
-Monomial: TypeAlias = tuple[Atom, ...]
+def _bits(value: Rational) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
 
 
 class Polynomial:
@@ -44,49 +40,57 @@ class Polynomial:
         """The sum of any number of polynomials."""
         total: dict[Monomial, Rational] = {}
         for polynomial in polynomials:
+            spend(len(polynomial.terms))
             for monomial, c in polynomial.terms.items():
                 total[monomial] = total.get(monomial, 0) + c
         return Polynomial(total)
 
     def scaled(self, factor: Rational) -> "Polynomial":
         """A multiple."""
+        spend(self._bulk * (1 + _bits(factor) // 512))
         factor = factor.numerator if factor.denominator == 1 else factor  # Ints are quicker.
         return Polynomial({monomial: c * factor for monomial, c in self.terms.items()})
 
     def __mul__(self, other: "Polynomial") -> "Polynomial":
-        require(len(self.terms) * len(other.terms) <= MOST_PRODUCTS, "a polynomial is too large")
+        spend(self._bulk * other._bulk)
         total: dict[Monomial, Rational] = {}
         for left, c in self.terms.items():
             for right, d in other.terms.items():
-                monomial = tuple(sorted(left + right))
+                monomial = tuple(sorted(left + right, key=_TEXT))
                 total[monomial] = total.get(monomial, 0) + c * d
         product = Polynomial(total)
         for root in sorted(atom for atom in self.atoms & other.atoms if atom.op == "root"):
             product = product._without_powers_of(root)
         return product
 
-    def _without_powers_of(self, root: Atom) -> "Polynomial":
-        radicand, index = root.args
-        low, high = {}, {}
+    def _without_powers_of(self, root: Term) -> "Polynomial":
+        low, high, index = {}, {}, index_of(root)
         for monomial, c in self.terms.items():
             if monomial.count(root) < index:
                 low[monomial] = c
             else:
                 start = monomial.index(root)
                 high[monomial[:start] + monomial[start + index :]] = c
-        return Polynomial.sum([Polynomial(low), Polynomial(high) * radicand]) if high else self
+        if not high:
+            return self
+        return Polynomial.sum([Polynomial(low), Polynomial(high) * operand(root).expanded])
 
-    @cached_property
-    def atoms(self) -> frozenset[Atom]:
+    @terms.lazy
+    def _bulk(self) -> int:
+        """The number of terms, where a long one counts as several."""
+        return sum([1 + len(m) // 8 + _bits(c) // 512 for m, c in self.terms.items()])
+
+    @terms.lazy
+    def atoms(self) -> frozenset[Term]:
         """The atoms that occur."""
-        return frozenset(atom for monomial in self.terms for atom in monomial)
+        return frozenset().union(*self.terms)
 
-    @cached_property
-    def atom(self) -> Atom | None:
+    @terms.lazy
+    def atom(self) -> Term | None:
         """The atom that this is, if it is one."""
         return next((atom for atom in self.atoms if self.terms == {(atom,): 1}), None)
 
-    @cached_property
+    @terms.lazy
     def primitive(self) -> tuple[Fraction, "Polynomial"]:
         """A number, and the polynomial that all non-zero multiples of this one have in common."""
         if not self.terms:
@@ -96,7 +100,15 @@ class Polynomial:
         content = size if self.terms[max(self.terms)] > 0 else -size
         return content, self if content == 1 else self.scaled(-1 if content == -1 else 1 / content)
 
-    @cached_property
+    @terms.lazy
+    def term(self) -> Term:
+        """The polynomial as a term: what is added before what is taken away, by falling degree."""
+        spend(10 * self._bulk)
+        listed = sorted(self.terms.items(), key=lambda t: (t[1] < 0, -len(t[0]), t[0]))
+        summands = [_product(c, Counter(monomial)) for monomial, c in listed] or [terms.ZERO]
+        return Term("add", *summands) if summands[1:] else summands[0]
+
+    @terms.lazy
     def _hash(self) -> int:
         return hash(frozenset(self.terms.items()))
 
@@ -107,15 +119,26 @@ class Polynomial:
         return isinstance(other, Polynomial) and self.terms == other.terms
 
     def __repr__(self) -> str:
-        text = ""
-        for monomial, c in sorted(self.terms.items(), key=lambda t: (t[1] < 0, -len(t[0]), t[0])):
-            powers = [x if k == 1 else f"({x})**{k}" for x, k in Counter(monomial).items()]
-            written = "*".join([str(abs(c))] * (abs(c) != 1 or not powers) + powers)
-            text += (" + " if c > 0 else " - ") + written
-        return (text[3:] if text.startswith(" + ") else "-" + text[3:]) if text else "0"
+        return self.term.text
 
 
 ONE = Polynomial({(): 1})
+
+
+def _product(scale: Rational, powers: Mapping[Term, int]) -> Term:
+    """The term of a multiple of a product of powers."""
+
+    def raised(base: Term, k: int) -> Term:
+        return base if k == 1 else Term("pow", base, terms.number(k))
+
+    factors = [raised(base, k) for base, k in powers.items() if k > 0]
+    if abs(scale) != 1 or not factors:
+        factors.insert(0, terms.number(abs(scale)))
+    term = reduce(lambda x, y: Term("mul", x, y), factors)
+    for base, k in powers.items():
+        if k < 0:
+            term = Term("div", term, raised(base, -k))
+    return terms.negative(term) if scale < 0 else term
 
 
 class Product:
@@ -125,19 +148,19 @@ class Product:
     """
 
     def __init__(self, scale: Rational, powers: Mapping[Polynomial, int] | None = None) -> None:
-        self.scale = Fraction(scale)
-        self.powers = {factor: k for factor, k in (powers or {}).items() if k and scale}
+        self.scale = scale if type(scale) is Fraction else Fraction(scale)
+        self.powers = {factor: k for factor, k in powers.items() if k} if powers and scale else {}
 
     @staticmethod
-    def of(value: Polynomial | Atom) -> "Product":
+    def of(value: Polynomial | Term) -> "Product":
         """An atom, or a polynomial with the atoms that divide it taken out."""
-        if isinstance(value, Atom):
+        if isinstance(value, Term):
             return Product(1, {Polynomial({(value,): 1}): 1})
         shared = value.atoms.intersection(*value.terms)
         common = Counter({x: min(m.count(x) for m in value.terms) for x in sorted(shared)})
         if common:
-            terms = value.terms.items()
-            value = Polynomial({tuple((Counter(m) - common).elements()): c for m, c in terms})
+            listed = value.terms.items()
+            value = Polynomial({tuple((Counter(m) - common).elements()): c for m, c in listed})
         scale, rest = value.primitive
         powers = {Polynomial({(atom,): 1}): k for atom, k in common.items()}
         return Product(scale, powers if rest == ONE else {**powers, rest: 1})
@@ -145,16 +168,20 @@ class Product:
     @staticmethod
     def sum(values: Iterable["Product"]) -> "Product":
         """The sum, over a common denominator and with common factors kept apart."""
-        terms = [value for value in values if value.scale]
-        factors = {factor: None for term in terms for factor in term.powers}
-        common = {factor: min(term.powers.get(factor, 0) for term in terms) for factor in factors}
+        summands = [value for value in values if value.scale]
+        factors = {factor: None for x in summands for factor in x.powers}
+        spend(len(summands) * len(factors) // 8)
+        common = {factor: min(x.powers.get(factor, 0) for x in summands) for factor in factors}
         if not any(common.values()):
-            return Product.of(Polynomial.sum(term.expanded for term in terms))
+            return Product.of(Polynomial.sum(x.expanded for x in summands))
         divisor = Product(1, {factor: -k for factor, k in common.items()})
-        total = Polynomial.sum((term * divisor).expanded for term in terms)
+        total = Polynomial.sum((x * divisor).expanded for x in summands)
         return Product.of(total) * Product(1, common)
 
     def __mul__(self, other: "Product") -> "Product":
+        bits = _bits(self.scale) + _bits(other.scale)
+        require(bits <= 2 * MOST_BITS, "a number is too long")
+        spend(3 + len(self.powers) + len(other.powers) + (bits // 1000) ** 2)
         powers = dict(self.powers)
         for factor, k in other.powers.items():
             powers[factor] = powers.get(factor, 0) + k
@@ -165,6 +192,7 @@ class Product:
         highest = max(map(abs, self.powers.values()), default=0)
         is_small = abs(k) * bits <= MOST_BITS and abs(k) * highest <= HIGHEST_POWER
         require(is_small, "a power is too high")
+        spend(abs(k) * bits // 50)
         return Product(self.scale**k, {factor: j * k for factor, j in self.powers.items()})
 
     def __neg__(self) -> "Product":
@@ -178,7 +206,7 @@ class Product:
         """Whether nothing divides."""
         return all(k > 0 for k in self.powers.values())
 
-    @cached_property
+    @terms.lazy
     def expanded(self) -> Polynomial:
         """The polynomial that this is."""
         require(self.is_polynomial, "a quotient stands where a polynomial must")
@@ -188,12 +216,56 @@ class Product:
                 result = factor if result is ONE else result * factor
         return result if self.scale == 1 else result.scaled(self.scale)
 
+    @terms.lazy
+    def term(self) -> Term:
+        """The product as a term, from which `normal_form` gets it back."""
+        return _product(self.scale, dict(sorted((f.term, k) for f, k in self.powers.items())))
+
     def __repr__(self) -> str:
-        powers = sorted(
-            (k < 0, f"{factor.atom or f'({factor})'}", abs(k)) for factor, k in self.powers.items()
-        )
-        text = str(self.scale) + "".join(
-            ("/" if divides else "*") + (base if k == 1 else f"({base})**{k}")
-            for divides, base, k in powers
-        )
-        return text.removeprefix("1*")
+        return self.term.text
+
+
+class Arithmetic(terms.Fold[Product]):
+    """The rules that need no knowledge of any sign."""
+
+    @terms.rule("const")
+    def _constant(self, term: Term) -> Product:
+        return Product(*term.args)
+
+    @terms.rule("add")
+    def _sum(self, term: Term) -> Product:
+        return Product.sum(map(self, term.args))
+
+    @terms.rule("mul")
+    def _times(self, term: Term) -> Product:
+        return self(term.args[0]) * self(term.args[1])
+
+
+class _NormalForm(Arithmetic):
+    @terms.rule("div")
+    def _quotient(self, term: Term) -> Product:
+        return self(term.args[0]) * self(term.args[1]) ** -1
+
+    @terms.rule("pow")
+    def _power(self, term: Term) -> Product:
+        base, exponent = term.args
+        return self(base) ** exponent.args[0] if exponent.op == "const" else Product.of(term)
+
+    def otherwise(self, term: Term) -> Product:
+        return Product.of(term)
+
+
+@lru_cache(maxsize=1 << 12)
+def normal_form(term: Term) -> Product:
+    """The value of the `term` of a polynomial or a product."""
+    return _NormalForm()(term)
+
+
+def operand(atom: Term) -> Product:
+    """The number of which an atom is a root, the logarithm, the floor and so on."""
+    return normal_form(atom.args[0])
+
+
+def index_of(root: Term) -> int:
+    """2 for a square root, and so on."""
+    return int(root.args[1].args[0])

@@ -1,45 +1,62 @@
 """Checks a certificate of a statement about partitions of any number of items."""
 
+from contextlib import suppress
 from keyword import iskeyword
 from typing import Any
 
-from .language import Expr, name, parse, require, substitute
-from .meaning import KINDS, Case
+from .language import NAMED, InvalidCertificate, Term, parse, require, terms
+from .meaning import KINDS, Case, Scope
 from .order import Order
-from .steps import Task, check_proof
+from .steps import Task, axioms_behind, check_proof
 
-RESERVED = ("n", "pi", "top", "bottom", "size", "row", "column", "_")
+RESERVED = frozenset(terms.WORDS.values())
 
 
 def check_every_n(document: Any) -> str:
     """Say what a document of this format proves."""
-    tasks, words = tasks_of(document["statement"]), in_words(document["statement"])
+    axioms = check_proofs(document["statement"], document["proofs"])
+    words = in_words(document["statement"])
     require(document["says"] == words, "the statement is not the one that the certificate says")
-    require(len(document["proofs"]) == len(tasks), "each claim needs one proof")
-    for task, steps in zip(tasks, document["proofs"], strict=True):
-        check_proof(task, steps)
+    if document["version"] > 1:
+        require(document["axioms"] == axioms, f"the proof rests on other axioms: {axioms}")
     return words
+
+
+def check_proofs(statement: Any, proofs: Any) -> list[str]:
+    """Check the proof of each claim, and give the names of the axioms that they rest on."""
+    tasks = tasks_of(statement)
+    require(len(proofs) == len(tasks), "each claim needs one proof")
+    for task, steps in zip(tasks, proofs, strict=True):
+        check_proof(task, steps)
+    return sorted(axioms_behind(tasks[0].case.cited))
+
+
+def formulas_of(statement: Any) -> tuple[Term, list[Term]]:
+    """The hypothesis and the claims, with the definitions written out."""
+    defined: dict[Term, Term] = {}
+    for name, text in statement["definitions"]:
+        for sort, variable in NAMED.items():
+            with suppress(InvalidCertificate):  # A name can only be used as what it is.
+                defined[Term(variable, name)] = terms.substitute(parse(text, sort), defined)
+    require(type(statement["claims"]) is list and statement["claims"], "nothing is claimed")
+    texts = statement["hypothesis"], *statement["claims"]
+    hypothesis, *claims = (terms.substitute(parse(text, "truth"), defined) for text in texts)
+    return hypothesis, claims
 
 
 def tasks_of(statement: Any) -> list[Task]:
     """For each claim: that it follows from the hypothesis, with nothing else known."""
     names = [*statement["partitions"], *statement["counts"], *statement["weights"]]
-    names += [key for key, _ in statement["definitions"]]
-    for text in names:
-        is_name = text.isidentifier() and not iskeyword(text) and parse(text) is name(text)
-        require(is_name and text not in RESERVED and names.count(text) == 1, f"{text!r} is no name")
+    names += [name for name, _ in statement["definitions"]]
+    for name in names:
+        is_name = name.isidentifier() and not iskeyword(name) and parse(name).args == (name,)
+        require(is_name and names.count(name) == 1, f"{name!r} is no name")
     for order, modularity in statement["weights"].values():
         require(order in KINDS["rise"] and modularity in KINDS["excess"], "a weight is of no kind")
-    defined: dict[str, Expr] = {}
-    for key, text in statement["definitions"]:
-        defined[key] = substitute(parse(text), defined)
-    order = Order(map(name, statement["partitions"]))
-    case = Case(order, list(statement["counts"]), statement["weights"])
-    fails = Expr("not", parse(statement["hypothesis"]))
-    require(type(statement["claims"]) is list and statement["claims"], "nothing is claimed")
-    return [
-        Task(case, substitute(Expr("or", fails, parse(x)), defined)) for x in statement["claims"]
-    ]
+    scope = Scope(dict.fromkeys(statement["counts"], "count"), statement["weights"])
+    case = Case(Order(map(terms.var, statement["partitions"])), scope)
+    hypothesis, claims = formulas_of(statement)
+    return [Task(case, Term("or", Term("not", hypothesis), claim)) for claim in claims]
 
 
 def in_words(statement: Any) -> str:
@@ -54,5 +71,5 @@ def in_words(statement: Any) -> str:
     hypothesis = parse(statement["hypothesis"]).text
     lines = [f"For {' and '.join(ranges)}{'' if hypothesis == 'True' else f' with {hypothesis}'}:"]
     lines += [f"  {parse(claim)}" for claim in statement["claims"]]
-    lines += [f"where {key} = {parse(text)}" for key, text in statement["definitions"]]
+    lines += [f"where {name} = {parse(text)}" for name, text in statement["definitions"]]
     return "\n".join(lines)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .language import Expr, number, parse, require, substitute
+from .language import NAMED, Term, parse, require, terms
+from .work import spend
 
 
 class Fact(NamedTuple):
@@ -21,7 +22,7 @@ _STRICT = "not same(s, t)"
 _BASE = "whole(b) and b >= 2"
 _UNION = "pairs(s | t) + pairs(s & t) == pairs(s) + pairs(t)"
 
-FACTS = {
+AXIOMS = {
     # Whole numbers
     "whole": Fact("x", "whole(x) and x > 0", "x >= 1"),
     "floor below": Fact("x y", "y > 0", "y*floor(x/y) <= x"),
@@ -104,26 +105,47 @@ FACTS = {
     "angles": Fact("x y z", "x**2 + y**2 + z**2 <= 1 + 2*x*y*z", "acos(x) <= acos(y) + acos(z)"),
 }
 
+LEMMAS: dict[str, Fact] = {}
+FACTS = AXIOMS | LEMMAS
+_SORTS = {"s": "partition", "t": "partition", "u": "partition", "f": "weight"}
 
-def instance(name: str, arguments: Sequence[Expr]) -> tuple[Expr, Expr]:
+
+def parameters_of(name: str) -> list[Term]:
+    """The variables of a fact."""
+    return [Term(NAMED[_SORTS.get(x, "number")], x) for x in FACTS[name].parameters.split()]
+
+
+def arguments_of(name: str, texts: Sequence[str]) -> list[Term]:
+    """The arguments of a fact, each read as what its parameter is."""
+    if name == "pattern":
+        return [parse(texts[0], "number"), *(parse(text, "partition") for text in texts[1:])]
+    return [parse(text, x.sort) for text, x in zip(texts, parameters_of(name), strict=True)]
+
+
+def instance(name: str, arguments: Sequence[Term]) -> tuple[Term, Term]:
     """The premise and the conclusion of a fact.
 
-    Besides `FACTS` there is "pattern", of k, s and any further partitions: the number of sets of
-    k items that lie in one block of s, and in no block of the others, is not negative. For k = 1
-    it counts the items that are so placed with the item at hand.
+    Besides `FACTS` there is the axiom "pattern", of k, s and any further partitions: the number of
+    sets of k items that lie in one block of s, and in no block of the others, is not negative. For
+    k = 1 it counts the items that are so placed with the item at hand.
 
-    >>> instance("pattern", [parse(text) for text in ("2", "p", "q")])
+    >>> instance("pattern", arguments_of("pattern", ["2", "p", "q"]))
     (True, tuples(2, p) - tuples(2, p & q) >= 0)
     """
     if name == "pattern":
-        k, joining, *others = arguments
-        require(len(others) <= 12, "a pattern has too many partitions")
-        signed = [(False, joining)]
-        for other in others:
-            signed += [(not is_less, Expr("&", term, other)) for is_less, term in signed]
-        counts = [Expr("block", t) if k is number(1) else Expr("tuples", k, t) for _, t in signed]
-        terms = [Expr("neg", x) if less else x for (less, _), x in zip(signed, counts, strict=True)]
-        return parse("True"), Expr(">=", Expr("+", *terms), number(0))
-    parameters, premise, conclusion = FACTS[name]
-    values = dict(zip(parameters.split(), arguments, strict=True))
-    return substitute(parse(premise), values), substitute(parse(conclusion), values)
+        return terms.TRUE, Term("ge", _pattern(*arguments), terms.ZERO)
+    replaced = terms.Rewriting(dict(zip(parameters_of(name), arguments, strict=True)))
+    return replaced(parse(FACTS[name].premise)), replaced(parse(FACTS[name].conclusion))
+
+
+def _pattern(k: Term, joining: Term, *others: Term) -> Term:
+    require(len(others) <= 12, "a pattern has too many partitions")
+    spend(50 << len(others))
+    signed = [(False, joining)]
+    for other in others:
+        signed += [(not is_less, Term("meet", meet, other)) for is_less, meet in signed]
+    counts = []
+    for is_less, meet in signed:
+        count = Term("block", meet) if k is terms.ONE else Term("tuples", k, meet)
+        counts.append(terms.negative(count) if is_less else count)
+    return Term("add", *counts)

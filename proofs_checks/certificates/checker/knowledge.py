@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from .algebra import ONE, Polynomial, Product, Rational
-from .language import Expr
+from .algebra import ONE, Polynomial, Product, Rational, operand
+from .language import Term, terms
 from .order import Order
 
 Signs: TypeAlias = frozenset[int]
@@ -18,15 +18,17 @@ SIGNS: dict[str, Signs] = {
     }.items()
 }
 ANY_SIGN = frozenset([-1, 0, 1])
+COMPARISONS = {op: sign for op, sign in terms.SIGNS.items() if sign in SIGNS}
+"""The relation in which each comparison puts the difference of its sides to 0."""
 
-POSITIVE = ("n", "pi", "exp", "power", "blocks", "largest", "smallest", "block", "row", "column")
+POSITIVE = ("n", "pi", "exp", "pow", "blocks", "largest", "smallest", "block", "row", "column")
 NEVER_NEGATIVE = ("pairs", "tuples", "entropy", "count", "acos")
 
 
 class Undecided(Exception):
-    """The value of an expression depends on something that is not known in this case."""
+    """The value of a term depends on something that is not known in this case."""
 
-    def __init__(self, subject: Product | Expr, signs: Signs = ANY_SIGN) -> None:
+    def __init__(self, subject: Product | Term, signs: Signs = ANY_SIGN) -> None:
         self.subject, self.signs = subject, signs
         """A number and the signs that are asked about; or else a relation or a distance."""
 
@@ -44,7 +46,7 @@ def signs_of_product(scale: Rational, powers: Iterable[tuple[Signs, int]]) -> Si
     """The signs of a multiple of a product of powers, from those of the bases."""
     found = {sign_of(scale)}
     for signs, k in powers:
-        found = {x * y ** abs(k) for x in found for y in signs}
+        found = {x * (y if k % 2 else abs(y)) for x in found for y in signs}
     return frozenset(found)
 
 
@@ -64,7 +66,7 @@ class Knowledge:
         signs = SIGNS[">"] if base == ONE else self.known.get(base, ANY_SIGN)
         if atom := base.atom:
             if atom.op == "root":
-                signs &= SIGNS[">="] & self.signs_of_polynomial(atom.args[0])
+                signs &= SIGNS[">="] & self.signs_of_polynomial(operand(atom).expanded)
             elif atom.op in POSITIVE + NEVER_NEGATIVE:
                 signs &= SIGNS[">" if atom.op in POSITIVE else ">="]
         return signs_of_product(scale, [(signs, 1)])

@@ -1,11 +1,17 @@
-"""The language of statements and proofs: a small part of Python's expressions, never run."""
+"""The text of statements and proofs: a small part of Python's expressions, parsed and never run."""
 
 import ast
-from collections.abc import Iterator, Mapping
-from fractions import Fraction
-from functools import cached_property, lru_cache
-from typing import Any, ClassVar
-from weakref import WeakValueDictionary
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+# `terms.py` here is a link to partlab's own file, which a copy of this folder takes along.
+if TYPE_CHECKING or __package__ == "proofs_checks.certificates.checker":
+    from exact import terms as terms
+else:
+    from . import terms
+
+Term = terms.Term
 
 
 class InvalidCertificate(ValueError):
@@ -18,134 +24,84 @@ def require(condition: object, fault: str) -> None:
         raise InvalidCertificate(fault)
 
 
-class Expr:
-    """An operation and its arguments. Expressions that are written alike are one object.
+NAMED = {"number": "real", "truth": "condition", "partition": "var", "weight": "kind"}
+"""The variable that a name is, by the sort that its place asks for."""
+_WORDS = {word: term for term, word in terms.WORDS.items()}
+_OPERATORS: dict[type, str] = {
+    **{ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow", ast.BitAnd: "meet", ast.BitOr: "join"},
+    **{ast.Lt: "lt", ast.LtE: "le", ast.Eq: "eq", ast.NotEq: "ne", ast.GtE: "ge", ast.Gt: "gt"},
+    **{ast.And: "and", ast.Or: "or", ast.Not: "not"},
+}
+_NEVER_CALLED = {*_OPERATORS.values(), *_WORDS, "add", "true", "false", "weighed"}
+
+
+@lru_cache(maxsize=1 << 14)
+def parse(text: str, sort: str = "any") -> Term:
+    """The term of a text.
 
     >>> parse("pairs(p & (q|r)) - 2*(n - 1)")
     pairs(p & (q | r)) - 2*(n - 1)
     """
-
-    __match_args__ = ("op", "args")
-    _made: ClassVar["WeakValueDictionary[tuple[Any, ...], Expr]"] = WeakValueDictionary()
-    op: str
-    args: tuple[Any, ...]
-
-    def __new__(cls, op: str, *args: Any) -> "Expr":
-        if (made := cls._made.get((op, args))) is None:
-            made = cls._made[op, args] = super().__new__(cls)
-            made.op, made.args = op, args
-        return made
-
-    @cached_property
-    def text(self) -> str:
-        """What `parse` reads as this expression."""
-        return _written(self)
-
-    def __repr__(self) -> str:
-        return self.text
+    require(isinstance(text, str), f"a formula is text, not {text!r}")
+    tree = ast.parse(text, mode="eval").body
+    if sort != "any":
+        return _parsed(tree, sort)
+    for guess in "truth", "partition":
+        if not isinstance(tree, ast.Name):
+            with suppress(InvalidCertificate):
+                return _parsed(tree, guess)
+    return _WORDS.get(text) or _parsed(tree, "number")
 
 
-def name(text: str) -> Expr:
-    """A variable, or a constant such as `top`."""
-    return Expr("name", text)
+def fill(template: str, **values: Term) -> Term:
+    """The term of this text, with these names replaced."""
+    named = {Term(NAMED[value.sort], name): value for name, value in values.items()}
+    return terms.substitute(parse(template), named)
 
 
-def number(value: int | Fraction) -> Expr:
-    """A rational number."""
-    whole = Expr("whole number", abs(value.numerator))
-    size = whole if value.denominator == 1 else Expr("/", whole, number(value.denominator))
-    return Expr("neg", size) if value < 0 else size
-
-
-def parts(expr: Expr) -> Iterator[Expr]:
-    """Each distinct part of an expression, itself included."""
-    seen, waiting = {expr}, [expr]
-    while waiting:
-        yield (part := waiting.pop())
-        new = [arg for arg in part.args if isinstance(arg, Expr) and arg not in seen]
-        seen.update(new)
-        waiting += dict.fromkeys(new)
-
-
-def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
-    """The expression with these names replaced, all at once."""
-    done = {name(key): value for key, value in values.items()}
-
-    def replaced(part: Any) -> Any:
-        if isinstance(part, Expr) and part not in done:
-            done[part] = Expr(part.op, *map(replaced, part.args))
-        return done.get(part, part)
-
-    result: Expr = replaced(expr)
-    return result
-
-
-def fill(template: str, **values: Expr) -> Expr:
-    """The expression of this text, with these names replaced."""
-    return substitute(parse(template), values)
-
-
-_SIGNS: dict[type, str] = {
-    **{ast.Mult: "*", ast.Div: "/", ast.Pow: "**", ast.BitAnd: "&", ast.BitOr: "|"},
-    **{ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"},
-    **{ast.And: "and", ast.Or: "or", ast.Not: "not", ast.USub: "neg"},
-}
-_LEVELS = "if, or, and, not, < <= == != >= >, | &, +, neg, * /, **"
-_LEVEL = {op: level for level, ops in enumerate(_LEVELS.split(", ")) for op in ops.split()}
-
-
-@lru_cache(maxsize=1 << 14)
-def parse(text: str) -> Expr:
-    """The expression of a text."""
-    require(isinstance(text, str), f"an expression is text, not {text!r}")
-    return _parsed(ast.parse(text, mode="eval").body)
-
-
-def _parsed(node: ast.expr) -> Expr:
+def _parsed(node: ast.expr, sort: str) -> Term:
     match node:
         case ast.Constant(bool(truth)):
-            return name(str(truth))
+            term = _WORDS[str(truth)]
         case ast.Constant(int(value)):
-            return number(value)
-        case ast.Name(text):
-            return name(text)
+            term = terms.number(value)
+        case ast.Name(name):
+            term = _WORDS.get(name) or Term(NAMED[sort], name)
         case ast.BinOp(op=ast.Add() | ast.Sub()):
-            terms = []
-            while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
-                term = _parsed(node.right)
-                terms.append(term if isinstance(node.op, ast.Add) else Expr("neg", term))
-                node = node.left
-            return Expr("+", _parsed(node), *reversed(terms))
-        case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in _SIGNS:
-            return Expr(_SIGNS[type(op)], _parsed(left), _parsed(right))
-        case ast.UnaryOp(op, operand) if type(op) in _SIGNS:
-            return Expr(_SIGNS[type(op)], _parsed(operand))
+            term = _sum(node)
+        case ast.UnaryOp(ast.USub(), operand):
+            term = terms.negative(_parsed(operand, "number"))
+        case ast.IfExp(test, then, otherwise):
+            branches = _parsed(then, sort), _parsed(otherwise, sort)
+            term = Term("if", _parsed(test, "truth"), *branches)
+        case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if (
+            type(op) in _OPERATORS
+        ):
+            term = _applied(_OPERATORS[type(op)], [left, right], sort)
+        case ast.UnaryOp(ast.Not(), operand):
+            term = _applied("not", [operand], sort)
         case ast.BoolOp(op, values):
-            return Expr(_SIGNS[type(op)], *map(_parsed, values))
-        case ast.IfExp(condition, then, otherwise):
-            return Expr("if", *map(_parsed, (condition, then, otherwise)))
-        case ast.Call(ast.Name(function), args, []) if function not in (*_LEVEL, "name"):
-            return Expr(function, *map(_parsed, args))
-    raise InvalidCertificate(f"{ast.unparse(node)} is not in the language")
+            term = _applied(_OPERATORS[type(op)], values, sort)
+        case ast.Call(ast.Name(op), args, []) if op in terms.OPERATIONS.keys() - _NEVER_CALLED:
+            term = _applied(op, args, sort)
+        case _:
+            raise InvalidCertificate(f"{ast.unparse(node)} is not in the language")
+    require(term.sort == sort, f"a {term.sort} stands where a {sort} must")
+    return term
 
 
-def _written(expr: Expr) -> str:
-    op, args = expr.op, expr.args
-    if op in ("name", "whole number"):
-        return str(args[0])
-    if op not in _LEVEL:
-        return f"{op}({', '.join(arg.text for arg in args)})"
+def _applied(op: str, args: list[ast.expr], sort: str) -> Term:
+    sorts = terms.sorts_taken(op, len(args))
+    is_fit = terms.OPERATIONS[op].gives == sort and set(sorts) <= NAMED.keys() and args
+    require(is_fit, f"`{op}` gives no {sort}")
+    return Term(op, *map(_parsed, args, sorts))
 
-    def inner(arg: Expr, chained: str = "") -> str:
-        is_bare = _LEVEL.get(arg.op, len(_LEVEL)) > _LEVEL[op] or arg.op in chained.split()
-        return arg.text if is_bare else f"({arg.text})"
 
-    if op == "if":
-        return f"{inner(args[1])} if {inner(args[0])} else {inner(args[2], 'if')}"
-    if op in ("not", "neg"):
-        return ("-" if op == "neg" else "not ") + inner(args[0])
-    if op == "+":
-        later = (f" - {x.text[1:]}" if x.op == "neg" else f" + {inner(x)}" for x in args[1:])
-        return inner(args[0]) + "".join(later)
-    first = inner(args[0], {"*": "* /", "/": "* /", "&": "&", "|": "|"}.get(op, ""))
-    return (op if op in ("*", "/", "**") else f" {op} ").join([first, *map(inner, args[1:])])
+def _sum(node: ast.expr) -> Term:
+    """One sum of all the terms, as a chain of thousands would be too deep."""
+    later = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        term = _parsed(node.right, "number")
+        later.append(term if isinstance(node.op, ast.Add) else terms.negative(term))
+        node = node.left
+    return Term("add", _parsed(node, "number"), *reversed(later))

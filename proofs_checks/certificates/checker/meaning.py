@@ -1,19 +1,22 @@
-"""The value of an expression in one case, as a quotient of polynomials in atoms."""
+"""The value of a term in one case: True, False, or a quotient of polynomials in atoms."""
 
 from collections.abc import Mapping
 from copy import copy
 from fractions import Fraction
 from itertools import product
 from math import floor, prod
-from typing import Self
+from typing import NamedTuple, Self
 
-from .algebra import ONE, Atom, Polynomial, Product
-from .knowledge import ANY_SIGN, SIGNS, Knowledge, NoValue, Undecided
-from .language import Expr, InvalidCertificate, fill, parse, require, substitute
+from .algebra import ONE, Arithmetic, Polynomial, Product
+from .knowledge import ANY_SIGN, COMPARISONS, SIGNS, Knowledge, NoValue, Undecided
+from .language import InvalidCertificate, Term, fill, parse, require, terms
 from .order import BOTTOM, TOP, Order
-from .sums import SUMS, sum_over
+from .sums import sum_over
+from .work import spend
 
-N, PI = Product.of(Atom("n", text="n")), Product.of(Atom("pi", text="pi"))
+rule = terms.rule
+N, PI = Product.of(terms.N), Product.of(Term("pi"))
+P, Q = terms.var("P"), terms.var("Q")
 
 AT_THE_ENDS = {
     "pairs": ("0", "n*(n - 1)/2"),
@@ -38,48 +41,66 @@ _SIZES = ("largest", "smallest", "block", "row", "column")
 _WHOLE = ("n", "pairs", "tuples", "blocks", "count", "floor", *_SIZES)
 
 
-class Case(Knowledge):
-    """One case of a proof. More knowledge never changes a value that an expression has."""
+class Scope(NamedTuple):
+    """What a statement declares beside its partitions."""
 
-    def __init__(self, order: Order, counts: list[str], weights: Mapping[str, list[str]]) -> None:
-        super().__init__(order)
-        self.counts, self.weights = counts, weights
-        self.distances: dict[Expr, Expr] = {}
+    numbers: Mapping[str, str]
+    """For each name, "count" or "real"."""
+    weights: Mapping[str, list[str]]
+
+
+class Case(Knowledge, Arithmetic):
+    """One case of a proof. More knowledge never changes a value that a term has.
+
+    As a fold it raises Undecided or NoValue where a term has no value that is known.
+    """
+
+    def __init__(self, order: Order, scope: Scope, cited: set[str] | None = None) -> None:
+        Knowledge.__init__(self, order)
+        Arithmetic.__init__(self)
+        self.scope = scope
+        self.cited = set() if cited is None else cited
+        """The facts that this case, or any other of the same proof, has used."""
+        self.distances: dict[Term, Term] = {}
         """For a weight, its path distance between the partitions P and Q."""
-        self.member: Expr | None = None
+        self.member: Term | None = None
         """The sum of which one item, or one empty cell, is at hand."""
-        self.unsigned_sums: tuple[Expr, ...] = ()
+        self.unsigned_sums: tuple[Term, ...] = ()
         """Sums that have been shown to have no negative term."""
-        self._values: dict[Expr, Product] = {}
+        self._truths: dict[Term, bool] = {}
 
     def copy(self) -> Self:
         """A case that can learn more without this one's doing so."""
+        spend(10 + (len(self.known) + len(self.results)) // 50)
         other = copy(self)
-        other.known, other._values = dict(self.known), dict(self._values)
+        other.known, other.results = dict(self.known), dict(self.results)
+        other._truths = dict(self._truths)
         return other
 
-    def assuming(self, condition: Expr) -> Self:
-        """This case, narrowed by a comparison of polynomials or a relation between terms."""
+    def assuming(self, condition: Term) -> Self:
+        """This case, narrowed by a comparison of polynomials or a relation between partitions."""
         holds = condition.op != "not"
         plain = condition if holds else condition.args[0]
+        require(plain.op in COMPARISONS or plain.op in GAPS, f"{plain.op} cannot be supposed")
         left, right = plain.args
         case = self.copy()
-        if plain.op in SIGNS:
-            signs = SIGNS[plain.op] if holds else ANY_SIGN - SIGNS[plain.op]
-            case.learn(self.value(left) - self.value(right), signs)
+        if plain.op in COMPARISONS:
+            signs = SIGNS[COMPARISONS[plain.op]]
+            case.learn(self(left) - self(right), signs if holds else ANY_SIGN - signs)
         elif not holds:
-            case.learn(self.value(fill(GAPS[plain.op], s=left, t=right)), SIGNS[">"])
+            case.learn(self(fill(GAPS[plain.op], s=left, t=right)), SIGNS[">"])
+        elif plain.op == "same":
+            case._identify((left, right), (right, left))
         else:
-            require(plain.op in GAPS, f"{condition} cannot be supposed")
-            case._identify([(left, right)] + [(right, left)] * (plain.op == "same"))
+            case._identify((left, right))
         return case
 
-    def _identify(self, relations: list[tuple[Expr, Expr]]) -> None:
+    def _identify(self, *relations: tuple[Term, Term]) -> None:
         self.order = Order(self.order.variables, [*self.order.relations, *relations])
-        earlier, self.known, self._values = self.known, {}, {}
+        earlier, self.known, self.results, self._truths = self.known, {}, {}, {}
         for polynomial, signs in earlier.items():
             try:
-                value = self.value(parse(repr(polynomial)))
+                value = self(polynomial.term)
             except (Undecided, NoValue):
                 continue  # Forgetting is safe.
             if value.is_polynomial:
@@ -87,118 +108,132 @@ class Case(Knowledge):
         if self.order.is_below(TOP, BOTTOM):
             self.learn(N - Product(1), SIGNS["=="])
 
-    def truth(self, condition: Expr) -> bool:
+    def truth(self, condition: Term) -> bool:
         """Whether a condition holds, read from left to right as Python does."""
-        match condition.op, condition.args:
-            case "name", ("True" | "False" as text,):
-                return bool(text == "True")
-            case "not", (inner,):
-                return not self.truth(inner)
-            case "and", conditions:
-                return all(map(self.truth, conditions))
-            case "or", conditions:
-                return any(map(self.truth, conditions))
-            case "if", (test, then, otherwise):
-                return self.truth(then if self.truth(test) else otherwise)
-            case relation, (left, right) if relation in SIGNS:
-                return self.has_sign(self.value(Expr("+", left, Expr("neg", right))), relation)
-            case relation, (s, t) if relation in GAPS:
-                if self.order.is_below(s, t) and (relation != "same" or self.order.is_below(t, s)):
-                    return True
-                if 0 in self.signs(self.value(fill(GAPS[relation], s=s, t=t))):
-                    raise Undecided(condition)
-                return False
-            case "same_shape", (s, t):
-                return self.has_sign(self.value(Expr("mismatch", s, t)), "==")
-            case "whole", (x,) if is_whole(self.value(x)):
-                return True
-        raise InvalidCertificate(f"{condition} is no condition that can be decided")
+        return _Truth(self, self._truths)(condition)
 
-    def value(self, expr: Expr) -> Product:
-        """The value of a number. Raises Undecided or NoValue where it has none that is known."""
-        if expr not in self._values:
-            self._values[expr] = self._computed(expr)
-        return self._values[expr]
+    def otherwise(self, term: Term) -> Product:
+        raise InvalidCertificate(f"{term} is no number that has a meaning here")
 
-    def _computed(self, expr: Expr) -> Product:
-        value = self.value
-        match expr.op, expr.args:
-            case "whole number", (k,):
-                return Product(k)
-            case "+", terms:
-                return Product.sum(map(value, terms))
-            case "neg", (x,):
-                return -value(x)
-            case "*", (x, y):
-                return value(x) * value(y)
-            case "/", (x, y):
-                return value(x) * self.power(value(y), Fraction(-1))
-            case "**", (x, y) if value(y).powers:
-                return self._exponential(self.constant(x), value(y))
-            case "**", (x, y):
-                return self.power(value(x), value(y).scale)
-            case "root", (x, k):
-                return self.power(value(x), 1 / self.constant(k))
-            case "if", (test, then, otherwise):
-                return value(then if self.truth(test) else otherwise)
-            case "min" | "max", (x, y):
-                return value(x if self.truth(Expr(">=", x, y)) == (expr.op == "max") else y)
-            case "floor", (x,):
-                return _floor(value(x))
-            case "log", (x,):
-                return self.log(value(x))
-            case "exp", (x,):
-                return Product.of(Atom("exp", value(x))) if value(x).scale else Product(1)
-            case "acos", (x,):
-                return self._acos(value(x))
-            case op, _ if op in SUMS:
-                return sum_over(self, expr)
-        return self._quantity(expr)
+    @rule("div")
+    def _quotient(self, term: Term) -> Product:
+        return self(term.args[0]) * self.power(self(term.args[1]), Fraction(-1))
 
-    def _quantity(self, expr: Expr) -> Product:
-        simplest, member = self.order.simplest, self.member and self.member.op
-        match expr.op, expr.args:
-            case "name", ("n" | "pi" as text,):
-                return N if text == "n" else PI
-            case "name", (text,) if text in self.counts:
-                return Product.of(Atom("count", text=text))
-            case "name", ("row" | "column" as text,) if member == "over_empty":
-                return Product.of(Atom(text, text=text))
-            case op, (t,) if op in AT_THE_ENDS and (op != "block" or member == "over_items"):
-                return self.function_of(op, t)
-            case "tuples", (size, t):
-                k = self.constant(size)
-                require(k.denominator == 1 and 2 <= k <= 64, f"{expr} counts no tuples")
-                if k == 2 or simplest(t) is BOTTOM:
-                    return self.function_of("pairs", t)
-                if simplest(t) is TOP:
-                    steps = ((N - Product(i)) * Product(Fraction(1, i + 1)) for i in range(int(k)))
-                    return prod(steps, start=Product(1))
-                return Product.of(Atom("tuples", int(k), simplest(t)))
-            case "mismatch", terms if len(terms) == 2:
-                s, t = sorted(map(simplest, terms), key=repr)
-                return Product(0) if s is t else Product.of(Atom("mismatch", s, t))
-            case "weight", (f, t) if f.text in self.weights:
-                return Product.of(Atom("weight", f, simplest(t)))
-            case "rise" | "excess", (f,):
-                return Product(KINDS[expr.op][self.weights[f.text][expr.op == "excess"]])
-            case "distance", (f, s, t):
-                if f not in self.distances:
-                    raise Undecided(expr)
-                return self.value(substitute(self.distances[f], {"P": s, "Q": t}))
-        raise InvalidCertificate(f"{expr} is no number that has a meaning here")
+    @rule("pow")
+    def _power(self, term: Term) -> Product:
+        base, exponent = term.args
+        if self(exponent).powers:
+            return _exponential(self.constant(base), self(exponent))
+        return self.power(self(base), self(exponent).scale)
 
-    def function_of(self, op: str, term: Expr) -> Product:
-        """One of the functions in `AT_THE_ENDS`, of a term."""
-        term = self.order.simplest(term)
-        if term in (BOTTOM, TOP):
-            return self.value(parse(AT_THE_ENDS[op][term is TOP]))
-        return Product.of(Atom(op, term))
+    @rule("root")
+    def _root(self, term: Term) -> Product:
+        return self.power(self(term.args[0]), 1 / self.constant(term.args[1]))
 
-    def constant(self, expr: Expr) -> Fraction:
+    @rule("if")
+    def _branch(self, term: Term) -> Product:
+        test, then, otherwise = term.args
+        return self(then if self.truth(test) else otherwise)
+
+    @rule("min", "max")
+    def _extreme(self, term: Term) -> Product:
+        x, y = term.args
+        return self(x if self.truth(Term("ge", x, y)) == (term.op == "max") else y)
+
+    @rule("floor")
+    def _floor(self, term: Term) -> Product:
+        x = self(*term.args)
+        if not x.is_polynomial:
+            return _atom("floor", x)
+        constant = x.expanded.terms.get((), 0)
+        if is_whole(x - Product(constant)):
+            return x - Product(constant - floor(constant))
+        return _atom("floor", x - Product(floor(constant))) - Product(-floor(constant))
+
+    @rule("log")
+    def _log(self, term: Term) -> Product:
+        return self.log(self(*term.args))
+
+    @rule("exp")
+    def _exp(self, term: Term) -> Product:
+        x = self(*term.args)
+        return _atom("exp", x) if x.scale else Product(1)
+
+    @rule("acos")
+    def _acos(self, term: Term) -> Product:
+        x = self(*term.args)
+        self.need(Product(1) - x, ">=")
+        self.need(x - Product(-1), ">=")
+        if not x.powers and x.scale.denominator == 1:
+            return PI * Product((1 - x.scale) / 2)
+        return _atom("acos", x)
+
+    @rule(*terms.SUMS)
+    def _sum_over(self, term: Term) -> Product:
+        return sum_over(self, term)
+
+    @rule("n", "pi")
+    def _itself(self, term: Term) -> Product:
+        return Product.of(term)
+
+    @rule("count", "real")
+    def _variable(self, term: Term) -> Product:
+        (name,) = term.args
+        require(name in self.scope.numbers, f"{name} is no number of the statement")
+        return Product.of(Term(self.scope.numbers[name], name))
+
+    @rule("row", "column")
+    def _margin(self, term: Term) -> Product:
+        is_at_hand = self.member is not None and self.member.op == "over_empty"
+        return Product.of(term) if is_at_hand else self.otherwise(term)
+
+    @rule(*AT_THE_ENDS)
+    def _of_blocks(self, term: Term) -> Product:
+        if term.op == "block" and (self.member is None or self.member.op != "over_items"):
+            return self.otherwise(term)
+        partition = self.order.simplest(*term.args)
+        if partition in (BOTTOM, TOP):
+            at_bottom, at_top = AT_THE_ENDS[term.op]
+            return self(parse(at_top if partition is TOP else at_bottom))
+        return Product.of(Term(term.op, partition))
+
+    @rule("tuples")
+    def _tuples(self, term: Term) -> Product:
+        k, partition = self.constant(term.args[0]), self.order.simplest(term.args[1])
+        require(k.denominator == 1 and 2 <= k <= 64, "tuples have from 2 to 64 items")
+        if k == 2 or partition is BOTTOM:
+            return self(Term("pairs", partition))
+        if partition is TOP:
+            steps = ((N - Product(i)) * Product(Fraction(1, i + 1)) for i in range(int(k)))
+            return prod(steps, start=Product(1))
+        return Product.of(Term("tuples", terms.number(k), partition))
+
+    @rule("mismatch")
+    def _mismatch(self, term: Term) -> Product:
+        s, t = sorted(map(self.order.simplest, term.args))
+        return Product(0) if s is t else Product.of(Term("mismatch", s, t))
+
+    @rule("weight", "rise", "excess")
+    def _of_weight(self, term: Term) -> Product:
+        f = term.args[0]
+        require(f.op == "kind" and f.text in self.scope.weights, f"{f} is no declared weight")
+        if term.op == "weight":
+            return Product.of(Term("weight", f, self.order.simplest(term.args[1])))
+        order, modularity = self.scope.weights[f.text]
+        return Product(KINDS[term.op][order if term.op == "rise" else modularity])
+
+    @rule("distance")
+    def _distance(self, term: Term) -> Product:
+        f, s, t = term.args
+        if f not in self.distances:
+            raise Undecided(term)
+        return self(terms.substitute(self.distances[f], {P: s, Q: t}))
+
+    def constant(self, term: Term) -> Fraction:
         """The value of a rational constant."""
-        require(not self.value(expr).powers, f"{expr} is no rational constant")
-        return self.value(expr).scale
+        if self(term).powers:
+            raise InvalidCertificate(f"{term} is no rational constant")
+        return self(term).scale
 
     def power(self, base: Product, exponent: Fraction) -> Product:
         """A rational power. An odd root of a negative number is the real one."""
@@ -217,14 +252,14 @@ class Case(Knowledge):
         result = Product(1 if is_even or self.has_sign(base, ">") else -1) ** exponent.numerator
         for size, k in sizes:
             part = exponent * k
-            root = size if part.denominator == 1 else Atom("root", size, part.denominator)
-            result *= Product.of(root) ** part.numerator
+            root = Term("root", size.term, terms.number(part.denominator))
+            result *= Product.of(size if part.denominator == 1 else root) ** part.numerator
         return result
 
     def log(self, x: Product) -> Product:
         """The natural logarithm, as a sum over the factors."""
         self.need(x, ">")
-        return Product.sum(Product.of(Atom("log", size)) * Product(k) for size, k in self._sizes(x))
+        return Product.sum(_atom("log", size) * Product(k) for size, k in self._sizes(x))
 
     def _sizes(self, x: Product) -> list[tuple[Polynomial, int]]:
         """The absolute value of a number that is not 0, as powers of positive polynomials."""
@@ -235,32 +270,67 @@ class Case(Knowledge):
             sizes.append((factor if is_positive else factor.scaled(-1), k))
         return sizes
 
-    def _exponential(self, base: Fraction, exponent: Product) -> Product:
-        terms = exponent.expanded.terms
-        require(base > 0, "a power of a number that is not positive has a varying exponent")
-        require(all(c.denominator == 1 for c in terms.values()), "an exponent has a fraction")
-        result = Product(1)
-        for monomial, c in terms.items():
-            unit = Polynomial({monomial: 1})
-            power = Atom("power", base, unit, text=f"({base})**({unit})")
-            result *= (Product.of(power) if monomial else Product(base)) ** int(c)
-        return result
 
-    def _acos(self, x: Product) -> Product:
-        self.need(Product(1) - x, ">=")
-        self.need(x - Product(-1), ">=")
-        if not x.powers and x.scale.denominator == 1:
-            return PI * Product((1 - x.scale) / 2)
-        return Product.of(Atom("acos", x))
+class _Truth(terms.Fold[bool]):
+    def __init__(self, case: Case, results: dict[Term, bool]) -> None:
+        self.case, self.results = case, results
+
+    def otherwise(self, term: Term) -> bool:
+        raise InvalidCertificate(f"{term} is no condition that can be decided")
+
+    @rule("true", "false")
+    def _constant(self, term: Term) -> bool:
+        return term is terms.TRUE
+
+    @rule("not")
+    def _negation(self, term: Term) -> bool:
+        return not self(*term.args)
+
+    @rule("and", "or")
+    def _connective(self, term: Term) -> bool:
+        return (all if term.op == "and" else any)(map(self, term.args))
+
+    @rule("if")
+    def _branch(self, term: Term) -> bool:
+        test, then, otherwise = term.args
+        return self(then if self(test) else otherwise)
+
+    @rule(*COMPARISONS)
+    def _comparison(self, term: Term) -> bool:
+        difference = self.case(Term("add", term.args[0], terms.negative(term.args[1])))
+        return self.case.has_sign(difference, COMPARISONS[term.op])
+
+    @rule(*GAPS)
+    def _relation(self, term: Term) -> bool:
+        (s, t), case = term.args, self.case
+        if case.order.is_below(s, t) and (term.op != "same" or case.order.is_below(t, s)):
+            return True
+        if 0 in case.signs(case(fill(GAPS[term.op], s=s, t=t))):
+            raise Undecided(term)
+        return False
+
+    @rule("same_shape")
+    def _same_shape(self, term: Term) -> bool:
+        return self.case.has_sign(self.case(Term("mismatch", *term.args)), "==")
+
+    @rule("whole")
+    def _whole(self, term: Term) -> bool:
+        return is_whole(self.case(*term.args)) or self.otherwise(term)
 
 
-def _floor(x: Product) -> Product:
-    if not x.is_polynomial:
-        return Product.of(Atom("floor", x))
-    constant = x.expanded.terms.get((), 0)
-    if is_whole(x - Product(constant)):
-        return x - Product(constant - floor(constant))
-    return Product.of(Atom("floor", x - Product(floor(constant)))) - Product(-floor(constant))
+def _atom(op: str, x: Product | Polynomial) -> Product:
+    return Product.of(Term(op, x.term))
+
+
+def _exponential(base: Fraction, exponent: Product) -> Product:
+    summands = exponent.expanded.terms
+    require(base > 0, "a power of a number that is not positive has a varying exponent")
+    require(all(c.denominator == 1 for c in summands.values()), "an exponent has a fraction")
+    result = Product(1)
+    for monomial, c in summands.items():
+        power = Term("pow", terms.number(base), Polynomial({monomial: 1}).term)
+        result *= (Product.of(power) if monomial else Product(base)) ** int(c)
+    return result
 
 
 def is_whole(x: Product) -> bool:
@@ -270,12 +340,15 @@ def is_whole(x: Product) -> bool:
     """
     if not x.is_polynomial or any(atom.op not in _WHOLE for atom in x.expanded.atoms):
         return False
-    terms = {m: c for m, c in x.expanded.terms.items() if c.denominator != 1}
-    atoms = sorted(Polynomial(terms).atoms)
-    ranges = [range(1 + max(m.count(atom) for m in terms)) for atom in atoms]
+    broken = {m: c for m, c in x.expanded.terms.items() if c.denominator != 1}
+    atoms = sorted(Polynomial(broken).atoms)
+    ranges = [range(1 + max(m.count(atom) for m in broken)) for atom in atoms]
+    if (count := prod(map(len, ranges))) > 10_000:
+        return False
+    spend(count * sum(3 + len(m) for m in broken))
     points = (dict(zip(atoms, values, strict=True)) for values in product(*ranges))
-    return prod(map(len, ranges)) <= 10_000 and all(
-        sum(c * prod(point[atom] for atom in m) for m, c in terms.items()).denominator == 1
+    return all(
+        sum(c * prod(point[atom] for atom in m) for m, c in broken.items()).denominator == 1
         for point in points
     )
 
@@ -284,6 +357,7 @@ def _primes(size: Fraction) -> list[tuple[Polynomial, int]]:
     """A positive number as powers of whole numbers, which are primes unless they are large."""
     found: dict[int, int] = {}
     for rest, k in (size.numerator, 1), (size.denominator, -1):
+        spend(rest.bit_length() * (1 + rest.bit_length() // 1000))
         for divisor in range(2, min(rest, 1000)):
             while rest % divisor == 0:
                 rest //= divisor

@@ -4,42 +4,38 @@ A proof of a goal in a case is a list of steps, each of which narrows the case o
 known in it. After the last, the case must be impossible, or the goal must come out true.
 """
 
+import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from .algebra import ONE, Polynomial, Rational
-from .facts import instance
+from .facts import LEMMAS, arguments_of, instance, parameters_of
 from .knowledge import SIGNS, NoValue, Undecided, signs_of_product
-from .language import (
-    Expr,
-    InvalidCertificate,
-    fill,
-    name,
-    number,
-    parse,
-    parts,
-    require,
-    substitute,
-)
-from .meaning import KINDS, Case
+from .language import InvalidCertificate, Term, fill, parse, require, terms
+from .meaning import KINDS, Case, P, Q, Scope
 from .order import Order
-from .sums import SUMS, plainest, sizes_in
+from .sums import plainest, sizes_in
+from .work import metered, spend
 
+LEMMA_PROOFS = Path(__file__).with_name("lemmas.json")
 ROUTES = {
     "meet": "sign*(FP + FQ - 2*Fmeet)",
     "join": "sign*(2*Fjoin - FP - FQ)",
     "lighter": "min(sign*(FP + FQ - 2*Fmeet), sign*(2*Fjoin - FP - FQ))",
 }
 """The weight of two chains from P to Q, where `sign` is 1 if the weight F rises, and else −1."""
-_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", ">=": "<", ">": "<=", "!=": "=="}
+_OPPOSITES = {"lt": "ge", "le": "gt", "eq": "ne", "ge": "lt", "gt": "le", "ne": "eq"}
+_SUM_SIGNS = {">=": "ge", ">": "gt"}
 
 
 class Task(NamedTuple):
     """Something to prove."""
 
     case: Case
-    goal: Expr
+    goal: Term
 
 
 def check_proof(task: Task, steps: Any) -> None:
@@ -59,83 +55,108 @@ def check_proof(task: Task, steps: Any) -> None:
 def after(task: Task, step: Any) -> Case:
     """Check one step, and give the case that remains."""
     case = task.case
+    spend(50)
     match step:
         case {"suppose": text, "proof": steps}:
-            check_proof(Task(case.assuming(parse(text)), task.goal), steps)
-            return case.assuming(opposite(parse(text)))
-        case {"fact": fact, "of": list(arguments)}:
-            return with_fact(case, fact, [parse(text) for text in arguments])
+            condition = parse(text, "truth")
+            check_proof(Task(case.assuming(condition), task.goal), steps)
+            return case.assuming(opposite(condition))
+        case {"fact": fact, "of": list(texts)}:
+            return with_fact(case, fact, arguments_of(fact, texts))
         case {"sum": text, "is": relation, "given": list(given), "proof": steps}:
-            check_proof(each_term(case, parse(text), relation, list(map(parse, given))), steps)
-            return with_sum(case, parse(text), relation)
+            total, *others = (parse(each, "number") for each in (text, *given))
+            check_proof(each_term(case, total, relation, others), steps)
+            return with_sum(case, total, relation)
         case {"distance": text, "order": order, "route": route, "proofs": proofs}:
-            tasks, case = with_distance(case, parse(text), order, route)
+            tasks, case = with_distance(case, parse(text, "number"), order, route)
             for each, steps in zip(tasks, proofs, strict=True):
                 check_proof(each, steps)
             return case
-        case {"absurd": list(terms)}:
-            return _without_case(case, terms)
+        case {"absurd": list(summands)}:
+            return _without_case(case, summands)
     raise InvalidCertificate("a step is of no known kind")
 
 
-def opposite(condition: Expr) -> Expr:
+def opposite(condition: Term) -> Term:
     """The negation."""
     if condition.op in _OPPOSITES:
-        return Expr(_OPPOSITES[condition.op], *condition.args)
-    return condition.args[0] if condition.op == "not" else Expr("not", condition)
+        return Term(_OPPOSITES[condition.op], *condition.args)
+    return condition.args[0] if condition.op == "not" else Term("not", condition)
 
 
-def with_fact(case: Case, fact: str, arguments: Sequence[Expr]) -> Case:
+def with_fact(case: Case, fact: str, arguments: Sequence[Term]) -> Case:
     """The case with the conclusion of a fact, whose premise must be known."""
     premise, conclusion = instance(fact, arguments)
     require(case.truth(premise), f"the premise of the fact {fact!r} is false")
+    case.cited.add(fact)
     return case.assuming(conclusion)
 
 
-def each_term(case: Case, total: Expr, relation: str, given: Sequence[Expr]) -> Task:
+def lemma_task(name: str) -> Task:
+    """That a lemma holds for all values of its parameters."""
+    parameters = parameters_of(name)
+    scope = Scope({x.text: "real" for x in parameters if x.sort == "number"}, {})
+    case = Case(Order(x for x in parameters if x.sort == "partition"), scope)
+    premise, conclusion = instance(name, parameters)
+    return Task(case, Term("or", Term("not", premise), conclusion))
+
+
+def axioms_behind(facts: Iterable[str]) -> set[str]:
+    """The axioms among these facts, and those that the lemmas among them rest on."""
+    return set().union(*(_check_lemma(fact) if fact in LEMMAS else [fact] for fact in facts))
+
+
+@cache
+def _check_lemma(name: str) -> set[str]:
+    """A lemma that rested on itself would be checked without end, and so be rejected."""
+    task = lemma_task(name)
+    with metered(lambda steps: None):  # This work is the same whatever the certificate.
+        check_proof(task, json.loads(LEMMA_PROOFS.read_bytes())[name])
+    return axioms_behind(task.case.cited)
+
+
+def each_term(case: Case, total: Term, relation: str, given: Sequence[Term]) -> Task:
     """That any one term of a sum is >= 0, or > 0. No term of a `given` sum exceeds that sum."""
-    require(case.member is None and total.op in SUMS, f"the terms of {total} cannot be taken")
+    require(case.member is None and total.op in terms.SUMS, "the terms of no sum can be taken here")
     *place, body = (total := plainest(total)).args
     require(relation == ">=" or (relation == ">" and not place), f"no sum is shown {relation} 0")
-    goal = Expr(relation, body, number(0))
+    goal = Term(_SUM_SIGNS[relation], body, terms.ZERO)
+    require(all(other.op in terms.SUMS for other in given), "what is given is no sum")
     for other in map(plainest, given):
         is_alike = other in case.unsigned_sums and list(other.args[:-1]) == place
-        require(is_alike, f"{other} is not known to have no negative term here")
-        goal = Expr("or", Expr(">", other.args[-1], other), goal)
+        require(is_alike, "a given sum is not known to have no negative term here")
+        goal = Term("or", Term("gt", other.args[-1], other), goal)
     inner = case.copy()
     inner.member = total
     return Task(inner, goal)
 
 
-def with_sum(case: Case, total: Expr, relation: str) -> Case:
+def with_sum(case: Case, total: Term, relation: str) -> Case:
     """The case once `each_term` is proved."""
-    case = case.assuming(Expr(relation, total, number(0)))
+    case = case.assuming(Term(_SUM_SIGNS[relation], total, terms.ZERO))
     case.unsigned_sums += (plainest(total),)
     return case
 
 
-def with_distance(case: Case, weight: Expr, order: str, route: str) -> tuple[list[Task], Case]:
+def with_distance(case: Case, weight: Term, order: str, route: str) -> tuple[list[Task], Case]:
     """What makes a route a lightest path under a weight, and the case once that is proved.
 
     If the weight is strictly monotone, each chain weighs the difference between its ends, so the
     route is a path of weight D. D is 0 from P to P. If no edge changes D by more than the edge's
     weight, no path is lighter. The weight is an expression in `_`.
     """
-    names = {part.args[0] for part in parts(weight) if part.op == "name"}
-    allowed = {"_", "n", "pi", "size", "row", "column", "top", "bottom", "True", "False"}
-    is_closed = names <= allowed | set(case.weights) and not sizes_in(weight)
-    is_closed &= all(part.op != "distance" for part in parts(weight))
-    require(is_closed, f"the weight {weight} depends on more than its partition")
+    outside = {part.op for part in terms.walk(weight)} & {"var", "real", "count", "distance"}
+    require(not outside and not sizes_in(weight), "a weight depends on more than its partition")
 
-    def f(term: str) -> Expr:
-        return substitute(weight, {"_": parse(term)})
+    def f(partition: str) -> Term:
+        return terms.substitute(weight, {terms.WEIGHED: parse(partition, "partition")})
 
-    sign = number(KINDS["rise"][order])
+    sign, R = terms.number(KINDS["rise"][order]), terms.var("R")
     form = fill(ROUTES[route], sign=sign, FP=f("P"), FQ=f("Q"), Fmeet=f("P & Q"), Fjoin=f("P | Q"))
     values = {"edge": fill("sign*(y - x)", sign=sign, x=f("Q"), y=f("R")), "here": form}
-    values["there"] = substitute(form, {"Q": name("R")})
+    values["there"] = terms.substitute(form, {Q: R})
     # An edge is a pair Q < R with one block fewer in R.
-    edge = Case(Order(map(name, "PQR"), [(name("Q"), name("R"))]), [], case.weights)
+    edge = Case(Order([P, Q, R], [(Q, R)]), Scope({}, case.scope.weights), case.cited)
     edge = edge.assuming(parse("not same(Q, R)")).assuming(parse("blocks(Q) == blocks(R) + 1"))
     goals = "edge > 0", "there - here <= edge", "here - there <= edge"
     known = case.copy()
@@ -143,19 +164,20 @@ def with_distance(case: Case, weight: Expr, order: str, route: str) -> tuple[lis
     return [Task(edge, fill(goal, **values)) for goal in goals], known
 
 
-def _without_case(case: Case, terms: list[Any]) -> Case:
+def _without_case(case: Case, summands: list[Any]) -> Case:
     """Terms that add up to 0, of which none is negative and one is positive."""
     products, is_positive = [], False
-    for term in terms:
-        multiplier = case.constant(parse(term["multiplier"]))
-        require(type(term["factors"]) is list, "the factors of a term are a list")
-        factors = Counter(map(parse, term["factors"]))
-        values = [(case.value(factor), k) for factor, k in factors.items()]
+    for summand in summands:
+        multiplier = case.constant(parse(summand["multiplier"], "number"))
+        require(type(summand["factors"]) is list, "the factors of a term are a list")
+        factors = Counter(parse(text, "number") for text in summand["factors"])
+        values = [(case(factor), k) for factor, k in factors.items()]
         powers = [(case.signs(x) & case.signs_of_polynomial(x.expanded), k) for x, k in values]
         signs = signs_of_product(multiplier, powers)
-        require(signs <= SIGNS[">="], f"{multiplier} times {list(factors)} may be negative")
+        if not signs <= SIGNS[">="]:
+            raise InvalidCertificate(f"{multiplier} times {list(factors)} may be negative")
         is_positive |= 0 not in signs
-        products.append((multiplier, [case.value(x).expanded for x in factors.elements()]))
+        products.append((multiplier, [case(x).expanded for x in factors.elements()]))
     require(is_positive, "no term of a contradiction is positive")
     require(not _expanded(products).terms, "the terms of a contradiction do not add up to 0")
     case = case.copy()

@@ -12,15 +12,14 @@ from functools import lru_cache
 from math import comb, prod
 from typing import Protocol
 
-from .algebra import Atom, Polynomial, Product
-from .knowledge import SIGNS
-from .language import Expr, fill, name, number, parse, require
+from .algebra import Arithmetic, Polynomial, Product
+from .knowledge import COMPARISONS
+from .language import Term, fill, require, terms
 from .order import BOTTOM, TOP, Order
 
-SUMS = ("over_blocks", "over_cells", "over_empty", "over_items")
-SIZE, ROW, COLUMN = map(name, ("size", "row", "column"))
+rule = terms.rule
+SIZE, ROW, COLUMN = terms.SIZE, terms.ROW, terms.COLUMN
 _SIZES = ("block", "row", "column")
-_VARYING = (*_SIZES, "part")
 
 
 class Outside(Protocol):
@@ -28,201 +27,223 @@ class Outside(Protocol):
 
     order: Order
 
-    def value(self, expr: Expr) -> Product: ...
-    def truth(self, condition: Expr) -> bool: ...
+    def __call__(self, term: Term) -> Product: ...
+    def truth(self, condition: Term) -> bool: ...
     def has_sign(self, value: Product, relation: str) -> bool: ...
     def power(self, base: Product, exponent: Fraction) -> Product: ...
     def log(self, x: Product) -> Product: ...
 
 
+class _FreeSizes(terms.Fold[frozenset[Term]]):
+    @rule("size", *_SIZES)
+    def _size(self, term: Term) -> frozenset[Term]:
+        return frozenset([term])
+
+    @rule(*terms.SUMS)
+    def _bound(self, term: Term) -> frozenset[Term]:
+        return frozenset()
+
+    def otherwise(self, term: Term) -> frozenset[Term]:
+        return frozenset().union(*map(self, term.parts))
+
+
 @lru_cache(maxsize=1 << 12)
-def sizes_in(expr: Expr) -> frozenset[Expr]:
-    """The sizes that an expression leaves to the sum around it."""
-    if expr in (SIZE, ROW, COLUMN) or expr.op == "block":
-        return frozenset([expr])
-    inner = () if expr.op in SUMS else expr.args
-    return frozenset().union(*(sizes_in(arg) for arg in inner if isinstance(arg, Expr)))
+def sizes_in(term: Term) -> frozenset[Term]:
+    """The sizes that a term leaves to the sum around it."""
+    return _FreeSizes()(term)
 
 
-def _with_sizes(expr: Expr, sizes: Mapping[Expr, Expr]) -> Expr:
-    if not isinstance(expr, Expr) or not sizes_in(expr):
-        return expr
-    if sizes_in(expr) == {expr}:
-        return sizes.get(expr, expr)
-    return Expr(expr.op, *(_with_sizes(arg, sizes) for arg in expr.args))
+class _WithSizes(terms.Rewriting):
+    """Replaces sizes, but not those of an inner sum."""
+
+    @rule(*terms.SUMS)
+    def _bound(self, term: Term) -> Term:
+        return term
 
 
-def plainest(total: Expr) -> Expr:
+def plainest(total: Term) -> Term:
     """A sum as one over items or over empty cells."""
-    *terms, body = total.args
-    blocks = [Expr("block", term) for term in terms]
-    require(
-        len(terms) == {"over_items": 0, "over_blocks": 1}.get(total.op, 2), f"{total} is no sum"
-    )
+    *partitions, body = total.args
+    blocks = [Term("block", partition) for partition in partitions]
     if total.op == "over_empty":
-        require(sizes_in(body) <= {ROW, COLUMN}, f"{total} has a size that it does not define")
+        require(sizes_in(body) <= {ROW, COLUMN}, "a sum has a size that it does not define")
         return total
     if total.op == "over_cells":
-        cell = Expr("block", Expr("&", *terms))
-        body = _with_sizes(Expr("/", body, SIZE), {SIZE: cell, ROW: blocks[0], COLUMN: blocks[1]})
+        cell = Term("block", Term("meet", *partitions))
+        body = _WithSizes({SIZE: cell, ROW: blocks[0], COLUMN: blocks[1]})(Term("div", body, SIZE))
     elif total.op == "over_blocks":
-        body = _with_sizes(Expr("/", body, SIZE), {SIZE: blocks[0]})
-    require(
-        all(x.op == "block" for x in sizes_in(body)), f"{total} has a size that it does not define"
-    )
-    return Expr("over_items", body)
+        body = _WithSizes({SIZE: blocks[0]})(Term("div", body, SIZE))
+    is_closed = all(x.op == "block" for x in sizes_in(body))
+    require(is_closed, "a sum has a size that it does not define")
+    return Term("over_items", body)
 
 
-def sum_over(outside: Outside, total: Expr) -> Product:
+def sum_over(outside: Outside, total: Term) -> Product:
     """The value of a sum."""
-    *terms, body = plainest(total).args
-    term = _Term(outside).value(body)
-    fixed, varying = _separated(term)
+    *partitions, body = plainest(total).args
+    fixed, varying = _separated(_Summand(outside)(body))
     divisors = {factor: k for factor, k in varying.powers.items() if k < 0}
     sums = []
     for monomial, c in (varying * Product(1, divisors) ** -1).expanded.terms.items():
-        powers = Counter(atom for atom in monomial if atom.op in _VARYING)
+        powers = Counter(atom for atom in monomial if sizes_in(atom))
         powers.update({atom: k for factor, k in divisors.items() for atom in factor.atoms})
-        rest = Polynomial({tuple(atom for atom in monomial if atom.op not in _VARYING): c})
+        rest = Polynomial({tuple(atom for atom in monomial if not sizes_in(atom)): c})
         unit = {atom: k for atom, k in powers.items() if k}
-        summed = _over_empty(outside, terms, unit) if terms else _over_items(outside, unit)
-        sums.append(Product.of(rest) * summed)
+        if partitions:
+            sums.append(Product.of(rest) * _over_empty(outside, partitions, unit))
+        else:
+            sums.append(Product.of(rest) * _over_items(outside, unit))
     return fixed * Product.sum(sums)
 
 
-def _product(powers: Mapping[Atom, int]) -> Product:
-    return prod((Product.of(atom) ** k for atom, k in powers.items()), start=Product(1))
+def _product(powers: Mapping[Term, int]) -> Term:
+    return prod((Product.of(atom) ** k for atom, k in powers.items()), start=Product(1)).term
 
 
-def _over_items(outside: Outside, powers: Mapping[Atom, int]) -> Product:
+def _over_items(outside: Outside, powers: Mapping[Term, int]) -> Product:
     match list(powers.items()):
         case []:
-            return outside.value(name("n"))
-        case [(atom, 1)] if atom.op == "part" and atom.args[0].op == "log":
-            if (inner := atom.args[0].args[0]).op == "block":
-                return outside.value(fill("n*(log(n) - entropy(t))", t=inner.args[0]))
-        case [(atom, -1)]:
-            return outside.value(Expr("blocks", *atom.args))
-        case [(atom, k)] if atom.op == "block" and 0 < k < 32:
+            return outside(terms.N)
+        case [(Term("log", (Term("block", (partition,)),)), 1)]:
+            return outside(fill("n*(log(n) - entropy(t))", t=partition))
+        case [(Term("block", (partition,)), -1)]:
+            return outside(Term("blocks", partition))
+        case [(Term("block", (partition,)), k)] if 0 < k < 32:
             # size**(k + 1) counts lists of items of a block, by the set of j items that they use.
-            counts = [name("n"), *(Expr("tuples", number(j), *atom.args) for j in range(2, k + 2))]
+            sets = (Term("tuples", terms.number(j), partition) for j in range(2, k + 2))
             return Product.sum(
-                outside.value(count)
+                outside(count)
                 * Product(sum((-1) ** (j - i) * comb(j, i) * i ** (k + 1) for i in range(j + 1)))
-                for j, count in enumerate(counts, 1)
+                for j, count in enumerate([terms.N, *sets], 1)
             )
-    return Product.of(Atom("over_items", _product(powers)))
+    return Product.of(Term("over_items", _product(powers)))
 
 
-def _over_empty(outside: Outside, terms: list[Expr], powers: Mapping[Atom, int]) -> Product:
-    s, t = map(outside.order.simplest, terms)
-    sides = []
-    for size in ROW, COLUMN:
-        own = {atom: k for atom, k in powers.items() if sizes_in(parse(atom)) == {size}}
-        sides.append((own, _with_sizes(parse(repr(_product(own))), {size: SIZE})))
-    if sum(len(own) for own, _ in sides) < len(powers):
-        return Product.of(Atom("over_empty", s, t, _product(powers)))
-    every = Expr("*", Expr("over_blocks", s, sides[0][1]), Expr("over_blocks", t, sides[1][1]))
-    return outside.value(every) - outside.value(
-        Expr("over_cells", s, t, parse(repr(_product(powers))))
-    )
+def _over_empty(outside: Outside, partitions: list[Term], powers: Mapping[Term, int]) -> Product:
+    s, t = map(outside.order.simplest, partitions)
+    if any(len(sizes_in(atom)) > 1 for atom in powers):
+        return Product.of(Term("over_empty", s, t, _product(powers)))
+    every = Product(1)
+    for partition, size in (s, ROW), (t, COLUMN):
+        own = _product({atom: k for atom, k in powers.items() if size in sizes_in(atom)})
+        every *= outside(Term("over_blocks", partition, _WithSizes({size: SIZE})(own)))
+    return every - outside(Term("over_cells", s, t, _product(powers)))
 
 
 def _separated(value: Product) -> tuple[Product, Product]:
     """The factors that are the same in each term of the sum, and the others."""
-    varying = {f: k for f, k in value.powers.items() if any(x.op in _VARYING for x in f.atoms)}
+    varying = {f: k for f, k in value.powers.items() if any(map(sizes_in, f.atoms))}
     fixed = {factor: k for factor, k in value.powers.items() if factor not in varying}
     return Product(value.scale, fixed), Product(1, varying)
-
-
-def _part(expr: Expr) -> Product:
-    """An expression that is left whole."""
-    return Product.of(
-        Atom("part", expr, text=f"({expr})" if expr.op in ("/", "**", "if") else expr.text)
-    )
 
 
 def _is_size(factor: Polynomial) -> bool:
     return factor.atom is not None and factor.atom.op in _SIZES
 
 
-class _Term:
+class _Summand(Arithmetic):
     """The value of a term of a sum. Only sizes, which are positive, get negative powers."""
 
     def __init__(self, outside: Outside) -> None:
-        self.outside = outside
+        super().__init__()
+        self.outside, self.truth = outside, _CommonTruth(self)
 
-    def value(self, expr: Expr) -> Product:
-        if not sizes_in(expr):
-            return self.outside.value(expr)
-        match expr.op, expr.args:
-            case "name", (text,):
-                return Product.of(Atom(text, text=text))
-            case "block", (term,):
-                if (term := self.outside.order.simplest(term)) in (TOP, BOTTOM):
-                    return self.outside.value(name("n")) if term is TOP else Product(1)
-                return Product.of(Atom("block", term))
-            case "+", terms:
-                return Product.sum(map(self.value, terms))
-            case "neg", (x,):
-                return -self.value(x)
-            case "*", (x, y):
-                return self.value(x) * self.value(y)
-            case "/", (x, y):
-                return self.value(x) * self._inverse(self.value(y))
-            case "**", (x, y) if not self.value(y).powers and self.value(y).scale.denominator == 1:
-                k = int(self.value(y).scale)
-                return (self._inverse(self.value(x)) if k < 0 else self.value(x)) ** abs(k)
-            case "log", (x,) if all(map(_is_size, _separated(self.value(x))[1].powers)):
-                fixed, varying = _separated(self.value(x))
-                logs = (_part(parse(f"log({f})")) * Product(k) for f, k in varying.powers.items())
-                return Product.sum([self.outside.log(fixed), *logs])
-            case "if", (test, then, otherwise):
-                if (truth := self._truth(test)) is not None:
-                    return self.value(then if truth else otherwise)
-                simplest = self.outside.order.simplest
-                blocks = (size for size in sizes_in(expr) if size.op == "block")
-                return _part(
-                    _with_sizes(expr, {x: Expr("block", simplest(*x.args)) for x in blocks})
-                )
-        args = [parse(repr(self.value(arg))) for arg in expr.args]
-        if expr.op in ("min", "max"):
-            require(len(args) == 2, f"{expr} needs two numbers")
+    def __call__(self, term: Term) -> Product:
+        return super().__call__(term) if sizes_in(term) else self.outside(term)
+
+    @rule("row", "column")
+    def _margin(self, term: Term) -> Product:
+        return Product.of(term)
+
+    @rule("block")
+    def _block(self, term: Term) -> Product:
+        if (partition := self.outside.order.simplest(*term.args)) in (TOP, BOTTOM):
+            return self.outside(terms.N) if partition is TOP else Product(1)
+        return Product.of(Term("block", partition))
+
+    @rule("div")
+    def _quotient(self, term: Term) -> Product:
+        return self(term.args[0]) * self._inverse(self(term.args[1]))
+
+    @rule("pow")
+    def _power(self, term: Term) -> Product:
+        base, exponent = map(self, term.args)
+        if exponent.powers or exponent.scale.denominator != 1:
+            return self._whole(term)
+        k = int(exponent.scale)
+        return (self._inverse(base) if k < 0 else base) ** abs(k)
+
+    @rule("log")
+    def _log(self, term: Term) -> Product:
+        fixed, varying = _separated(self(*term.args))
+        if not all(map(_is_size, varying.powers)):
+            return self._whole(term)
+        logs = (Product.of(Term("log", f.term)) * Product(k) for f, k in varying.powers.items())
+        return Product.sum([self.outside.log(fixed), *logs])
+
+    @rule("if")
+    def _branch(self, term: Term) -> Product:
+        test, then, otherwise = term.args
+        if (truth := self.truth(test)) is not None:
+            return self(then if truth else otherwise)
+        simplest = self.outside.order.simplest
+        blocks = {x: Term("block", simplest(*x.args)) for x in sizes_in(term) if x.op == "block"}
+        return Product.of(_WithSizes(blocks)(term))
+
+    @rule("min", "max", "exp", "acos", "floor")
+    def _whole(self, term: Term) -> Product:
+        """An operation that is left as an atom, with its arguments in normal form."""
+        args = [self(arg).term for arg in term.args]
+        if term.op in ("min", "max"):
             if args[0] is args[1]:
-                return self.value(args[0])
-            args.sort(key=repr)
-        else:
-            require(expr.op in ("**", "log", "exp", "acos", "floor"), f"{expr} is no number")
-        simple = Expr(expr.op, *args)
-        return _part(simple) if sizes_in(simple) else self.outside.value(simple)
+                return self(args[0])
+            args.sort()
+        simple = Term(term.op, *args)
+        return Product.of(simple) if sizes_in(simple) else self.outside(simple)
 
     def _inverse(self, value: Product) -> Product:
         fixed, varying = _separated(value)
         result = self.outside.power(fixed, Fraction(-1))
         for factor, k in varying.powers.items():
-            is_size = _is_size(factor)
-            result *= Product(1, {factor: -k}) if is_size else _part(parse(f"1/({factor})")) ** k
+            if _is_size(factor):
+                result *= Product(1, {factor: -k})
+            else:
+                result *= Product.of(Term("div", terms.ONE, factor.term)) ** k
         return result
 
-    def _truth(self, condition: Expr) -> bool | None:
-        """The truth of a condition, if it is plainly the same in every term."""
-        if not sizes_in(condition):
-            return self.outside.truth(condition)
-        if condition.op == "if":
-            truth = self._truth(condition.args[0])
-            return None if truth is None else self._truth(condition.args[2 - truth])
-        if condition.op == "not":
-            truth = self._truth(*condition.args)
-            return None if truth is None else not truth
-        if condition.op in ("and", "or"):
-            for part in condition.args:
-                if (truth := self._truth(part)) is None or truth == (condition.op == "or"):
-                    return truth
-            return condition.op == "and"
-        require(condition.op in SIGNS, f"{condition} is no condition")
-        fixed, varying = _separated(self.value(condition.args[0]) - self.value(condition.args[1]))
+
+class _CommonTruth(terms.Fold[bool | None]):
+    """The truth of a condition if it is plainly the same in every term of a sum, or else None."""
+
+    def __init__(self, summand: _Summand) -> None:
+        super().__init__()
+        self.summand = summand
+
+    def __call__(self, term: Term) -> bool | None:
+        return super().__call__(term) if sizes_in(term) else self.summand.outside.truth(term)
+
+    @rule("if")
+    def _branch(self, term: Term) -> bool | None:
+        test, then, otherwise = term.args
+        return None if self(test) is None else self(then if self(test) else otherwise)
+
+    @rule("not")
+    def _negation(self, term: Term) -> bool | None:
+        return None if self(*term.args) is None else not self(*term.args)
+
+    @rule("and", "or")
+    def _connective(self, term: Term) -> bool | None:
+        for part in term.args:
+            if self(part) is None or self(part) == (term.op == "or"):
+                return self(part)
+        return term.op == "and"
+
+    @rule(*COMPARISONS)
+    def _comparison(self, term: Term) -> bool | None:
+        left, right = map(self.summand, term.args)
+        fixed, varying = _separated(left - right)
         is_positive = all(
             min(factor.terms.values()) > 0 and all(atom.op in _SIZES for atom in factor.atoms)
             for factor in varying.powers
         )
-        return self.outside.has_sign(fixed, condition.op) if is_positive else None
+        return self.summand.outside.has_sign(fixed, COMPARISONS[term.op]) if is_positive else None

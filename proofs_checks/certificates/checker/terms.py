@@ -1,0 +1,1 @@
+../../../exact/terms.py

@@ -17,6 +17,11 @@ class Theorem:
     statement: str
     """What the checker says is proved."""
 
+    @property
+    def axioms(self) -> tuple[str, ...]:
+        """The names of the facts that the proof takes as given, also by way of lemmas."""
+        return tuple(self.document["axioms"])
+
     def to_json(self) -> dict[str, Any]:
         """The document that `check_certificate` reads. Rational numbers are text."""
         return deepcopy(self.document)

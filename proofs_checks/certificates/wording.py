@@ -6,11 +6,12 @@ from fractions import Fraction
 from itertools import groupby
 from typing import Any, TypeAlias
 
+from exact.terms import Term
 from proofs_checks.certificates.checker.algebra import Polynomial
 from proofs_checks.certificates.checker.every_n import tasks_of
-from proofs_checks.certificates.checker.facts import instance
+from proofs_checks.certificates.checker.facts import arguments_of, instance
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided
-from proofs_checks.certificates.checker.language import Expr, InvalidCertificate, parse
+from proofs_checks.certificates.checker.language import InvalidCertificate, parse
 from proofs_checks.certificates.checker.meaning import Case
 from proofs_checks.certificates.checker.steps import (
     Task,
@@ -86,16 +87,16 @@ def _told(task: Task, steps: list[Any], names: _Names) -> Iterator[str]:
 
 def _fact(case: Case, step: Any, names: _Names) -> tuple[Case, list[str]]:
     """The case with a fact, which is either stated or given a short name."""
-    arguments = list(map(parse, step["of"]))
+    arguments = arguments_of(step["fact"], step["of"])
     conclusion, short = instance(step["fact"], arguments)[1], _short_name(step["fact"], step["of"])
     difference = _difference(case, conclusion)
-    names[difference.scaled(-1) if "<" in conclusion.op else difference] = short
+    names[difference.scaled(-1) if conclusion.op in ("lt", "le") else difference] = short
     lines = [] if short else [f"{_typeset(conclusion.text)}  [{step['fact']}]"]
     return with_fact(case, step["fact"], arguments), lines
 
 
 def _supposition(
-    task: Task, condition: Expr, step: Any, is_last: bool, names: _Names
+    task: Task, condition: Term, step: Any, is_last: bool, names: _Names
 ) -> Iterator[str]:
     case, otherwise = task.case.assuming(condition), _typeset(opposite(condition).text)
     *facts, last = step["proof"] or [{}]
@@ -104,15 +105,15 @@ def _supposition(
         for fact in facts:
             case, lines = _fact(case, fact, names)
             yield from lines
-        side = _difference(case, condition) if condition.op in ("<", "<=", ">", ">=") else None
-        side = side.scaled(-1) if side and ">" in condition.op else side
+        side = _difference(case, condition) if condition.op in ("lt", "le", "gt", "ge") else None
+        side = side.scaled(-1) if side and condition.op in ("gt", "ge") else side
         said = _identity(case, last["absurd"], names, side)
         left, _, right = said.partition(" = ")
         if left == right and not is_last:
             yield f"So {otherwise}."
         elif side and said.startswith(own := f"{_typeset(repr(side))} = "):
             words = f"The difference is {said.removeprefix(own)}" if is_last else said
-            yield f"{words}, which is {'positive' if '=' in condition.op else 'not negative'}."
+            yield f"{words}, which is {'positive' if condition.op in ('le', 'ge') else 'not negative'}."
         else:
             yield f"So {otherwise}, since otherwise the two sides of {said} differ in sign."
     elif not step["proof"]:
@@ -129,13 +130,13 @@ def _holds_already(case: Case, step: Any) -> bool:
     if "fact" not in step:
         return False
     try:
-        with_fact(case, step["fact"], list(map(parse, step["of"])))
+        with_fact(case, step["fact"], arguments_of(step["fact"], step["of"]))
     except (InvalidCertificate, NoValue, Undecided):
         return False
     return True
 
 
-def _distance(tasks: list[Task], step: Any, form: Expr) -> Iterator[str]:
+def _distance(tasks: list[Task], step: Any, form: Term) -> Iterator[str]:
     closed = re.sub(r"^1\*", "", form.text).replace("(-1)*", "-")
     yield _typeset(f"Under the weight {step['distance']}, the path distance is D(P, Q) = {closed}.")
     yield f"  D(P, P) = 0, and two chains {_ROUTES[step['route']]} weigh D. Let R cover Q."
@@ -148,8 +149,8 @@ def _distance(tasks: list[Task], step: Any, form: Expr) -> Iterator[str]:
         yield from _indented([goal, *_indented(_told(task, proof, {}))])
 
 
-def _difference(case: Case, comparison: Expr) -> Polynomial:
-    return (case.value(comparison.args[0]) - case.value(comparison.args[1])).expanded
+def _difference(case: Case, comparison: Term) -> Polynomial:
+    return (case(comparison.args[0]) - case(comparison.args[1])).expanded
 
 
 def _short_name(fact: str, arguments: list[str]) -> str:
@@ -173,7 +174,7 @@ def _identity(case: Case, terms: list[Any], names: _Names, side: Polynomial | No
     rows = []
     equations: dict[str, None] = {}
     for term in terms:
-        values = {text: case.value(parse(text)) for text in term["factors"]}
+        values = {text: case(parse(text)) for text in term["factors"]}
         factors = [values[text].expanded for text in term["factors"]]
         if zeros := [x.expanded for x in values.values() if case.signs(x) == SIGNS["=="]]:
             equations[names.get(zeros[0]) or _typeset(repr(zeros[0]))] = None

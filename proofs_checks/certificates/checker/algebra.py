@@ -11,7 +11,7 @@ from math import gcd, lcm
 from operator import attrgetter
 from typing import TypeAlias
 
-from .language import Term, require, terms
+from .language import InvalidCertificate, Term, require, terms
 from .work import spend
 
 HIGHEST_POWER, MOST_BITS = 64, 100_000
@@ -227,6 +227,9 @@ class Product:
 
 class Arithmetic(terms.Fold[Product]):
     """The rules that need no knowledge of any sign."""
+
+    def otherwise(self, term: Term) -> Product:
+        raise InvalidCertificate(f"{term} is no number that has a meaning here")
 
     @terms.rule("const")
     def _constant(self, term: Term) -> Product:

@@ -112,9 +112,6 @@ class Case(Knowledge, Arithmetic):
         """Whether a condition holds, read from left to right as Python does."""
         return _Truth(self, self._truths)(condition)
 
-    def otherwise(self, term: Term) -> Product:
-        raise InvalidCertificate(f"{term} is no number that has a meaning here")
-
     @rule("div")
     def _quotient(self, term: Term) -> Product:
         return self(term.args[0]) * self.power(self(term.args[1]), Fraction(-1))

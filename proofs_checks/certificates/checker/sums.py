@@ -14,7 +14,7 @@ from typing import Protocol
 
 from .algebra import Arithmetic, Polynomial, Product
 from .knowledge import COMPARISONS
-from .language import Term, fill, require, terms
+from .language import InvalidCertificate, Term, fill, require, terms
 from .order import BOTTOM, TOP, Order
 
 rule = terms.rule
@@ -218,6 +218,9 @@ class _CommonTruth(terms.Fold[bool | None]):
     def __init__(self, summand: _Summand) -> None:
         super().__init__()
         self.summand = summand
+
+    def otherwise(self, term: Term) -> bool | None:
+        raise InvalidCertificate(f"{term} is no condition on the terms of a sum")
 
     def __call__(self, term: Term) -> bool | None:
         return super().__call__(term) if sizes_in(term) else self.summand.outside.truth(term)

@@ -1,14 +1,16 @@
 """Splitting a goal into cases, until it is true in each or the case can be refuted."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
-from proofs_checks.certificates.checker.algebra import Polynomial
+from exact.budget import Budget
+from exact.terms import Term, walk
+from proofs_checks.certificates.checker.algebra import Polynomial, operand
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided, signs_of_product
-from proofs_checks.certificates.checker.language import Expr, InvalidCertificate, parse, parts
+from proofs_checks.certificates.checker.language import InvalidCertificate
 from proofs_checks.certificates.checker.meaning import KINDS, Case
 from proofs_checks.certificates.checker.steps import (
     ROUTES,
@@ -17,12 +19,12 @@ from proofs_checks.certificates.checker.steps import (
     opposite,
     with_distance,
 )
-from proofs_checks.certificates.search.budget import Budget, Stuck
 from proofs_checks.certificates.search.constraints import (
     RELATIONS,
     Constraint,
     Step,
-    Term,
+    Summand,
+    compared,
     linear_refutation,
     sharpened,
 )
@@ -34,6 +36,13 @@ Tactic: TypeAlias = Callable[["Branch"], list[Step] | None]
 """A way to refute a case, or to split it into easier ones. None if it has nothing to offer."""
 
 
+class Stuck(Exception):
+    """A case could not be ruled out. `point` gives atoms values that no fact excludes."""
+
+    def __init__(self, point: Mapping[Term, float] | None = None) -> None:
+        self.point = point
+
+
 class NoRoute(Exception):
     """A path distance could not be given a closed form. The text says why."""
 
@@ -43,12 +52,12 @@ class Branch:
     """One case of a goal, and what the search has done on the way to it."""
 
     case: Case
-    goal: Expr
+    goal: Term
     instances: Instances
     tactics: tuple[Tactic, ...]
     done: frozenset[Hashable] = frozenset()
     """What the tactics have tried, and the constraints that say no more than others do."""
-    points: list[dict[str, float]] = field(default_factory=list)
+    points: list[dict[Term, float]] = field(default_factory=list)
     """Where the tactics found no contradiction."""
 
     @property
@@ -80,11 +89,10 @@ class Branch:
         targets = [x for x in supposed if degree(with_all_pairs(x.polynomial)) > 1]
         return Coordinates(sharp, targets + supposed[-1:], self.budget, is_wide)
 
-    def supposing(self, condition: Expr | str) -> "Branch":
+    def supposing(self, condition: Term) -> "Branch":
         """The branch in which a condition holds."""
-        read = parse(condition) if isinstance(condition, str) else condition
-        self.budget.spend(300 + 5 * len(read.text))
-        return self.within(self.case.assuming(read))
+        self.budget.spend(200)
+        return self.within(self.case.assuming(condition))
 
     def within(self, case: Case, *done: Hashable) -> "Branch":
         """The branch of a narrower case."""
@@ -132,44 +140,42 @@ class Branch:
                 return steps
         raise Stuck(*self.points[:1])
 
-    def split(self, condition: Expr | str) -> list[Step]:
+    def split(self, condition: Term) -> list[Step]:
         """A proof by two cases. The shorter comes first, as the other then needs no indenting."""
-        read = parse(condition) if isinstance(condition, str) else condition
-        sides = [(side, self.supposing(side).proof()) for side in (read, opposite(read))]
+        sides = [(side, self.supposing(side).proof()) for side in (condition, opposite(condition))]
         (first, inner), (_, rest) = sorted(sides, key=lambda side: _weight(side[1]))
         return [{"suppose": first.text, "proof": inner}, *rest]
 
     def if_needed(self, step: Step, rest: list[Step]) -> list[Step]:
         """The steps, without the first if the others do not rest on it."""
-        self.budget.spend(10 * len(str(rest)))
         try:
             check_proof(Task(self.case, self.goal), rest)
         except InvalidCertificate:
             return [step, *rest]
         return rest
 
-    def _condition(self, question: Undecided) -> Expr:
+    def _condition(self, question: Undecided) -> Term:
         """A split that brings the answer to a question nearer."""
-        if isinstance(question.subject, Expr):
+        if isinstance(question.subject, Term):
             return question.subject
         value, signs_of = question.subject, self.case.signs_of_polynomial
-        factors = sorted(value.powers, key=lambda f: (value.powers[f] > 0, len(f.terms), repr(f)))
+        factors = sorted(value.powers, key=lambda f: (value.powers[f] > 0, len(f.terms), f.term))
         either = [f for f in factors if value.powers[f] % 2 and signs_of(f) >= SIGNS["!="]]
         if either and question.signs not in (SIGNS["=="], SIGNS["!="]):
             if len(either) > 1:
-                sides = [parse(f"{f} {side} 0") for f, side in product(either, "<>")]
+                sides = [compared(f, side) for f, side in product(either, "<>")]
                 closed = (x for x in sides if self.supposing(x).plain_refutation is not None)
                 return next(closed, sides[0])
             others = [(signs_of(f), k) for f, k in value.powers.items() if f not in either]
             (sign,) = signs_of_product(value.scale, others) - {0}
             scale = value.scale if value.powers == {either[0]: 1} else sign
-            return parse(f"{either[0].scaled(scale)} {RELATIONS[question.signs]} 0")
-        return parse(f"{_under_roots(next(f for f in factors if 0 in signs_of(f)))} == 0")
+            return compared(either[0].scaled(scale), RELATIONS[question.signs])
+        return compared(_under_roots(next(f for f in factors if 0 in signs_of(f))), "==")
 
 
 def _under_roots(factor: Polynomial) -> Polynomial:
     is_root = factor.atom is not None and factor.atom.op == "root"
-    return _under_roots(factor.atom.args[0]) if factor.atom and is_root else factor
+    return _under_roots(operand(factor.atom).expanded) if factor.atom and is_root else factor
 
 
 def _weight(steps: list[Step]) -> tuple[int, bool]:
@@ -177,7 +183,7 @@ def _weight(steps: list[Step]) -> tuple[int, bool]:
     return sum("proof" in step for step in steps), not steps
 
 
-def weakest(terms: list[Term]) -> list[Constraint]:
+def weakest(terms: list[Summand]) -> list[Constraint]:
     """The fewest factors that keep a term from being positive, as they may be 0."""
     return min(
         (
@@ -192,7 +198,7 @@ def weakest(terms: list[Term]) -> list[Constraint]:
 def proof_of(task: Task, tactics: tuple[Tactic, ...], instances: Instances) -> list[Step]:
     """Steps that prove a goal, after a closed form for each of its path distances."""
     case, steps = task.case, []
-    for weight in dict.fromkeys(x.args[0] for x in parts(task.goal) if x.op == "distance"):
+    for weight in dict.fromkeys(x.args[0] for x in walk(task.goal) if x.op == "distance"):
         step = next(_routes(case, weight, tactics, instances))
         steps.append(step)
         case = with_distance(case, weight, step["order"], step["route"])[1]
@@ -200,7 +206,7 @@ def proof_of(task: Task, tactics: tuple[Tactic, ...], instances: Instances) -> l
 
 
 def _routes(
-    case: Case, weight: Expr, tactics: tuple[Tactic, ...], instances: Instances
+    case: Case, weight: Term, tactics: tuple[Tactic, ...], instances: Instances
 ) -> Iterator[Step]:
     is_monotone = False
     for some in tactics[:3], tactics:  # A wrong guess should fail quickly.

@@ -7,13 +7,25 @@ from functools import cached_property
 from math import gcd, lcm
 from typing import Any, TypeAlias
 
-from proofs_checks.certificates.checker.algebra import ONE, Atom, Polynomial, Rational
-from proofs_checks.certificates.checker.knowledge import SIGNS, Signs
-from proofs_checks.certificates.search.budget import Budget
+from exact.budget import Budget
+from exact.terms import ZERO, Term
+from proofs_checks.certificates.checker.algebra import (
+    ONE,
+    Polynomial,
+    Rational,
+    index_of,
+)
+from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS, Signs
 from proofs_checks.certificates.search.programme import Column, cancelling
 
 Step: TypeAlias = dict[str, Any]
 RELATIONS = {signs: relation for relation, signs in SIGNS.items()}
+_OPS = {relation: op for op, relation in COMPARISONS.items()}
+
+
+def compared(value: Polynomial | Term, relation: str) -> Term:
+    """The condition `value relation 0`."""
+    return Term(_OPS[relation], value if isinstance(value, Term) else value.term, ZERO)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +54,21 @@ class Constraint:
         return self.polynomial, self.relation
 
     @cached_property
-    def square_roots(self) -> list[Atom]:
+    def square_roots(self) -> list[Term]:
         """The square roots among its atoms."""
-        return [atom for atom in self.polynomial.atoms if atom.op == "root" and atom.args[1] == 2]
+        return [atom for atom in self.polynomial.atoms if atom.op == "root" and index_of(atom) == 2]
 
     @cached_property
     def text(self) -> str:
         """The polynomial in the checker's language."""
-        return repr(self.polynomial)
+        return self.polynomial.term.text
 
 
-Term: TypeAlias = tuple[Rational, Sequence[Constraint]]
+Summand: TypeAlias = tuple[Rational, Sequence[Constraint]]
 POSITIVE_ONE = Constraint(ONE, ">", is_fact=True)
 
 
-def contradiction(terms: Iterable[Term]) -> list[Step]:
+def contradiction(terms: Iterable[Summand]) -> list[Step]:
     """The steps by which products of constraints add up to 0, although one is positive."""
     listed = [(Fraction(multiplier), factors) for multiplier, factors in terms]
     scale = Fraction(
@@ -76,7 +88,7 @@ def contradiction(terms: Iterable[Term]) -> list[Step]:
 
 def linear_terms(
     constraints: Sequence[Constraint], wanted: Iterable[Constraint], budget: Budget
-) -> list[Term] | None:
+) -> list[Summand] | None:
     """Multiples of constraints that add up to 0, and use one of those wanted."""
     chosen = set(wanted)
     usable = [x for x in (*constraints, POSITIVE_ONE) if x.relation != "!="]

@@ -6,30 +6,32 @@ an atom of unknown sign. Variables that are equations are 0, and drop out.
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from math import comb, prod
 from typing import Any, TypeAlias
 
 from flint import fmpq_mpoly_ctx
 
+from exact.budget import Budget
 from exact.numbers.fraction import from_flint, to_flint
-from proofs_checks.certificates.checker.algebra import Atom, Polynomial
-from proofs_checks.certificates.search.budget import Budget
-from proofs_checks.certificates.search.constraints import Constraint, Step, Term, contradiction
+from exact.terms import TOP, N, Term
+from proofs_checks.certificates.checker.algebra import Polynomial, index_of, operand
+from proofs_checks.certificates.search.constraints import Constraint, Step, Summand, contradiction
 
 Poly: TypeAlias = Any
 """One of flint's polynomials."""
 
-_N, _ALL_PAIRS = Atom("n", text="n"), Atom("pairs", text="pairs(top)")
-_ALL_PAIRS_IN_N = Polynomial({(_N, _N): Fraction(1, 2), (_N,): Fraction(-1, 2)})
+_ALL_PAIRS = Term("pairs", TOP)
+_ALL_PAIRS_IN_N = Polynomial({(N, N): Fraction(1, 2), (N,): Fraction(-1, 2)})
 
 
 def with_all_pairs(polynomial: Polynomial) -> Polynomial:
     """The polynomial with n² written as 2·pairs(top) + n, so that pair counts are all linear."""
-    high = {m: c for m, c in polynomial.terms.items() if m.count(_N) > 1}
+    high = {m: c for m, c in polynomial.terms.items() if m.count(N) > 1}
     if not high:
         return polynomial
-    lowered = Polynomial({m[: m.index(_N)] + m[m.index(_N) + 2 :]: c for m, c in high.items()})
+    lowered = Polynomial({m[: m.index(N)] + m[m.index(N) + 2 :]: c for m, c in high.items()})
     rest = Polynomial({m: c for m, c in polynomial.terms.items() if m not in high})
-    square = Polynomial({(_ALL_PAIRS,): 2, (_N,): 1})
+    square = Polynomial({(_ALL_PAIRS,): 2, (N,): 1})
     return with_all_pairs(Polynomial.sum([rest, lowered * square]))
 
 
@@ -128,9 +130,23 @@ class Coordinates:
     def whole(self, x: Constraint) -> Poly:
         """A constraint in the variables."""
         if x not in self._whole:
-            self._whole[x] = self._in_atoms[x].compose(*(self._whole[atom] for atom in self._atoms))
+            atoms = [self._whole[atom] for atom in self._atoms]
+            self._whole[x] = self._composed(self._in_atoms[x], atoms)
             self._budget.spend(5 * len(self._whole[x]))
         return self._whole[x]
+
+    def _composed(self, poly: Poly, values: Sequence[Poly]) -> Poly:
+        """flint cannot be stopped once it has begun, so the most terms are counted first."""
+        highest, width = max(poly.total_degree(), 0), self.ring.nvars()
+        lengths = [len(value) for value in values]
+        most = sum(
+            prod(
+                comb(int(k) + length - 1, int(k)) for k, length in zip(m, lengths, strict=True) if k
+            )
+            for m in poly.monoms()
+        )
+        self._budget.spend(len(poly) + min(most, highest * comb(highest + width, width)) // 20)
+        return poly.compose(*values)
 
     def __getitem__(self, x: Constraint) -> Poly:
         """A constraint in the variables that are not 0."""
@@ -141,7 +157,7 @@ class Coordinates:
 
     def constraint(self, poly: Poly, relation: str = "") -> Constraint:
         """A polynomial in the variables as a constraint."""
-        in_atoms = poly.compose(*(self._in_atoms[x] for x in self.variables))
+        in_atoms = self._composed(poly, [self._in_atoms[x] for x in self.variables])
         self._budget.spend(50 + 30 * len(in_atoms))
         terms = []
         for powers, c in in_atoms.terms():
@@ -159,14 +175,14 @@ class Coordinates:
         """The variables of a monomial."""
         return [x for x, k in zip(self.variables, powers, strict=False) for _ in range(k)]
 
-    def point(self, values: Sequence[float]) -> dict[str, float]:
+    def point(self, values: Sequence[float]) -> dict[Term, float]:
         """The atoms, where the variables have these values."""
         return {
             atom: sum(float(c) * (values[m.index(1)] if any(m) else 1) for m, c in self[x].terms())
             for atom, x in zip(self.atoms, self._atoms, strict=True)
         }
 
-    def contradiction(self, terms: Sequence[Term]) -> list[Step]:
+    def contradiction(self, terms: Sequence[Summand]) -> list[Step]:
         """The steps for terms that add up to 0 where the equations hold."""
         rest = self.ring.constant(0)
         for multiplier, factors in terms:
@@ -191,7 +207,7 @@ def _identities(forms: Iterable[Polynomial]) -> list[Constraint]:
     if _ALL_PAIRS in atoms:
         found.append(Polynomial.sum([Polynomial({(_ALL_PAIRS,): -1}), _ALL_PAIRS_IN_N]))
     for root in (atom for atom in atoms if atom.op == "root"):
-        radicand, index = root.args
+        radicand, index = operand(root).expanded, index_of(root)
         below = with_all_pairs(radicand) if _ALL_PAIRS in atoms else radicand
         found.append(Polynomial.sum([Polynomial({(root,) * index: -1}), below]))
     return [Constraint(polynomial, "==", is_fact=True) for polynomial in found]

@@ -6,25 +6,34 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, permutations
 from math import floor, prod
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from proofs_checks.certificates.checker.algebra import ONE, Atom, Polynomial, Product
+from exact.budget import Budget
+from exact.terms import N, Term, number
+from proofs_checks.certificates.checker.algebra import (
+    ONE,
+    Polynomial,
+    Product,
+    normal_form,
+    operand,
+)
 from proofs_checks.certificates.checker.facts import instance
-from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided
-from proofs_checks.certificates.checker.language import Expr, InvalidCertificate, parse
-from proofs_checks.certificates.checker.meaning import Case, N, is_whole
+from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS, NoValue, Undecided
+from proofs_checks.certificates.checker.language import InvalidCertificate
+from proofs_checks.certificates.checker.meaning import Case, is_whole
 from proofs_checks.certificates.checker.order import BOTTOM, TOP, Order
-from proofs_checks.certificates.search.budget import Budget
+from proofs_checks.certificates.checker.steps import opposite
 from proofs_checks.certificates.search.constraints import Constraint, Step, contradiction
 
-Instance: TypeAlias = tuple[str, Sequence[object]]
+Instance: TypeAlias = tuple[str, Sequence[Term | Polynomial | Product | int]]
 """The name of a fact, and its arguments."""
-Family: TypeAlias = tuple[object, ...]
+Family: TypeAlias = tuple[Any, ...]
 """A function of one partition, such as ("entropy",) or ("tuples", 3)."""
 
 MOST_MEETS, MOST_TERMS, _LONGEST_ROUNDED = 70, 14, 10
-_ALL_PAIRS = N * (N - Product(1))
-_SOME_ITEM = Constraint((N - Product(1)).expanded, ">=", ({"fact": "whole", "of": ["n"]},), True)
+_OTHER_ITEMS = Product.of(N) - Product(1)
+_ALL_PAIRS = Product.of(N) * _OTHER_ITEMS
+_SOME_ITEM = Constraint(_OTHER_ITEMS.expanded, ">=", ({"fact": "whole", "of": ["n"]},), True)
 _OF_ONE_TERM = {
     "smallest and largest": {"smallest", "largest"},
     "largest and the rest": {"smallest", "largest"},
@@ -44,29 +53,30 @@ _OF_ONE_TERM = {
 """The facts that tie one function to others, and the functions that call for each."""
 
 
-def all_atoms(polynomials: Iterable[Polynomial]) -> list[Atom]:
+def all_atoms(polynomials: Iterable[Polynomial]) -> list[Term]:
     """The atoms of these polynomials, and those within their roots, logarithms and so on."""
-    found: set[Atom] = set()
+    found: set[Term] = set()
     for atom in {atom for polynomial in polynomials for atom in polynomial.atoms}:
         found.add(atom)
-        for arg in () if atom.op.startswith("over_") else atom.args:
-            if isinstance(arg, Polynomial | Product):
-                found.update(all_atoms(arg.powers if isinstance(arg, Product) else [arg]))
+        if atom.op in ("root", "log", "exp", "acos", "floor", "pow"):
+            found.update(all_atoms(normal_form(atom.args[-1 if atom.op == "pow" else 0]).powers))
     return sorted(found)
 
 
-def families(atoms: Sequence[Atom]) -> dict[Family, list[Expr]]:
+def families(atoms: Sequence[Term]) -> dict[Family, list[Term]]:
     """The functions of one partition that occur, each with the terms that it is taken of."""
-    found: dict[Family, list[Expr]] = defaultdict(list)
+    found: dict[Family, list[Term]] = defaultdict(list)
     for atom in atoms:
         match atom.op, atom.args:
             case "pairs" | "block", (term,):
                 found["tuples", 2 if atom.op == "pairs" else 1].append(term)
-            case "entropy" | "blocks" | "largest" | "smallest" | "tuples" | "weight", (*kind, term):
+            case "tuples", (k, term):
+                found["tuples", *k.args].append(term)
+            case "entropy" | "blocks" | "largest" | "smallest" | "weight", (*kind, term):
                 found[atom.op, *kind].append(term)
-            case "power", (base, exponent) if exponent.atom and exponent.atom.op == "blocks":
-                found["colourings", base].append(*exponent.atom.args)
-    if "log(n)" in atoms and ("entropy",) in found:
+            case "pow", (base, Term("blocks", (term,))):
+                found["colourings", base].append(term)
+    if Term("log", N) in atoms and ("entropy",) in found:
         found["entropy",].append(BOTTOM)
     return found
 
@@ -77,7 +87,7 @@ class Instances:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self._known: dict[object, list[Constraint]] = {}
-        self._apart: dict[tuple[Order, Polynomial], list[tuple[Expr, Expr]]] = {}
+        self._apart: dict[tuple[Order, Polynomial], list[tuple[Term, Term]]] = {}
 
     def constraints(self, case: Case, is_wide: bool = False) -> list[Constraint]:
         """The facts, and then what was supposed, in order. `is_wide` goes further afield."""
@@ -101,7 +111,7 @@ class Instances:
         plain = [Constraint.of(x.expanded, case.signs(x), is_fact=True) for x in values]
         return [x for x in (*facts, *plain, *supposed) if x.relation]
 
-    def apart(self, case: Case, positive: Constraint) -> list[tuple[Expr, Expr]]:
+    def apart(self, case: Case, positive: Constraint) -> list[tuple[Term, Term]]:
         """The pairs of terms that differ because this constraint holds."""
         key = case.order, positive.polynomial
         if key not in self._apart:
@@ -109,29 +119,37 @@ class Instances:
             terms = [atom.args[0] for atom in sorted(atoms) if atom.op == "pairs"]
             is_gap = len(atoms) <= 4 and all(atom.op in ("pairs", "n") for atom in atoms)
             pairs = combinations([BOTTOM, *terms, TOP] if is_gap else [], 2)
-            self._apart[key] = [pair for pair in pairs if _holds(case, parse(f"not same{pair}"))]
+            self._apart[key] = [
+                pair for pair in pairs if _holds(case, opposite(Term("same", *pair)))
+            ]
         return self._apart[key]
 
     def _made(self, case: Case, instances: Iterable[Instance]) -> list[Constraint]:
         found: dict[Polynomial, Constraint] = {}
         for fact, arguments in instances:
-            texts = list(map(str, arguments))
-            premise, conclusion = instance(fact, list(map(parse, texts)))
-            self.budget.spend(300)
+            given = list(map(_as_term, arguments))
+            premise, conclusion = instance(fact, given)
+            self.budget.spend(150)
             if not _holds(case, premise):
                 continue
             try:
-                value = (case.value(conclusion.args[0]) - case.value(conclusion.args[1])).expanded
+                value = (case(conclusion.args[0]) - case(conclusion.args[1])).expanded
             except (Undecided, NoValue, InvalidCertificate):
                 continue
-            step = {"fact": fact, "of": texts}
-            made = Constraint.of(value, SIGNS[conclusion.op], step, is_fact=True)
+            step = {"fact": fact, "of": [term.text for term in given]}
+            made = Constraint.of(value, SIGNS[COMPARISONS[conclusion.op]], step, is_fact=True)
             if value.terms and (made.polynomial not in found or made.relation != ">="):
                 found[made.polynomial] = made
         return list(found.values())
 
 
-def _holds(case: Case, condition: Expr) -> bool:
+def _as_term(value: Term | Polynomial | Product | int) -> Term:
+    if isinstance(value, int):
+        return number(value)
+    return value if isinstance(value, Term) else value.term
+
+
+def _holds(case: Case, condition: Term) -> bool:
     try:
         return case.truth(condition)
     except (Undecided, NoValue, InvalidCertificate):
@@ -176,14 +194,14 @@ def _rounded(polynomial: Polynomial, relation: str) -> Constraint | None:
 def _on_terms(
     order: Order,
     family: Family,
-    terms: list[Expr],
-    apart: Sequence[tuple[Expr, Expr]],
+    terms: list[Term],
+    apart: Sequence[tuple[Term, Term]],
     is_wide: bool,
 ) -> Iterator[Instance]:
     op, *kind = family
     if op not in ("tuples", "largest", "smallest"):
         yield from ((f"{op} strict", [*kind, *pair]) for pair in apart)
-        ends = [Expr("&" if op == "entropy" else "|", *pair) for pair in apart]
+        ends = [Term("meet" if op == "entropy" else "join", *pair) for pair in apart]
         terms = _distinct(order, [*terms, *(term for pair in apart for term in pair), *ends])
     if op in ("tuples", "entropy"):
         generators = _distinct(order, [part for term in terms for part in _factors(term)])
@@ -193,7 +211,7 @@ def _on_terms(
         meets = [TOP]
         for generator in generators:
             if len(meets) <= MOST_MEETS:
-                meets = _distinct(order, [*meets, *(Expr("&", x, generator) for x in meets)])
+                meets = _distinct(order, [*meets, *(Term("meet", x, generator) for x in meets)])
         for low in meets:
             others = [term for term in generators if not order.is_below(low, term)]
             if op == "tuples":
@@ -206,7 +224,9 @@ def _on_terms(
         pairs = [pair for pair in combinations(terms, 2) if not _are_comparable(order, *pair)]
         if len(terms) <= MOST_TERMS:
             yield from ((f"{op} modular", [*kind, *pair]) for pair in pairs)
-            terms = _distinct(order, [*terms, *(Expr(x, *pair) for pair in pairs for x in "&|")])
+            terms = _distinct(
+                order, [*terms, *(Term(x, *pair) for pair in pairs for x in ("meet", "join"))]
+            )
     terms = _distinct(order, [*terms, BOTTOM, TOP])
     above = {s: {t for t in terms if t is not s and order.is_below(s, t)} for s in terms}
     for s in terms:
@@ -215,7 +235,7 @@ def _on_terms(
 
 
 def _elemental(
-    order: Order, given: Expr, others: list[Expr], has_bottom: bool
+    order: Order, given: Term, others: list[Term], has_bottom: bool
 ) -> Iterator[Instance]:
     """Shannon's elemental inequalities with this condition."""
     others = _greatest(order, given, others)
@@ -226,24 +246,24 @@ def _elemental(
         yield "information", [BOTTOM, BOTTOM, given]
 
 
-def _greatest(order: Order, low: Expr, others: list[Expr]) -> list[Expr]:
+def _greatest(order: Order, low: Term, others: list[Term]) -> list[Term]:
     """Those of the others whose meets with `low` are the greatest, one for each such meet."""
-    meets = {order.simplest(Expr("&", low, term)): term for term in reversed(others)}
+    meets = {order.simplest(Term("meet", low, term)): term for term in reversed(others)}
     kept = [
         t for m, t in meets.items() if not any(m is not x and order.is_below(m, x) for x in meets)
     ]
     return kept[::-1]
 
 
-def _factors(term: Expr) -> list[Expr]:
-    return [x for part in term.args for x in _factors(part)] if term.op == "&" else [term]
+def _factors(term: Term) -> list[Term]:
+    return [x for part in term.args for x in _factors(part)] if term.op == "meet" else [term]
 
 
-def _distinct(order: Order, terms: Iterable[Expr]) -> list[Expr]:
+def _distinct(order: Order, terms: Iterable[Term]) -> list[Term]:
     return list(dict.fromkeys(map(order.simplest, terms)))
 
 
-def _are_comparable(order: Order, s: Expr, t: Expr) -> bool:
+def _are_comparable(order: Order, s: Term, t: Term) -> bool:
     return order.is_below(s, t) or order.is_below(t, s)
 
 
@@ -252,18 +272,18 @@ def _quotient(value: Product) -> list[Product]:
     return [value * below, below]
 
 
-def _on_numbers(atoms: list[Atom]) -> Iterator[Instance]:
+def _on_numbers(atoms: list[Term]) -> Iterator[Instance]:
     for atom in atoms:
         match atom.op, atom.args:
-            case "floor", (x,):
-                top, bottom = _quotient(x)
+            case "floor", _:
+                top, bottom = _quotient(operand(atom))
                 for pair in [top, bottom], [-top, -bottom]:
                     yield from ((fact, pair) for fact in ("floor below", "floor above"))
-            case "power", pair if pair[1].atom and pair[1].atom.op != "blocks":
+            case "pow", pair if pair[1].op not in ("blocks", "mul", "pow"):
                 yield "bernoulli", pair
-            case "exp", (x,):
-                yield "exp", _quotient(x)
-            case "log", (x,) if x.atoms:
+            case "exp", _:
+                yield "exp", _quotient(operand(atom))
+            case "log", (x,) if x.op != "const":
                 yield from (("log", pair) for pair in ([x, 1], [1, x]))
             case "log", (x,):
                 yield from (("log strict", pair) for pair in ([x, 1], [1, x]))
@@ -290,14 +310,14 @@ def _on_logarithms(polynomials: Iterable[Polynomial]) -> Iterator[Instance]:
             continue
         powers = [c / min(abs(c) for c, _ in multiples) for c, _ in multiples]
         if all(k.denominator == 1 and abs(k) <= 2 for k in powers):
-            factors = (Product.of(x.args[0]) ** int(k) for x, k in zip(logs, powers, strict=True))
+            factors = (operand(x) ** int(k) for x, k in zip(logs, powers, strict=True))
             sides = _quotient(prod(factors, start=Product(1)))
             yield from (("log", pair) for pair in (sides, sides[::-1]))
 
 
-def on_angles(atoms: Sequence[Atom]) -> Iterator[Instance]:
+def on_angles(atoms: Sequence[Term]) -> Iterator[Instance]:
     """The facts that compare these arccosines."""
-    cosines: list[object] = [atom.args[0] for atom in atoms if atom.op == "acos"]
+    cosines: list[Term | int] = [atom.args[0] for atom in atoms if atom.op == "acos"]
     for x in cosines:
         yield from (
             ("angles", [x, *pair]) for pair in combinations([y for y in cosines if y is not x], 2)
@@ -307,7 +327,7 @@ def on_angles(atoms: Sequence[Atom]) -> Iterator[Instance]:
             yield from ((fact, pair) for fact in ("acos strict", "acos monotone"))
 
 
-def _across(case: Case, atoms: list[Atom]) -> Iterator[Instance]:
+def _across(case: Case, atoms: list[Term]) -> Iterator[Instance]:
     """The facts that tie different functions together."""
     found, order = families(atoms), case.order
     for fact, ops in _OF_ONE_TERM.items():
@@ -324,10 +344,10 @@ def _across(case: Case, atoms: list[Atom]) -> Iterator[Instance]:
             ("chi squared", pair) for pair in combinations_with_replacement(order.variables, 2)
         )
     sizes = [atom.args[0] for atom in atoms if atom.op == "log"]
-    sizes += [f"blocks({term})" for term in found.get(("entropy",), []) if ("blocks",) in found]
+    sizes += [Term("blocks", term) for term in found.get(("entropy",), []) if ("blocks",) in found]
     yield from ((fact, pair) for fact in ("log", "log monotone") for pair in permutations(sizes, 2))
     if ("tuples", 2) in found:
         yield from (("logical entropy", [term]) for term in found.get(("entropy",), []))
     for atom in atoms:
-        if atom.op == "power":
+        if atom.op == "pow":
             yield from ((fact, atom.args) for fact in ("bernoulli", "binomial"))

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from exact.budget import Budget
 from exact.numbers.fraction import from_flint
-from proofs_checks.certificates.search.budget import Budget
-from proofs_checks.certificates.search.constraints import Constraint, Term
+from exact.terms import Term
+from proofs_checks.certificates.search.constraints import Constraint, Summand
 from proofs_checks.certificates.search.coordinates import Coordinates, Poly
 from proofs_checks.certificates.search.programme import Column, cancelling
 
@@ -25,7 +26,7 @@ def is_plainly(space: Coordinates, poly: Poly, sign: int) -> bool:
     return all(c * sign > 0 and not any(m[j] % 2 for j in free) for m, c in poly.terms())
 
 
-def by_coefficients(space: Coordinates) -> Iterator[list[Term]]:
+def by_coefficients(space: Coordinates) -> Iterator[list[Summand]]:
     """For each constraint that has no positive term: it, and the terms that cancel it."""
     for x in reversed(space.curved):
         for sign in {">": [1], ">=": [1], "==": [1, -1]}.get(x.relation, []):
@@ -41,7 +42,7 @@ def by_programme(
     is_strict: bool,
     most: int,
     budget: Budget,
-) -> list[Term] | None:
+) -> list[Summand] | None:
     """Products of this degree that cancel, from at most so many.
 
     If `is_strict`, one of them is positive. Otherwise all may be 0.
@@ -154,7 +155,7 @@ def square_roots(space: Coordinates, negative: Poly) -> list[Poly]:
     return list({str(poly): poly for poly in monic}.values())[:_MOST_SQUARES]
 
 
-def sample(space: Coordinates, budget: Budget) -> dict[str, float] | None:
+def sample(space: Coordinates, budget: Budget) -> dict[Term, float] | None:
     """A point that meets every constraint with room to spare, so that no products can cancel."""
     constraints = [x for x in (*space.linear, *space.curved) if space[x] and x.relation != "!="]
     if any(x.relation == "==" for x in constraints):

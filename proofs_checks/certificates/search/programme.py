@@ -8,7 +8,7 @@ from flint import fmpq_mat
 
 from exact.numbers.fraction import Rational, from_flint, to_flint
 from exact.numbers.highs import Proposal, SparseColumns
-from proofs_checks.certificates.search.budget import Budget
+from exact.budget import Budget
 
 _NEGLIGIBLE = 1e-11
 
@@ -28,7 +28,7 @@ def cancelling(columns: Sequence[Column], budget: Budget) -> dict[int, Fraction]
     """The non-zero multipliers, by place, of a cheap combination that is 0; or None.
 
     >>> columns = [Column({"x": -2}, is_wanted=True), Column({"x": 3}), Column({"y": 1})]
-    >>> cancelling(columns, Budget(1))
+    >>> cancelling(columns, Budget(10_000))
     {0: Fraction(1, 1), 1: Fraction(2, 3)}
     """
     if not any(column.is_wanted for column in columns):

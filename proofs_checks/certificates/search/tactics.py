@@ -4,10 +4,15 @@ from itertools import combinations
 from typing import Any
 
 from exact.numbers.fraction import from_flint
-from proofs_checks.certificates.checker.algebra import Polynomial, Product
+from exact.terms import Term, number
+from proofs_checks.certificates.checker.algebra import (
+    Polynomial,
+    Product,
+    operand,
+)
 from proofs_checks.certificates.checker.facts import instance
 from proofs_checks.certificates.checker.knowledge import SIGNS
-from proofs_checks.certificates.checker.language import Expr, parse
+from proofs_checks.certificates.checker.language import fill
 from proofs_checks.certificates.checker.meaning import is_whole
 from proofs_checks.certificates.checker.order import BOTTOM, TOP
 from proofs_checks.certificates.checker.steps import opposite
@@ -15,7 +20,8 @@ from proofs_checks.certificates.search.cases import Branch, weakest
 from proofs_checks.certificates.search.constraints import (
     Constraint,
     Step,
-    Term,
+    Summand,
+    compared,
     contradiction,
     linear_refutation,
 )
@@ -37,7 +43,7 @@ _MOST_SINGLE_VALUES = 40
 def either_side(branch: Branch) -> list[Step] | None:
     """If an equation is to be shown, refute < and > in turn."""
     latest = [x for x in branch.supposed[:1] if x.relation == "!="]
-    return branch.split(f"{latest[0].text} < 0") if latest else None
+    return branch.split(compared(latest[0].polynomial, "<")) if latest else None
 
 
 def coefficients(branch: Branch) -> list[Step] | None:
@@ -46,11 +52,11 @@ def coefficients(branch: Branch) -> list[Step] | None:
     return None if found is None else _concluded(branch, branch.space, found)
 
 
-def _concluded(branch: Branch, space: Coordinates, terms: list[Term]) -> list[Step]:
+def _concluded(branch: Branch, space: Coordinates, terms: list[Summand]) -> list[Step]:
     """These terms add up to 0. So either a factor of one is 0, or the case is impossible."""
     if not (doubtful := weakest(terms)):
         return space.contradiction(terms)
-    return branch.split(f"{doubtful[0].text} {'<=' if doubtful[0].relation else '=='} 0")
+    return branch.split(compared(doubtful[0].polynomial, "<=" if doubtful[0].relation else "=="))
 
 
 def squaring(branch: Branch) -> list[Step] | None:
@@ -61,15 +67,14 @@ def squaring(branch: Branch) -> list[Step] | None:
         g = x.polynomial
         if x.relation == "==" and ("one side", g) in branch.done:
             g = g.scaled(-1)
-        root = max(roots, key=lambda atom: (len(atom), atom))
+        root = max(roots, key=lambda atom: (len(atom.text), atom))
         u = Polynomial({m: c for m, c in g.terms.items() if root not in m})
         v = Polynomial(
             {tuple(a for a in m if a != root): c for m, c in g.terms.items() if root in m}
         )
         r, whole, has_sign = Polynomial({(root,): 1}), Constraint(g, ""), branch.case.has_sign
-        branch.budget.spend(4 * len(g.terms) ** 2)
-        difference = Polynomial.sum([u * u, (v * v * root.args[0]).scaled(-1)])
-        consequences: list[tuple[Polynomial, list[Term]]] = []
+        difference = Polynomial.sum([u * u, (v * v * operand(root).expanded).scaled(-1)])
+        consequences: list[tuple[Polynomial, list[Summand]]] = []
         if not u.terms:
             if has_sign(Product.of(r), ">"):
                 consequences = [(v, [])]
@@ -88,10 +93,10 @@ def squaring(branch: Branch) -> list[Step] | None:
             every = (
                 [(1, [wrong]), *terms] if terms else [(1, [wrong, Constraint(r, "")]), (1, [whole])]
             )
-            condition = f"{positive} {'<=' if x.relation == '>' else '<'} 0"
-            if not case.assuming(parse(condition)).is_absurd:
-                steps.append({"suppose": condition, "proof": contradiction(every)})
-                case = case.assuming(opposite(parse(condition)))
+            condition = compared(positive, "<=" if x.relation == ">" else "<")
+            if not case.assuming(condition).is_absurd:
+                steps.append({"suppose": condition.text, "proof": contradiction(every)})
+                case = case.assuming(opposite(condition))
         done = ("one side", g) if x.relation == "==" and g is x.polynomial else x.content
         return steps + branch.within(case, done).proof()
     return None
@@ -103,16 +108,14 @@ def angles(branch: Branch) -> list[Step] | None:
         terms = [
             (m[0].args[0], c) for m, c in x.polynomial.terms.items() if m and m[0].op == "acos"
         ]
-        large, small = (
-            [parse(repr(y)) for y, c in sorted(terms, key=str) if c * sign > 0] for sign in (1, -1)
-        )
+        large, small = ([y for y, c in sorted(terms) if c * sign > 0] for sign in (1, -1))
         if (len(large), len(small)) == (1, 2):
             branch.case.truth(instance("angles", large + small)[0])
         elif 0 < len(terms) <= 2:
-            cosines = large + small + [parse(end) for end in ("1", "0", "-1") if len(terms) == 1]
+            cosines = large + small + [number(end) for end in (1, 0, -1) if len(terms) == 1]
             for other in cosines[1:]:
                 branch.case.truth(
-                    Expr("or", Expr("<", cosines[0], other), Expr(">", cosines[0], other))
+                    Term("or", Term("lt", cosines[0], other), Term("gt", cosines[0], other))
                 )
     return None
 
@@ -137,14 +140,17 @@ def factoring(branch: Branch) -> list[Step] | None:
         for poly, k in powers:
             sign, factor = _with_sign(space, poly)
             if k % 2 and not factor.relation.startswith((">", "==")):
-                return branch.split(f"{factor.text} < 0")
+                return branch.split(compared(factor.polynomial, "<"))
             scale *= sign**k
             factors += [factor] * k
         if any(factor.relation == "==" for factor in factors):
             if x.relation == ">":
                 return space.contradiction([(1, [x]), (-from_flint(scale), factors)])
         elif scale < 0 or x.relation == "==":
-            terms: list[Term] = [(1 if scale < 0 else -1, [x]), (abs(from_flint(scale)), factors)]
+            terms: list[Summand] = [
+                (1 if scale < 0 else -1, [x]),
+                (abs(from_flint(scale)), factors),
+            ]
             return _concluded(branch, space, terms)
     return None
 
@@ -231,8 +237,8 @@ def comparing_terms(branch: Branch) -> list[Step] | None:
     terms = list(dict.fromkeys([BOTTOM, *(term for each in found.values() for term in each), TOP]))
     branch, lemmas = branch.within(case, ("terms", case.order)), []
     for s, t in combinations(terms, 2):
-        same = Expr("same", s, t)
-        is_open = 0 in case.signs(case.value(parse(f"pairs({s}) - pairs({t})")))
+        same = Term("same", s, t)
+        is_open = 0 in case.signs(case(fill("pairs(s) - pairs(t)", s=s, t=t)))
         if not is_open or not (case.order.is_below(s, t) or case.order.is_below(t, s)):
             continue
         for side in opposite(same), same:
@@ -253,7 +259,7 @@ def comparing_terms(branch: Branch) -> list[Step] | None:
 def other_sides(branch: Branch) -> list[Step] | None:
     """Split a polynomial that is only known not to be 0."""
     unsigned = [x for x in branch.supposed if x.relation == "!="]
-    return branch.split(f"{unsigned[0].text} < 0") if unsigned else None
+    return branch.split(compared(unsigned[0].polynomial, "<")) if unsigned else None
 
 
 def single_values(branch: Branch) -> list[Step] | None:
@@ -270,7 +276,7 @@ def single_values(branch: Branch) -> list[Step] | None:
             step = Product.of(atom) - Product(value)
             dips = here * there <= 0 or (here < 0 and _turns(x.polynomial, value))
             if dips and branch.case.signs(step) >= SIGNS["!="]:
-                return branch.split(f"{atom} - {value} <= 0")
+                return branch.split(compared(step.expanded, "<="))
     return None
 
 

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
-from proofs_checks.certificates.checker.algebra import Atom, Polynomial
+from exact.terms import ONE as UNIT
+from exact.terms import SUMS, ZERO, N, Term, negative, walk
+from proofs_checks.certificates.checker.algebra import Polynomial
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided
-from proofs_checks.certificates.checker.language import Expr, InvalidCertificate, parse, parts
+from proofs_checks.certificates.checker.language import InvalidCertificate, fill, parse
 from proofs_checks.certificates.checker.steps import each_term, with_sum
-from proofs_checks.certificates.checker.sums import SUMS, plainest
-from proofs_checks.certificates.search.budget import Stuck
-from proofs_checks.certificates.search.cases import Branch
-from proofs_checks.certificates.search.constraints import Step
+from proofs_checks.certificates.checker.sums import plainest
+from proofs_checks.certificates.search.cases import Branch, Stuck
+from proofs_checks.certificates.search.constraints import Step, compared
 from proofs_checks.certificates.search.instances import all_atoms
 
 _TACTICS_FOR_A_TERM = 9
@@ -19,11 +21,13 @@ _TACTICS_FOR_A_TERM = 9
 def term_by_term(branch: Branch) -> list[Step] | None:
     """Learn the sign of one more sum, and go on."""
     case = branch.case
-    written = [plainest(part) for part in parts(branch.goal) if part.op in SUMS]
+    written = [plainest(part) for part in walk(branch.goal) if part.op in SUMS]
     if case.member is not None or not written:
         return None
     vanishing = [
-        x for x in case.unsigned_sums if branch.supposing(f"{x} > 0").plain_refutation is not None
+        x
+        for x in case.unsigned_sums
+        if branch.supposing(compared(x, ">")).plain_refutation is not None
     ]
     tried = []
     for total, relation in _candidates(branch, written):
@@ -33,7 +37,7 @@ def term_by_term(branch: Branch) -> list[Step] | None:
             continue
         tried.append(key)
         try:
-            if not case.value(total).is_polynomial or case.signs(case.value(total)) == SIGNS[">"]:
+            if not case(total).is_polynomial or case.signs(case(total)) == SIGNS[">"]:
                 continue
             inner, goal = each_term(case, total, relation, given)
             tactics = branch.tactics[:_TACTICS_FOR_A_TERM]
@@ -56,16 +60,16 @@ def _is_about_sums(polynomial: Polynomial) -> bool:
     return any(atom.op in SUMS for atom in polynomial.atoms)
 
 
-def _candidates(branch: Branch, written: list[Expr]) -> Iterator[tuple[Expr, str]]:
-    def against(polynomial: Polynomial) -> Expr:
-        return parse(f"over_items({_share(polynomial.scaled(-1))})")
+def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str]]:
+    def against(polynomial: Polynomial) -> Term:
+        return Term("over_items", _share(polynomial.scaled(-1)))
 
     for x in branch.supposed[:1]:
         yield against(x.polynomial), ">="
         if x.relation != ">":
             yield against(x.polynomial), ">"
     for total in written:
-        negated = Expr(total.op, *total.args[:-1], Expr("neg", total.args[-1]))
+        negated = Term(total.op, *total.args[:-1], negative(total.args[-1]))
         yield from ((x, relation) for x in (total, negated) for relation in (">", ">="))
     for x in branch.supposed:
         if x.relation != "!=" and all(
@@ -76,39 +80,38 @@ def _candidates(branch: Branch, written: list[Expr]) -> Iterator[tuple[Expr, str
                 yield against(x.polynomial.scaled(-1)), ">="
     for atom in all_atoms(branch.case.known):
         if atom.op == "over_items":
-            yield parse(atom), ">"
-            yield parse(f"over_items(1 - {atom.args[0]})"), ">="
+            yield atom, ">"
+            yield fill("over_items(1 - x)", x=atom.args[0]), ">="
 
 
-def _share(polynomial: Polynomial) -> str:
+def _share(polynomial: Polynomial) -> Term:
     """What each item adds to a polynomial, if one factor of each term is seen as a sum."""
-    terms = []
+    shares = []
     for monomial, c in sorted(polynomial.terms.items()):
-        summed = min(
-            monomial,
-            key=lambda atom: (atom.op != "over_items", _own_share(atom) is None, atom.op == "n"),
-            default=None,
-        )
+        sums = [atom for atom in monomial if _own_share(atom)]
+        summed = min(sums, key=lambda atom: (atom.op != "over_items", atom is N), default=None)
         share, rest = summed and _own_share(summed), list(monomial)
-        if summed and share:
+        if summed:
             rest.remove(summed)
-        factors = [*[abs(c)] * (abs(c) != 1), *rest, share or "1/n"]
-        terms.append(("- " if c < 0 else "+ ") + "*".join(f"({factor})" for factor in factors))
-    return " ".join(terms).removeprefix("+ ") or "0"
+        factor = Polynomial({tuple(rest): abs(c)}).term
+        share = share or parse("1/n")
+        product = share if factor is UNIT else Term("mul", factor, share)
+        shares.append(negative(product) if c < 0 else product)
+    return Term("add", *shares) if shares else ZERO
 
 
-def _own_share(atom: Atom) -> str | None:
-    match atom.op, atom.args:
-        case "over_items", (share,):
-            return str(share)
-        case "n", _:
-            return "1"
-        case "blocks", (term,):
-            return f"1/block({term})"
-        case "entropy", (term,):
-            return f"log(n/block({term}))/n"
-        case "pairs", (term,):
-            return f"(block({term}) - 1)/2"
-        case "tuples", (k, term):
-            return "*".join(f"(block({term}) - {i})/{i + 1}" for i in range(1, k))
+_SHARES = {"blocks": "1/block(t)", "entropy": "log(n/block(t))/n", "pairs": "(block(t) - 1)/2"}
+
+
+def _own_share(atom: Term) -> Term | None:
+    match atom:
+        case Term("over_items", (share,)):
+            return cast(Term, share)
+        case Term("n", _):
+            return UNIT
+        case Term(op, (partition,)) if op in _SHARES:
+            return fill(_SHARES[op], t=partition)
+        case Term("tuples", (Term("const", (k,)), partition)):
+            steps = (f"(block(t) - {i})/{i + 1}" for i in range(1, k))
+            return fill("*".join(steps), t=partition)
     return None

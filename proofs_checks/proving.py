@@ -21,6 +21,7 @@ from proofs_checks.claims.domains import TablesOf
 from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.signatures import Mixed, required_parameters
 from proofs_checks.claims.statements import Claim
+from proofs_checks.engine.confirmation import difference, marking_paths, unmarked
 from proofs_checks.engine.falsify.falsify import falsify
 from proofs_checks.engine.progress import Progress, reporting
 from proofs_checks.results.verdict import Verdict
@@ -73,23 +74,30 @@ def _attempt(claim: Claim, effort: float) -> Theorem | NoProof:
     if not comes_with_partlab(domain.core if isinstance(domain, Mixed) else domain):
         return NoProof("it has a domain of its own")
     names = [parameter.name for parameter in required_parameters(claim.predicate, claim.over)]
-    reading = read_predicate(claim.predicate, domain, claim.over, for_proof=True)
-    found = _proof_from(reading, domain.hypothesis(names), effort)
+    found = _proof_from(claim, domain.hypothesis(names), effort)
     if isinstance(found, Theorem) or type(domain) is not TablesOf:
         return found
     if domain.rows * domain.columns <= MOST_NAMED_CELLS:
         table = FixedTable(domain.rows, domain.columns)
-        reading = read_predicate(claim.predicate, domain, claim.over, for_proof=True, table=table)
-        named = reading if isinstance(reading, Opaque) else in_cells(reading, table)
-        again = _proof_from(named, margins_are_positive(table), effort)
+        again = _proof_from(claim, margins_are_positive(table), effort, table)
         return replace(again, hints=found.hints) if isinstance(again, NoProof) else again
     return found
 
 
-def _proof_from(reading: Term | Opaque, hypothesis: Term, effort: float) -> Theorem | NoProof:
+def _proof_from(
+    claim: Claim, hypothesis: Term, effort: float, table: FixedTable | None = None
+) -> Theorem | NoProof:
+    reading = read_predicate(
+        claim.predicate, claim.domain, claim.over, marking_paths(), for_proof=True, table=table
+    )
     if isinstance(reading, Opaque):
         return NoProof(f"the claim cannot be read, as {reading.reason.rstrip('.')}")
-    return theorem_of(Statement(hypothesis, reading.args), effort)
+    trees = Term("each", *map(unmarked, reading.args))
+    statement = Statement(hypothesis, (trees if table is None else in_cells(trees, table)).args)
+    found = theorem_of(statement, effort)
+    if isinstance(found, Theorem) and (fault := difference(claim, found, reading, statement.names)):
+        return NoProof(f"partlab has misread the claim, which is a bug: {fault}")
+    return found
 
 
 def _without_proof(

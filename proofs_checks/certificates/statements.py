@@ -109,10 +109,9 @@ class Statement(Rewriting):
         if isinstance(value := term.args[0], int | Fraction):
             return term
         try:  # A Real prints as Python for its value.
-            spelled = parse(repr(value).replace("sqrt(", "root(2, "), "number")
+            return parse(repr(value), "number")
         except (InvalidCertificate, SyntaxError):
             raise _Unknown(f"the number {value}") from None
-        return _IndexLast()(spelled)
 
     @rule("call")
     def _call(self, term: Term) -> Term:
@@ -151,12 +150,6 @@ class Statement(Rewriting):
     @rule("if")
     def _branch(self, term: Term) -> Term:
         return _if(*map(self, term.args))
-
-
-class _IndexLast(Rewriting):
-    @rule("root")
-    def _root(self, term: Term) -> Term:
-        return Term("root", *map(self, reversed(term.args)))
 
 
 def _not(condition: Term) -> Term:

@@ -8,7 +8,7 @@ from exact.numbers import Exact
 from lattice import WEIGHTS, Weight, distance, path_weight
 from lattice.order.hasse import MAX_HASSE_N
 from lattice.paths.labelled_search import LabelledPaths
-from proofs_checks import assume, claim, exhibit, note
+from proofs_checks import assume, claim, every_weight, exhibit, note
 from proofs_checks.catalogue.paths.table3 import (
     KINDS,
     TABLE_3,
@@ -102,9 +102,25 @@ def some_lightest_path_visits_meet_or_join(n: int) -> bool:
     return False
 
 
-@claim(id="paths.prop10.corrected", place="Proposition 10", n=8, limit=MAX_CERTIFICATE_N)
-def some_lightest_path_does_if_semimodular(n: int) -> bool:
+def _visits_meet_or_join(p: Partition, q: Partition, f: Weight) -> bool:
+    routes = [distance(p, stop, f) + distance(stop, q, f) for stop in (p & q, p | q)]
+    return distance(p, q, f) in routes
+
+
+@claim(
+    id="paths.prop10.corrected",
+    place="Proposition 10",
+    over={"f": [f for cell in TABLE_3 for f in every_weight(cell.order, cell.modularity)]},
+    n=8,
+)
+def some_lightest_path_does_if_semimodular(p: Partition, q: Partition, f: Weight) -> bool:
     """Some lightest path visits the meet or the join if f is supermodular or submodular."""
+    return _visits_meet_or_join(p, q, f)
+
+
+@claim(id="paths.prop10.corrected.counted", place="Proposition 10", n=8, limit=MAX_CERTIFICATE_N)
+def semimodular_at_one_n(n: int) -> bool:
+    """The same for all such f at once, by a certificate for each n."""
     for cell in TABLE_3:
         # A chain weighs the difference of f between its ends, so these are the routes' weights.
         sign = 1 if cell.order == "preserving" else -1
@@ -123,8 +139,7 @@ def some_lightest_path_does_if_semimodular(n: int) -> bool:
 )
 def some_lightest_path_does_for_the_five(p: Partition, q: Partition, weight: Weight) -> bool:
     """Under each of the five weights, some lightest path visits the meet or the join."""
-    routes = [distance(p, stop, weight) + distance(stop, q, weight) for stop in (p & q, p | q)]
-    return distance(p, q, weight) in routes
+    return _visits_meet_or_join(p, q, weight)
 
 
 @claim(id="paths.prop11", place="Proposition 11", symmetric=True, over={"weight": ORDER_PRESERVING})
@@ -140,17 +155,37 @@ def order_inverting_closed_forms(p: Partition, q: Partition, weight: Weight) -> 
     return is_path_distance(closed_form(p, q, weight), p, q, weight)
 
 
-@claim(id="paths.prop11.all_weights", place="Proposition 11", n=8, limit=MAX_CERTIFICATE_N)
-def every_order_preserving_weight(n: int) -> bool:
+def _both_kinds(order: str) -> dict[str, tuple[Weight, ...]]:
+    return {"f": every_weight(order, "supermodular"), "g": every_weight(order, "submodular")}
+
+
+@claim(id="paths.prop11.all_weights", place="Proposition 11", over=_both_kinds("preserving"), n=8)
+def every_order_preserving_weight(p: Partition, q: Partition, f: Weight, g: Weight) -> bool:
     """For every symmetric, strictly order-preserving f, the distance is f(P) + f(Q) − 2f(P∧Q) if f
     is supermodular, and 2f(P∨Q) − f(P) − f(Q) if it is submodular."""
+    under_f = f(p) + f(q) - 2 * f(p & q)
+    under_g = 2 * g(p | q) - g(p) - g(q)
+    return is_path_distance(under_f, p, q, f) and is_path_distance(under_g, p, q, g)
+
+
+@claim(id="paths.prop11.all_weights.counted", place="Proposition 11", n=8, limit=MAX_CERTIFICATE_N)
+def order_preserving_at_one_n(n: int) -> bool:
+    """The same for all such f at once, by a certificate for each n."""
     return all(is_certified(cell, n) for cell in TABLE_3 if cell.order == "preserving")
 
 
-@claim(id="paths.prop12.all_weights", place="Proposition 12", n=8, limit=MAX_CERTIFICATE_N)
-def every_order_inverting_weight(n: int) -> bool:
+@claim(id="paths.prop12.all_weights", place="Proposition 12", over=_both_kinds("inverting"), n=8)
+def every_order_inverting_weight(p: Partition, q: Partition, f: Weight, g: Weight) -> bool:
     """For every symmetric, strictly order-inverting f, the distance is f(P) + f(Q) − 2f(P∨Q) if f
     is supermodular, and 2f(P∧Q) − f(P) − f(Q) if it is submodular."""
+    under_f = f(p) + f(q) - 2 * f(p | q)
+    under_g = 2 * g(p & q) - g(p) - g(q)
+    return is_path_distance(under_f, p, q, f) and is_path_distance(under_g, p, q, g)
+
+
+@claim(id="paths.prop12.all_weights.counted", place="Proposition 12", n=8, limit=MAX_CERTIFICATE_N)
+def order_inverting_at_one_n(n: int) -> bool:
+    """The same for all such f at once, by a certificate for each n."""
     return all(is_certified(cell, n) for cell in TABLE_3 if cell.order == "inverting")
 
 

@@ -1,19 +1,13 @@
 """What the paper says of each weight, and the closed forms of its Table 3."""
 
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exact import Partition
-from exact.expression.forks import refuse
-from exact.expression.quantities import Number, number
-from exact.expression.sandbox import admit, original, reader, reads
-from exact.expression.standins import AnyPartition
 from exact.numbers import Exact
-from exact.terms import N, Term
 from lattice import WEIGHTS, Weight, distance
 from proofs_checks import exhibit, note
 from proofs_checks.certificates import ClosedForm, Counterexample, certify, check_certificate
-from proofs_checks.claims.unknown_weights import UnknownWeight
 
 
 class Kind(NamedTuple):
@@ -76,17 +70,3 @@ def is_certified(cell: ClosedForm, n: int) -> bool:
         note("distance by Dijkstra", found.distance)
         note("closed form", found.closed_form)
     return found is None
-
-
-@reads(is_certified)
-def _read_as_every_weight(held: Any, n: Number) -> bool:
-    """For a proof: the same of one unknown f and one pair. What holds whichever they are holds
-    of "for all" too, as it is false just where some choice is."""
-    if not reader.get().is_for_proof or reader.get().is_in_sum or number(n).node != N:
-        refuse("it makes a certificate for one n")
-    cell = original(held)
-    suffix = TABLE_3.index(cell) + 1
-    f = UnknownWeight(f"f{suffix}", cell.order, cell.modularity)
-    p, q = (AnyPartition(Term("var", f"{name}{suffix}", "unknown")) for name in "pq")
-    corners = zip(cell.coefficients.values(), (p, q, p & q, p | q), strict=True)
-    return bool(admit(distance)(p, q, f) == sum(c * f(corner) for c, corner in corners if c))

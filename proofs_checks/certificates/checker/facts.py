@@ -1,4 +1,4 @@
-"""Everything that the checker takes as given. docs/proofs.md proves each of these."""
+"""The axioms, which the checker takes as given and docs/proofs.md argues, and the lemmas."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -33,7 +33,6 @@ AXIOMS = {
     ),
     "entropy strict": Fact("s t", _STRICT, "2*entropy(s & t) > entropy(s) + entropy(t)"),
     # Numbers of blocks
-    "blocks monotone": Fact("s t", "refines(s, t)", "blocks(s) >= blocks(t)"),
     "blocks strict": Fact("s t", _STRICT, "blocks(s) + blocks(t) >= 2*blocks(s | t) + 1"),
     "blocks modular": Fact("s t", "True", "blocks(s & t) + blocks(s | t) >= blocks(s) + blocks(t)"),
     "colourings monotone": Fact(
@@ -58,23 +57,10 @@ AXIOMS = {
     # The largest and the smallest block
     "largest monotone": Fact("s t", "refines(s, t)", "largest(s) <= largest(t)"),
     "smallest monotone": Fact("s t", "refines(s, t)", "smallest(s) <= smallest(t)"),
-    "smallest and largest": Fact("s", "True", "smallest(s) <= largest(s)"),
     "largest and the rest": Fact("s", "True", "largest(s) + (blocks(s) - 1)*smallest(s) <= n"),
     "smallest and the rest": Fact("s", "True", "smallest(s) + (blocks(s) - 1)*largest(s) >= n"),
-    "largest and blocks": Fact("s", "True", "largest(s) + blocks(s) <= n + 1"),
     "pairs in the largest": Fact("s", "True", "largest(s)*(largest(s) - 1) <= 2*pairs(s)"),
-    "pairs below the largest": Fact("s", "True", "2*pairs(s) <= n*(largest(s) - 1)"),
-    "pairs above the smallest": Fact("s", "True", "2*pairs(s) >= n*(smallest(s) - 1)"),
     # From one quantity to another
-    "cells": Fact("s t", "True", "blocks(s & t) <= blocks(s)*blocks(t)"),
-    "merges": Fact("s t", "refines(s, t)", "pairs(t) - pairs(s) >= blocks(s) - blocks(t)"),
-    "fewest pairs": Fact("s", "True", "blocks(s)*(2*pairs(s) + n) >= n**2"),
-    "most pairs": Fact("s", "True", "2*pairs(s) <= (n - blocks(s))*(n - blocks(s) + 1)"),
-    "most entropy": Fact("s", "True", "entropy(s) <= log(blocks(s))"),
-    "collisions": Fact("s", "True", "entropy(s) >= log(n**2/(2*pairs(s) + n))"),
-    "logical entropy": Fact("s", "True", "n**2*entropy(s) >= n**2 - n - 2*pairs(s)"),
-    "least entropy": Fact("s", "True", "entropy(s) >= log(n/largest(s))"),
-    "chi squared": Fact("s t", "True", "over_cells(s, t, size**2/(row*column)) >= 1"),
     "nested blocks": Fact("s t", _UNION, "blocks(s | t) + blocks(s & t) == blocks(s) + blocks(t)"),
     "nested entropy": Fact(
         "s t", _UNION, "entropy(s | t) + entropy(s & t) == entropy(s) + entropy(t)"
@@ -90,7 +76,6 @@ AXIOMS = {
     # Elementary functions
     "log": Fact("x y", "x > 0 and y > 0", "y*log(x/y) <= x - y"),
     "log strict": Fact("x y", "x > 0 and y > 0 and x != y", "y*log(x/y) < x - y"),
-    "log monotone": Fact("x y", "x > 0 and x <= y", "log(x) <= log(y)"),
     "exp": Fact("x y", "y > 0", "y*exp(x/y) >= x + y"),
     "bernoulli": Fact("b x", "b > 0 and whole(x)", "b**x >= 1 + (b - 1)*x"),
     "binomial": Fact(
@@ -99,13 +84,32 @@ AXIOMS = {
         "b**x >= 1 + (b - 1)*x + (b - 1)**2*x*(x - 1)/2 + (b - 1)**3*x*(x - 1)*(x - 2)/6"
         " + (b - 1)**4*x*(x - 1)*(x - 2)*(x - 3)/24",
     ),
-    "half turn": Fact("x", "True", "acos(x) <= pi"),
     "acos monotone": Fact("x y", "x <= y", "acos(x) >= acos(y)"),
     "acos strict": Fact("x y", "x < y", "acos(x) > acos(y)"),
     "angles": Fact("x y z", "x**2 + y**2 + z**2 <= 1 + 2*x*y*z", "acos(x) <= acos(y) + acos(z)"),
 }
 
-LEMMAS: dict[str, Fact] = {}
+
+LEMMAS = {
+    "log monotone": Fact("x y", "x > 0 and x <= y", "log(x) <= log(y)"),
+    "half turn": Fact("x", "-1 <= x and x <= 1", "acos(x) <= pi"),
+    "blocks monotone": Fact("s t", "refines(s, t)", "blocks(s) >= blocks(t)"),
+    "cells": Fact("s t", "True", "blocks(s & t) <= blocks(s)*blocks(t)"),
+    "merges": Fact("s t", "refines(s, t)", "pairs(t) - pairs(s) >= blocks(s) - blocks(t)"),
+    "pairs below the largest": Fact("s", "True", "2*pairs(s) <= n*(largest(s) - 1)"),
+    "pairs above the smallest": Fact("s", "True", "2*pairs(s) >= n*(smallest(s) - 1)"),
+    "smallest and largest": Fact("s", "True", "smallest(s) <= largest(s)"),
+    "largest and blocks": Fact("s", "True", "largest(s) + blocks(s) <= n + 1"),
+    "fewest pairs": Fact("s", "True", "blocks(s)*(2*pairs(s) + n) >= n**2"),
+    "most pairs": Fact("s", "True", "2*pairs(s) <= (n - blocks(s))*(n - blocks(s) + 1)"),
+    "most entropy": Fact("s", "True", "entropy(s) <= log(blocks(s))"),
+    "collisions": Fact("s", "True", "entropy(s) >= log(n**2/(2*pairs(s) + n))"),
+    "logical entropy": Fact("s", "True", "n**2*entropy(s) >= n**2 - n - 2*pairs(s)"),
+    "least entropy": Fact("s", "True", "entropy(s) >= log(n/largest(s))"),
+    "chi squared": Fact("s t", "True", "over_cells(s, t, size**2/(row*column)) >= 1"),
+}
+"""What follows from the axioms. `lemmas.json` has the proofs, which are checked on first use."""
+
 FACTS = AXIOMS | LEMMAS
 _SORTS = {"s": "partition", "t": "partition", "u": "partition", "f": "weight"}
 

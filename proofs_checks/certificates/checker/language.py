@@ -82,6 +82,8 @@ def _parsed(node: ast.expr, sort: str) -> Term:
             term = _applied("not", [operand], sort)
         case ast.BoolOp(op, values):
             term = _applied(_OPERATORS[type(op)], values, sort)
+        case ast.Call(ast.Name("sqrt"), [operand], []):
+            term = Term("root", _parsed(operand, "number"), terms.number(2))
         case ast.Call(ast.Name(op), args, []) if op in terms.OPERATIONS.keys() - _NEVER_CALLED:
             term = _applied(op, args, sort)
         case _:

@@ -33,7 +33,7 @@ SECTIONS = [
     section6_fields,
     section9_conclusion,
 ]
-CERTIFIED = ["prop10.corrected", "prop11.all_weights", "prop12.all_weights"]
+CERTIFIED = ["prop10.corrected.counted", "prop11.all_weights.counted", "prop12.all_weights.counted"]
 NAMES = [claim.id.removeprefix("paths.") for module in SECTIONS for claim in claims_in(module)]
 
 

@@ -9,11 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from proofs_checks.certificates.checker.facts import FACTS, instance
+from exact.terms import VARIABLES, WORDS, var
+from proofs_checks.certificates.checker.facts import AXIOMS, FACTS, LEMMAS, arguments_of, instance
 from proofs_checks.certificates.checker.knowledge import NEVER_NEGATIVE, POSITIVE
-from proofs_checks.certificates.checker.language import name, parse
-from proofs_checks.certificates.checker.meaning import Case
+from proofs_checks.certificates.checker.language import parse
+from proofs_checks.certificates.checker.meaning import Case, Scope
 from proofs_checks.certificates.checker.order import Order
+from proofs_checks.certificates.checker.steps import axioms_behind
 
 TOLERANCE = 1e-7
 
@@ -40,8 +42,10 @@ def partitions(n):
 def value(expr, at):
     """The plain meaning of an expression, in Fractions where it is rational."""
     op, args, n = expr.op, expr.args, at["n"]
-    if op in ("name", "whole number"):
-        return at[args[0]] if op == "name" else Fraction(args[0])
+    if op in VARIABLES or expr in WORDS:
+        return at[expr.text]
+    if op == "const":
+        return Fraction(args[0])
     if op in ("if", "and", "or"):
         if op == "if":
             return value(args[1 if value(args[0], at) else 2], at)
@@ -62,20 +66,19 @@ def gap(x, y):
 
 
 MEANINGS = {
-    "+": lambda at, *terms: sum(terms),
-    "neg": lambda at, x: -x,
-    "*": lambda at, x, y: x * y,
-    "/": lambda at, x, y: x / y,
-    "**": lambda at, x, y: x**y,
-    "&": lambda at, *terms: reduce(Blocks.__and__, terms),
-    "|": lambda at, *terms: reduce(Blocks.__or__, terms),
+    "add": lambda at, *terms: sum(terms),
+    "mul": lambda at, x, y: x * y,
+    "div": lambda at, x, y: x / y,
+    "pow": lambda at, x, y: x**y,
+    "meet": lambda at, *terms: reduce(Blocks.__and__, terms),
+    "join": lambda at, *terms: reduce(Blocks.__or__, terms),
     "not": lambda at, x: not x,
-    "<": lambda at, x, y: gap(x, y) < 0,
-    "<=": lambda at, x, y: gap(x, y) <= 0,
-    "==": lambda at, x, y: gap(x, y) == 0,
-    "!=": lambda at, x, y: gap(x, y) != 0,
-    ">=": lambda at, x, y: gap(x, y) >= 0,
-    ">": lambda at, x, y: gap(x, y) > 0,
+    "lt": lambda at, x, y: gap(x, y) < 0,
+    "le": lambda at, x, y: gap(x, y) <= 0,
+    "eq": lambda at, x, y: gap(x, y) == 0,
+    "ne": lambda at, x, y: gap(x, y) != 0,
+    "ge": lambda at, x, y: gap(x, y) >= 0,
+    "gt": lambda at, x, y: gap(x, y) > 0,
     "min": lambda at, x, y: min(x, y),
     "max": lambda at, x, y: max(x, y),
     "root": lambda at, x, k: x ** (1 / k),
@@ -126,7 +129,7 @@ def test_patterns_empty_cells_and_the_signs_of_atoms():
         at = place(4) | {"s": s, "t": t}
         for k in "123":
             for terms in ["s", "t"], ["top", "s", "t"], ["s | t", "s", "t", "bottom"]:
-                assert value(instance("pattern", list(map(parse, [k, *terms])))[1], at)
+                assert value(instance("pattern", arguments_of("pattern", [k, *terms]))[1], at)
         assert (
             value(parse(f"over_empty(s, t, 0 if {FACTS['empty cell'].conclusion} else 1)"), at) == 0
         )
@@ -151,9 +154,9 @@ def test_patterns_empty_cells_and_the_signs_of_atoms():
     ],
 )
 def test_rewriting_keeps_the_value(text):
-    case = Case(Order(map(name, "st")), [], {})
+    case = Case(Order(map(var, "st")), Scope({}, {}))
     case = case.assuming(parse("n + 1 > 0")).assuming(parse("n + 1 != 0"))
-    rewritten = parse(repr(case.value(parse(text))))
+    rewritten = parse(repr(case(parse(text))))
     for s, t in random.Random(1).sample(list(product(partitions(5), repeat=2)), 25):
         at = place(5) | {"s": s, "t": t, "n": 5}
         assert math.isclose(value(rewritten, at), value(parse(text), at), abs_tol=TOLERANCE)
@@ -170,15 +173,20 @@ def test_the_order_claims_only_what_holds():
     follows = 0
     for _ in range(60):
         at = place(4) | dict(zip("stu", rng.choices(every, k=3), strict=True))
-        terms = {x: value(x, at) for x in (parse(term(3)) for _ in range(14))}
+        terms = {x: value(x, at) for x in (parse(term(3), "partition") for _ in range(14))}
         below = [(x, y) for x, y in product(terms, repeat=2) if terms[x] & terms[y] == terms[x]]
-        order = Order(map(name, "stu"), assumed := rng.sample(below, rng.randrange(4)))
+        order = Order(map(var, "stu"), assumed := rng.sample(below, rng.randrange(4)))
         assert all(order.is_below(*pair) for pair in assumed)
         assert all(value(order.simplest(x), at) == terms[x] for x in terms)
         for pair in combinations(terms, 2):
             follows += order.is_below(*pair)
             assert not order.is_below(*pair) or pair in below
     assert follows > 100
+
+
+@pytest.mark.parametrize("lemma", LEMMAS)
+def test_a_lemma_follows_from_the_axioms(lemma):
+    assert axioms_behind([lemma]) <= {*AXIOMS, "pattern"}
 
 
 def test_the_manual_lists_each_fact_as_the_checker_has_it():

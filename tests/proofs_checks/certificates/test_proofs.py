@@ -13,8 +13,10 @@ from pathlib import Path
 import pytest
 
 import exact
+import lattice
 from exact import Partition
-from proofs_checks import assume, check, claim, prove
+from exact.expression.sandbox import reads
+from proofs_checks import assume, check, claim, every_weight, prove
 from proofs_checks.certificates import InvalidCertificate, check_certificate, checker
 from proofs_checks.certificates.checker.every_n import in_words
 from proofs_checks.certificates.theorems import NoProof, Theorem
@@ -167,7 +169,8 @@ def test_an_altered_certificate_is_rejected(name, key, change):
 def restated(document, **changes):
     """With words to match, so that the proof itself has to fail."""
     statement = document["statement"] | changes
-    return document | {"statement": statement, "says": in_words(statement)}
+    # The first version lists no axioms, so that a wrong list cannot be what fails.
+    return document | {"statement": statement, "says": in_words(statement), "version": 1}
 
 
 def test_a_proof_serves_no_other_statement():
@@ -233,6 +236,76 @@ def test_a_forged_proof_is_rejected(text, proof):
     document = restated(theorem("vi").to_json(), claims=[text]) | {"proofs": [proof]}
     with pytest.raises(InvalidCertificate):
         check_certificate(document)
+
+
+def test_a_certificate_lists_its_axioms_and_no_lemma():
+    def few_bits(p: Partition):
+        return exact.entropy(p) <= exact.log(len(p.blocks))
+
+    assert theorem("vi").axioms == ("information",)
+    found = prove(few_bits, n=3).certificate
+    assert "log" in found.axioms and "most entropy" not in found.axioms
+    with pytest.raises(InvalidCertificate, match="other axioms"):
+        check_certificate(found.to_json() | {"axioms": []})
+
+
+@pytest.mark.parametrize("name", ["P", "Q", "R", "size", "_", "x1", "top"])
+def test_no_name_of_the_checkers_captures_one_of_the_users(name):
+    names = {"Partition": Partition, "distance": lattice.distance}
+    body = "distance(p, q, F) == F(p) + F(q) - 2 * F(p & q)".replace("F", name)
+    exec(f"def by_meet(p: Partition, q: Partition, {name}): return {body}", names)
+    statement = claim(over={name: every_weight("preserving", "supermodular")})(names["by_meet"])
+    assert prove(statement, n=2).status == "proved"
+
+
+def test_a_weight_is_no_partition():
+    document = json.loads(
+        json.dumps(theorem("own_closed_form").to_json()).replace("(_, ", "(_ & P, ")
+    )
+    with pytest.raises(InvalidCertificate, match="more than its partition"):
+        check_certificate(restated(document, weights={"P": ["preserving", "supermodular"]}))
+
+
+@pytest.mark.parametrize("start", ["3", "n + pairs(p) + pairs(q)", "n", "over_blocks(p, size**9)"])
+@pytest.mark.parametrize("step", ["x*x", "x*x + x", "log(x + 1)*x*x", "x if x > 1 else x*x"])
+def test_a_short_certificate_cannot_ask_for_endless_work(start, step):
+    steps = [[f"a{i + 1}", step.replace("x", f"a{i}")] for i in range(40)]
+    document = restated(
+        theorem("vi").to_json(), definitions=[["a0", start], *steps], claims=["a40 < 1"]
+    )
+    with pytest.raises(InvalidCertificate):
+        check_certificate(document | {"proofs": [[]]}, effort=0)
+
+
+def test_a_high_power_uses_up_the_effort(little_effort):
+    def below_one(p: Partition, q: Partition):
+        return exact.rand(p, q) ** 60 <= 1
+
+    assert "effort ran out" in _attempt(claim(below_one), 0).reason
+
+
+def misread(p):
+    return p.n
+
+
+reads(misread)(lambda p: 0)
+
+
+def late_n(p: Partition):
+    return p.n < 5000 or misread(p) == 0
+
+
+def late_pairs(p: Partition, q: Partition):
+    return exact.size(p) < 1000 or p != q or misread(p) == 0
+
+
+def late_blocks(p: Partition):
+    return len(p.blocks) != 17 or 1 // (misread(p) * 0 + 1 - min(misread(p), 1)) == 1
+
+
+@pytest.mark.parametrize("predicate", [late_n, late_pairs, late_blocks])
+def test_a_misreading_on_a_late_branch_is_no_proof(predicate):
+    assert "misread the claim" in _attempt(claim(predicate), 1).reason
 
 
 def test_any_malformed_part_is_an_invalid_certificate():

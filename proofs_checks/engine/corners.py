@@ -1,0 +1,83 @@
+"""Cases at which a formula may take another branch: degenerate ones, and those at its constants."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import cycle
+from math import isqrt
+from random import Random
+from typing import Any
+
+from exact import Partition, Table
+from exact.terms import Term, walk
+from proofs_checks.claims.domains import Domain, TablesOf, WholeNumbers
+from proofs_checks.claims.signatures import Mixed, kinds_of
+
+MOST_ITEMS = 200_000
+_SMALL = (1, 2, 3, 4, 5)
+
+
+def thresholds(tree: Term) -> list[int]:
+    """The whole numbers beside each constant of a formula, and the n with so many pairs."""
+    found = set(_SMALL)
+    for part in walk(tree):
+        if part.op == "const" and isinstance(value := part.args[0], int | Fraction):
+            for size in abs(value.numerator), value.denominator:
+                if size > 2:
+                    found |= {size - 1, size, size + 1, 2 * size, isqrt(2 * size) + 2}
+    return sorted(found)
+
+
+def corners(domain: Domain, arity: int, sizes: Sequence[int]) -> Iterator[tuple[int, list[Any]]]:
+    """Endless (n, arguments) of the domain's types, made with these sizes. They repeat in each run.
+
+    The arguments need not meet the domain's hypothesis.
+    """
+    random, kinds = Random(0), kinds_of(domain, arity)
+    core = domain.core if isinstance(domain, Mixed) else domain
+    if set(kinds) - {"int"}:
+        sizes = [size for size in sizes if size <= MOST_ITEMS]
+    for n in cycle(sizes):
+        smaller = [size for size in sizes if size <= n]
+        if isinstance(domain, WholeNumbers):
+            values = random.choices(smaller, k=arity)
+            yield max(values), values
+        elif isinstance(core, TablesOf) and kinds == ["Table"]:
+            table = Table([random.choices(smaller, k=core.columns) for _ in range(core.rows)])
+            yield table.n, [table]
+        else:
+            made: list[Partition] = []
+            yield n, [_argument(kind, n, made, smaller, random) for kind in kinds]
+
+
+def _argument(
+    kind: str, n: int, made: list[Partition], sizes: Sequence[int], random: Random
+) -> Any:
+    def another() -> Partition:
+        made.append(_partition(n, made, random.choice(sizes), random))
+        return made[-1]
+
+    if kind == "Table":
+        return Table.from_labels(another(), another())
+    if kind == "Shape":
+        return another().shape
+    return another() if kind == "Partition" else n
+
+
+def _partition(n: int, earlier: Sequence[Partition], k: int, random: Random) -> Partition:
+    blocks: list[Callable[[int], object]] = [
+        lambda item: 0,
+        lambda item: item,
+        lambda item: item % k,
+        lambda item: item // k,
+        lambda item: max(item, k - 1),
+        lambda item: random.randrange(k),
+    ]
+    if earlier:
+        labels = random.choice(earlier).labels
+        blocks += [
+            lambda item: labels[item],
+            lambda item: labels[item],
+            lambda item: max(labels[item], 1),
+            lambda item: (labels[item], item == 0),
+        ]
+    return Partition.from_keys(map(random.choice(blocks), range(n)))

@@ -1,0 +1,100 @@
+"""Write the checker's `lemmas.json`: a proof of each lemma from the axioms and earlier lemmas."""
+
+import json
+from collections.abc import Iterable
+
+from exact.budget import Budget
+from proofs_checks.certificates.checker.facts import LEMMAS, arguments_of
+from proofs_checks.certificates.checker.language import parse
+from proofs_checks.certificates.checker.meaning import Case
+from proofs_checks.certificates.checker.steps import (
+    LEMMA_PROOFS,
+    each_term,
+    lemma_task,
+    with_fact,
+    with_sum,
+)
+from proofs_checks.certificates.search.cases import Branch, Tactic
+from proofs_checks.certificates.search.constraints import Constraint, Step
+from proofs_checks.certificates.search.instances import Instance, Instances
+from proofs_checks.certificates.search.tactics import TACTICS
+
+SQUARES = "(2*pairs(s) + n)"
+HINTS: dict[str, list[str]] = {
+    "log monotone": ["log: x; y"],
+    "half turn": ["acos monotone: -1; x"],
+    "blocks monotone": ["over_items(1/block(s) - 1/block(t))"],
+    "cells": ["over_empty(s, t, 1)"],
+    "merges": ["over_items((block(t) - block(s))/2 - 1/block(s) + 1/block(t))"],
+    "pairs below the largest": ["over_items(largest(s) - block(s))"],
+    "pairs above the smallest": ["over_items(block(s) - smallest(s))"],
+    "smallest and largest": ["pairs below the largest: s", "pairs above the smallest: s"],
+    "largest and blocks": ["largest and the rest: s", "whole: smallest(s)", "whole: blocks(s)"],
+    "fewest pairs": ["over_items((blocks(s)*block(s) - n)**2/block(s))"],
+    "most pairs": [
+        "largest and blocks: s",
+        "over_items((largest(s) - block(s))*(block(s) - 1)/block(s)) | block below the largest: s",
+    ],
+    "most entropy": [
+        "over_items(n/(blocks(s)*block(s)) - 1 - log(n/(blocks(s)*block(s))))"
+        " | log: n; blocks(s)*block(s)"
+    ],
+    "collisions": [
+        f"over_items(n*block(s) - {SQUARES} - {SQUARES}*log(n*block(s)/{SQUARES}))"
+        f" | log: n*block(s); {SQUARES}"
+    ],
+    "logical entropy": ["over_items(block(s) - n - n*log(block(s)/n)) | log: block(s); n"],
+    "least entropy": [
+        "over_items(log(largest(s)/block(s)))"
+        " | block below the largest: s | log monotone: block(s); largest(s)"
+    ],
+    "chi squared": [
+        "over_empty(s, t, row*column)",
+        "over_cells(s, t, (n*size - row*column)**2/(row*column))",
+    ],
+}
+"""What the search would not think of: `fact: arguments`, or a sum that has no negative term,
+with the facts that show so after a bar."""
+
+
+class Earlier(Instances):
+    """The facts that a lemma may use."""
+
+    def __init__(self, lemma: str) -> None:
+        super().__init__(Budget(30_000_000))
+        self.later = list(LEMMAS)[list(LEMMAS).index(lemma) :]
+
+    def _made(self, case: Case, instances: Iterable[Instance]) -> list[Constraint]:
+        return super()._made(case, (x for x in instances if x[0] not in self.later))
+
+
+def hinted(hints: list[str]) -> Tactic:
+    """A tactic that takes these hints in turn."""
+
+    def tactic(branch: Branch) -> list[Step] | None:
+        if (hint := next((x for x in hints if x not in branch.done), None)) is None:
+            return None
+        first, *facts = hint.split(" | ")
+        if ":" in first:
+            fact, texts = first.split(": ")
+            case = with_fact(branch.case, fact, arguments_of(fact, texts.split("; ")))
+            step: Step = {"fact": fact, "of": texts.split("; ")}
+        else:
+            task = each_term(branch.case, parse(first), ">=", [])
+            proof = Branch(*task, branch.instances, (hinted(facts), *TACTICS)).proof()
+            case = with_sum(branch.case, parse(first), ">=")
+            step = {"sum": first, "is": ">=", "given": [], "proof": proof}
+        return [step, *branch.within(case, hint).proof()]
+
+    return tactic
+
+
+def proof_of(lemma: str) -> list[Step]:
+    """The steps that prove a lemma."""
+    tactics = hinted(HINTS.get(lemma, [])), *TACTICS
+    return Branch(*lemma_task(lemma), Earlier(lemma), tactics).proof()
+
+
+if __name__ == "__main__":
+    lines = [f"{json.dumps(lemma)}: {json.dumps(proof_of(lemma))}" for lemma in LEMMAS]
+    LEMMA_PROOFS.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

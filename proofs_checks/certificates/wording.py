@@ -113,7 +113,8 @@ def _supposition(
             yield f"So {otherwise}."
         elif side and said.startswith(own := f"{_typeset(repr(side))} = "):
             words = f"The difference is {said.removeprefix(own)}" if is_last else said
-            yield f"{words}, which is {'positive' if condition.op in ('le', 'ge') else 'not negative'}."
+            sign = "positive" if condition.op in ("le", "ge") else "not negative"
+            yield f"{words}, which is {sign}."
         else:
             yield f"So {otherwise}, since otherwise the two sides of {said} differ in sign."
     elif not step["proof"]:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from flint import fmpq_mat
 
+from exact.budget import Budget
 from exact.numbers.fraction import Rational, from_flint, to_flint
 from exact.numbers.highs import Proposal, SparseColumns
-from exact.budget import Budget
 
 _NEGLIGIBLE = 1e-11
 

@@ -93,12 +93,12 @@ class _Plain(Values):
 
     @rule("distance")
     def _distance(self, term: Term) -> Any:
-        weight, *ends = term.args
+        weight, s, t = term.args
 
         def weighed(partition: Partition) -> Any:
             return _Plain(partition.n, {**self._given, WEIGHED: partition})(weight)
 
-        return lattice.distance(*map(self.partition, ends), weighed)
+        return lattice.distance(self.partition(s), self.partition(t), weighed)
 
     def partition(self, term: Term) -> Partition:
         return Partition.bottom(self._n) if term.op == "bottom" else super().partition(term)

@@ -44,6 +44,7 @@ def check_certificate(document: Any, effort: float = _USUAL_EFFORT) -> str:
 @contextmanager
 def checking(document: Any, effort: float = _USUAL_EFFORT) -> Iterator[None]:
     """Limit the work on a document, and turn whatever goes wrong into InvalidCertificate."""
+    left = effort * _STEPS_PER_EFFORT
 
     def meter(steps: int) -> None:
         nonlocal left
@@ -51,7 +52,7 @@ def checking(document: Any, effort: float = _USUAL_EFFORT) -> Iterator[None]:
         require(left >= 0, "checking the certificate would take more than the `effort` given")
 
     try:
-        left = effort * _STEPS_PER_EFFORT + len(repr(document)) * _STEPS_PER_CHARACTER
+        left += len(repr(document)) * _STEPS_PER_CHARACTER
         with metered(meter):
             yield
     except InvalidCertificate:

@@ -11,7 +11,9 @@ from math import gcd, lcm
 from operator import attrgetter
 from typing import TypeAlias
 
-from .language import InvalidCertificate, Term, require, terms
+from . import terms
+from .language import InvalidCertificate, require
+from .terms import Term
 from .work import spend
 
 HIGHEST_POWER, MOST_BITS = 64, 100_000
@@ -132,8 +134,8 @@ def _product(scale: Rational, powers: Mapping[Term, int]) -> Term:
         return base if k == 1 else Term("pow", base, terms.number(k))
 
     factors = [raised(base, k) for base, k in powers.items() if k > 0]
-    if abs(scale) != 1 or not factors:
-        factors.insert(0, terms.number(abs(scale)))
+    if scale not in (1, -1) or not factors:
+        factors.insert(0, terms.number(max(scale, -scale)))
     term = reduce(lambda x, y: Term("mul", x, y), factors)
     for base, k in powers.items():
         if k < 0:

@@ -4,10 +4,12 @@ from contextlib import suppress
 from keyword import iskeyword
 from typing import Any
 
-from .language import NAMED, InvalidCertificate, Term, parse, require, terms
+from . import terms
+from .language import NAMED, InvalidCertificate, parse, require
 from .meaning import KINDS, Case, Scope
 from .order import Order
 from .steps import Task, axioms_behind, check_proof
+from .terms import Term
 
 RESERVED = frozenset(terms.WORDS.values())
 

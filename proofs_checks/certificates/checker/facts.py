@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .language import NAMED, Term, parse, require, terms
+from . import terms
+from .language import NAMED, parse, require
+from .terms import Term
 from .work import spend
 
 

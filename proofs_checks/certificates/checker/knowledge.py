@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
+from . import terms
 from .algebra import ONE, Polynomial, Product, Rational, operand
-from .language import Term, terms
 from .order import Order
+from .terms import Term
 
 Signs: TypeAlias = frozenset[int]
 """The signs that a number may have."""

@@ -3,15 +3,9 @@
 import ast
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-# `terms.py` here is a link to partlab's own file, which a copy of this folder takes along.
-if TYPE_CHECKING or __package__ == "proofs_checks.certificates.checker":
-    from exact import terms as terms
-else:
-    from . import terms
-
-Term = terms.Term
+from . import terms
+from .terms import Term
 
 
 class InvalidCertificate(ValueError):

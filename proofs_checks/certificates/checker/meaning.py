@@ -7,11 +7,13 @@ from itertools import product
 from math import floor, prod
 from typing import NamedTuple, Self
 
+from . import terms
 from .algebra import ONE, Arithmetic, Polynomial, Product
 from .knowledge import ANY_SIGN, COMPARISONS, SIGNS, Knowledge, NoValue, Undecided
-from .language import InvalidCertificate, Term, fill, parse, require, terms
+from .language import InvalidCertificate, fill, parse, require
 from .order import BOTTOM, TOP, Order
 from .sums import sum_over
+from .terms import Term
 from .work import spend
 
 rule = terms.rule

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from operator import and_, or_
 
-from .language import InvalidCertificate, Term, terms
+from . import terms
+from .language import InvalidCertificate
+from .terms import Term
 from .work import spend
 
 TOP, BOTTOM = terms.TOP, terms.BOTTOM

@@ -11,13 +11,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from . import terms
 from .algebra import ONE, Polynomial, Rational
 from .facts import LEMMAS, arguments_of, instance, parameters_of
 from .knowledge import SIGNS, NoValue, Undecided, signs_of_product
-from .language import InvalidCertificate, Term, fill, parse, require, terms
+from .language import InvalidCertificate, fill, parse, require
 from .meaning import KINDS, Case, P, Q, Scope
 from .order import Order
 from .sums import plainest, sizes_in
+from .terms import Term
 from .work import metered, spend
 
 LEMMA_PROOFS = Path(__file__).with_name("lemmas.json")

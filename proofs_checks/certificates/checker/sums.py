@@ -12,10 +12,12 @@ from functools import lru_cache
 from math import comb, prod
 from typing import Protocol
 
+from . import terms
 from .algebra import Arithmetic, Polynomial, Product
 from .knowledge import COMPARISONS
-from .language import InvalidCertificate, Term, fill, require, terms
+from .language import InvalidCertificate, fill, require
 from .order import BOTTOM, TOP, Order
+from .terms import Term
 
 rule = terms.rule
 SIZE, ROW, COLUMN = terms.SIZE, terms.ROW, terms.COLUMN

@@ -137,7 +137,7 @@ class Coordinates:
 
     def _composed(self, poly: Poly, values: Sequence[Poly]) -> Poly:
         """flint cannot be stopped once it has begun, so the most terms are counted first."""
-        highest, width = max(poly.total_degree(), 0), self.ring.nvars()
+        highest, width = max(int(poly.total_degree()), 0), self.ring.nvars()
         lengths = [len(value) for value in values]
         most = sum(
             prod(

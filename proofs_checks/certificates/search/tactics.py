@@ -197,7 +197,7 @@ def wider_facts(branch: Branch) -> list[Step] | None:
 
 def high_degrees(branch: Branch) -> list[Step] | None:
     """As many products as the effort allows."""
-    most = branch.budget.left // _STEPS_PER_PRODUCT // 4
+    most = int(branch.budget.left) // _STEPS_PER_PRODUCT // 4
     stages = [(0, False), (1, False), (0, True), (1, True), (2, True)]
     return _by_products(branch, branch.space, stages, most) if most > _FEW_PRODUCTS else None
 

@@ -93,7 +93,7 @@ def _share(polynomial: Polynomial) -> Term:
         share, rest = summed and _own_share(summed), list(monomial)
         if summed:
             rest.remove(summed)
-        factor = Polynomial({tuple(rest): abs(c)}).term
+        factor = Polynomial({tuple(rest): max(c, -c)}).term
         share = share or parse("1/n")
         product = share if factor is UNIT else Term("mul", factor, share)
         shares.append(negative(product) if c < 0 else product)

@@ -260,7 +260,9 @@ def test_no_name_of_the_checkers_captures_one_of_the_users(name):
 
 def test_a_weight_is_no_partition():
     document = json.loads(
-        json.dumps(theorem("own_closed_form").to_json()).replace("(_, ", "(_ & P, ")
+        json.dumps(theorem("own_closed_form").to_json()).replace(
+            "blocks(_)", "blocks(_) + 0*pairs(P)"
+        )
     )
     with pytest.raises(InvalidCertificate, match="more than its partition"):
         check_certificate(restated(document, weights={"P": ["preserving", "supermodular"]}))

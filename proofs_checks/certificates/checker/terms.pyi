@@ -1,0 +1,1 @@
+from exact.terms import *  # noqa: F403

@@ -1,5 +1,7 @@
 """The ways in which a well-formed question can go without an answer."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 __all__ = ["TooLargeError", "UndecidedError", "UndefinedError"]
@@ -18,3 +20,13 @@ class UndecidedError(ArithmeticError):
 
 class TooLargeError(ValueError):
     """The input is past a stated limit of size."""
+
+
+@contextmanager
+def naming_file(path: object) -> Iterator[None]:
+    """Give an OSError the name of the file that is being written, which a full disk's lacks."""
+    try:
+        yield
+    except OSError as error:
+        error.filename = str(path)
+        raise

@@ -30,7 +30,7 @@ def test_a_proof_is_accepted_and_says_what_it_said(name):
 def test_a_checkpoint_is_read_whole_and_added_to(stored, tmp_path):
     path = Path(shutil.copy(stored / "checkpoint.jsonl", tmp_path))
     before = path.read_bytes()
-    assert len(Checkpoint(path, {})._results) == before.count(b"\n") - 1 > 0
+    assert len(Checkpoint(path, [])._results) == before.count(b"\n") - 1 > 0
     assert check("paths.prop10", checkpoint=path).to_json() == check("paths.prop10").to_json()
     assert path.read_bytes().startswith(before)
     assert path.read_bytes() != before

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from exact.errors import naming_file
 from exact.files.words import is_number
 
 
@@ -76,7 +77,7 @@ def write_whole(files: Mapping[Path, bytes], *, force: bool = False) -> None:
             target = path.resolve()
             drafts[target] = draft = target.with_name(f".partlab-{os.urandom(8).hex()}")
             cleanup.callback(draft.unlink, missing_ok=True)
-            with draft.open("xb") as stream:
+            with naming_file(path), draft.open("xb") as stream:
                 if target.exists():
                     draft.chmod(target.stat().st_mode)
                 stream.write(content)

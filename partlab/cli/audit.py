@@ -1,6 +1,5 @@
 """`partlab audit`."""
 
-import signal
 from typing import Any
 
 import click
@@ -8,6 +7,7 @@ import click
 from exact.measures.options import parse_option
 from exact.progress import progress_display
 from partlab.cli import INTERRUPTED
+from partlab.cli.execution import sigterm_as_ctrl_c
 from partlab.cli.terminal import echo, echo_json
 from partlab.cli.vectors import input_option, suite_option
 from proofs_checks.vectors import AuditInterrupted, audit
@@ -59,14 +59,11 @@ def command(options: tuple[str, ...], as_json: bool, **how: Any) -> int:
     case, and writes {"id": "x", "value": 0.0} or {"id": "x", "error": "why"}.
     """
     # CI cancels a job with SIGTERM, which would leave the program running in its own session.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with progress_display() as show:
+        with sigterm_as_ctrl_c(), progress_display() as show:
             report = audit(options=dict(map(parse_option, options)), progress=show, **how)
     except AuditInterrupted as interruption:
         report = interruption.report
-    finally:
-        signal.signal(signal.SIGTERM, previous)
     if as_json:
         echo_json(report.to_json())
     else:

@@ -1,7 +1,9 @@
 """The options that say where a search runs, and for how long."""
 
+import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any, TypeVar
 
 import click
@@ -29,7 +31,24 @@ def execution_options(command: F) -> F:
     """Add --jobs, --scheduler, --checkpoint and --time-limit, which `execution` takes."""
     for option in reversed(_OPTIONS):
         command = option(command)
-    return command
+    return sigterm_as_ctrl_c()(command)
+
+
+@contextmanager
+def sigterm_as_ctrl_c() -> Iterator[None]:
+    """Let a command report what it has found when a batch system or `timeout` ends it."""
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        # `timeout` sends the signal twice, and the second must not cut the report short.
+        signal.signal(signal.SIGTERM, lambda *_: None)
+        handler = signal.getsignal(signal.SIGINT)
+        (handler if callable(handler) else signal.default_int_handler)(number, frame)
+
+    previous = signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 @contextmanager

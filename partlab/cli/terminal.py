@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from exact.errors import naming_file
+
 
 def printable(text: str) -> str:
     r"""Text with its control characters spelt out, so that a label cannot steer the terminal.
@@ -20,9 +22,11 @@ def echo(line: str = "", *, colour: str | None = None, err: bool = False) -> Non
     """Print one line as plain text, in colour where the stream is a terminal."""
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
     text = printable(line).encode(encoding, "backslashreplace").decode(encoding)
-    click.echo(click.style(text, fg=colour) if colour else text, err=err)
+    with naming_file("standard error" if err else "standard output"):
+        click.echo(click.style(text, fg=colour) if colour else text, err=err)
 
 
 def echo_json(document: Any) -> None:
     """Print one JSON document."""
-    click.echo(json.dumps(document, indent=2, allow_nan=False))
+    with naming_file("standard output"):
+        click.echo(json.dumps(document, indent=2, allow_nan=False))

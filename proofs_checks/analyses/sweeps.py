@@ -10,6 +10,7 @@ from typing import Any
 from exact import Real
 from exact.numbers.fraction import Ratio
 from proofs_checks.claims.domains import WholeNumbers
+from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.signatures import domain_of, required_parameters
 from proofs_checks.claims.statements import Claim, claim
 from proofs_checks.results.value_text import exact_form, value_text
@@ -38,7 +39,7 @@ class Bracket:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Sweep(Mapping[Any, Verdict]):
+class Sweep(HoldsCode, Mapping[Any, Verdict]):
     """The verdict for each value of a parameter, or for each tuple of values of several.
 
     Attributes:

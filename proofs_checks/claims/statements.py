@@ -14,6 +14,7 @@ from exact.expression import Opaque
 from exact.names import unknown_name
 from exact.terms import Term
 from proofs_checks.claims.domains import Domain
+from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.signatures import domain_of, free_parameters
 
@@ -25,7 +26,7 @@ _made_by_module: dict[str, list["Claim"]] = {}
 
 
 @dataclass(frozen=True, eq=False)
-class Claim:
+class Claim(HoldsCode):
     """A statement that the engine can check. Calling it calls the predicate.
 
     Attributes:

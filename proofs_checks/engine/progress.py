@@ -48,7 +48,7 @@ def reporting(
 
 
 @dataclass
-class Effort:
+class Timing:
     """The cases of one size so far, and the time for those that did not come from a checkpoint."""
 
     cases: int = 0
@@ -56,13 +56,13 @@ class Effort:
     seconds: float = 0
 
 
-def seconds_left(efforts: Sequence[Effort], further_sizes: int) -> float | None:
+def seconds_left(timings: Sequence[Timing], further_sizes: int) -> float | None:
     """The time for the rest of the last of three sizes, and for so many more, at their growth.
 
-    >>> seconds_left([Effort(16, 16, 8), Effort(64, 64, 32), Effort(56, 56, 28)], further_sizes=1)
+    >>> seconds_left([Timing(16, 16, 8), Timing(64, 64, 32), Timing(56, 56, 28)], further_sizes=1)
     612.0
     """
-    before, last, current = efforts
+    before, last, current = timings
     if not (timed := last.timed_cases + current.timed_cases):
         return None
     growth = max(1, last.cases / before.cases) if before.cases else 1

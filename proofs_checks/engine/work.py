@@ -1,7 +1,6 @@
 """The units of work, and their results as plain numbers that can travel and be stored."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from math import prod
 from time import perf_counter
 from typing import Literal, NamedTuple, TypeAlias
@@ -12,7 +11,6 @@ from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.statements import Claim, claim
 from proofs_checks.engine.arrays.tallying import case_at, tally_at_once
 from proofs_checks.engine.evaluation import Arguments, NoOutcome, Tally, arguments_of, run_task
-from proofs_checks.engine.execution.outside import noting_outside_use
 from proofs_checks.engine.symmetry import Trial, asymmetry, outcomes_of
 
 Step: TypeAlias = Literal["cases", "derivation"] | Trial
@@ -24,8 +22,6 @@ class Work(NamedTuple):
     step: Step
     n: int
     task: Task = None
-    is_kept: bool = False
-    """Whether the results go to a checkpoint, which must know of any file that they rest on."""
 
 
 class Result(NamedTuple):
@@ -36,8 +32,6 @@ class Result(NamedTuple):
     failed: bool = False
     problem: str = ""
     seconds: float = 0
-    looked_outside: bool = False
-    """Whether it opened a file, or the like. Only work that is kept looks for that."""
 
 
 def tally(claims: Sequence[Claim], n: int, task: Task) -> list[Tally]:
@@ -55,23 +49,14 @@ def tally(claims: Sequence[Claim], n: int, task: Task) -> list[Tally]:
 def perform(claims: Sequence[Claim], work: Work) -> list[Result]:
     """Do a piece of work for claims that share a domain."""
     start = perf_counter()
-    with ExitStack() as stack:
-        looked_outside = stack.enter_context(noting_outside_use(claims)) if work.is_kept else ()
-        try:
-            tallies = _tallies(claims, work)
-        except MemoryError:
-            tallies = [Tally(problem=f"memory ran out at n = {work.n}")] * len(claims)
+    try:
+        tallies = _tallies(claims, work)
+    except MemoryError:
+        tallies = [Tally(problem=f"memory ran out at n = {work.n}")] * len(claims)
     seconds = (perf_counter() - start) / len(claims)
     return [
-        Result(
-            t.cases,
-            t.skipped,
-            t.counterexample is not None,
-            t.problem,
-            seconds,
-            c in looked_outside,
-        )
-        for c, t in zip(claims, tallies, strict=True)
+        Result(each.cases, each.skipped, each.counterexample is not None, each.problem, seconds)
+        for each in tallies
     ]
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NoReturn, TypeAlias
 
 from proofs_checks.certificates.theorems import Theorem
+from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.statements import Claim
 from proofs_checks.results.proof import Proof
 from proofs_checks.results.witness import Witness
@@ -16,7 +17,7 @@ Status: TypeAlias = Literal["proved", "holds", "refuted", "undecided"]
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verdict(HoldsCode):
     """The outcome of checking a claim. It has no truth value: read `status`.
 
     Attributes:

@@ -11,6 +11,7 @@ from exact.numbers import exact_text
 from exact.table.enumeration import Shape
 from lattice import Weight
 from proofs_checks.claims.evidence import Evidence
+from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.statements import Claim
 from proofs_checks.results.value_text import (
     exact_form,
@@ -27,7 +28,7 @@ _MOST_ITEMS_OF_A_TABLE = 10**5
 
 
 @dataclass(frozen=True, repr=False)
-class Witness:
+class Witness(HoldsCode):
     """A counterexample: the predicate's arguments, and the values seen when they were replayed.
 
     It prints as Python that reproduces it.

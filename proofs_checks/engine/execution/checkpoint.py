@@ -1,43 +1,36 @@
 """Finished jobs in a file of JSON lines, which is only ever appended to."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any
 from warnings import warn
 from zlib import crc32
 
-from exact.expression import Opaque
-from exact.terms import Term
+from exact.errors import naming_file
 from proofs_checks.claims.statements import Claim
-from proofs_checks.engine.execution.fingerprint import Untraceable, fingerprint
+from proofs_checks.engine.execution.keys import NoKey, key_of
 from proofs_checks.engine.work import Result, Work
 
 _FORMAT = "partlab checkpoint"
 _VERSION = 1
 _HEADER = json.dumps({"format": _FORMAT, "version": _VERSION}).encode() + b"\n"
-_OUTSIDE = "outside"
-"""In place of a step, it marks a key whose claim looked outside. None of its results count."""
-_LOOKED_OUTSIDE = "it opens a file or a connection"
 
 
 class Checkpoint:
     """Results by claim and job. A record that is cut short or damaged counts as missing."""
 
-    def __init__(self, path: str | PathLike[str], readings: Mapping[Claim, Term | Opaque]) -> None:
+    def __init__(self, path: str | PathLike[str], claims: Iterable[Claim]) -> None:
         self._path = Path(path)
         self._results: dict[str, Result] = {}
         self._load()
         self._keys: dict[Claim, str] = {}
-        for claim, reading in readings.items():
+        for claim in claims:
             try:
-                self._keys[claim] = key = fingerprint(claim, reading)
-                if json.dumps([key, _OUTSIDE]) in self._results:
-                    raise Untraceable(_LOOKED_OUTSIDE)
-            except Untraceable as cause:
-                self._leave_out(claim, str(cause))
+                self._keys[claim] = key_of(claim)
+            except NoKey as cause:
+                warn(f"{claim.id} is left out of the checkpoint: {cause}", stacklevel=2)
 
     def recall(self, claim: Claim, work: Work) -> Result | None:
         """The result of an earlier run, if there is one."""
@@ -45,25 +38,12 @@ class Checkpoint:
 
     def record(self, claim: Claim, work: Work, result: Result) -> None:
         """Keep a result. A problem is not kept, since it may not come again."""
-        if claim not in self._keys:
-            return
-        if result.looked_outside and not claim.is_built_in:
-            # It may remember the file, and never be seen to open it again.
-            self._write(claim, [self._keys[claim], _OUTSIDE], Result())
-            self._leave_out(claim, _LOOKED_OUTSIDE)
-        elif not result.problem:
-            self._write(claim, self._address(claim, work), result)
+        if claim in self._keys and not result.problem:
+            record = {"id": claim.id, "job": self._address(claim, work), "result": result[:3]}
+            self._append(json.dumps(record | {"crc": _checksum(record)}).encode() + b"\n")
 
-    def _leave_out(self, claim: Claim, cause: str) -> None:
-        self._keys.pop(claim, None)
-        warn(f"{claim.id} is left out of the checkpoint: {cause}", stacklevel=2)
-
-    def _address(self, claim: Claim, work: Work) -> list[Any]:
+    def _address(self, claim: Claim, work: Work) -> list[object]:
         return [self._keys.get(claim), work.step, work.n, repr(work.task)]
-
-    def _write(self, claim: Claim, address: list[Any], result: Result) -> None:
-        record = {"id": claim.id, "job": address, "result": result[:3]}
-        self._append(json.dumps(record | {"crc": _checksum(record)}).encode() + b"\n")
 
     def _load(self) -> None:
         line = b""
@@ -88,11 +68,11 @@ class Checkpoint:
                 self._results[json.dumps(record["job"])] = Result(*record["result"])
 
     def _append(self, data: bytes) -> None:
-        with self._path.open("ab") as file:
+        with naming_file(self._path), self._path.open("ab") as file:
             file.write(data)
 
 
-def _checksum(record: dict[str, Any]) -> int:
+def _checksum(record: Mapping[str, object]) -> int:
     return crc32(json.dumps(record).encode())
 
 

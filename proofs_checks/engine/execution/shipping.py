@@ -1,28 +1,35 @@
 """Sending claims to workers. Users' code goes by value, so a worker needs only partlab."""
 
 import pickle
-import sys
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from importlib import import_module
-from io import BytesIO
-from types import ModuleType
+from hashlib import sha256
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 from weakref import WeakValueDictionary
 
-import cloudpickle
+from cloudpickle.cloudpickle import _dynamic_class_reduce
 
-from exact import MEASURES
+from exact import MEASURES, Measure
+from exact.authorship import OUR_FOLDERS
 from exact.terms import Term
-from proofs_checks.claims.domains import Domain
+from proofs_checks.claims.pickling import CodePickler, is_users_own
 from proofs_checks.claims.statements import Claim
-from proofs_checks.engine.execution.origins import SOURCE_DIGEST, is_partlabs, is_users
 from proofs_checks.engine.work import Result, Work, perform
 
+SOURCE_DIGEST = sha256(
+    b"".join(
+        path.relative_to(folder).as_posix().encode() + path.read_bytes()
+        for folder in OUR_FOLDERS
+        for path in sorted(folder.rglob("*.py"))
+    )
+).hexdigest()
+"""Changes with any edit to partlab. Taken on import, so that it describes the code that runs."""
 
-class Parcel(NamedTuple):
+
+class Payload(NamedTuple):
     """A claim on its way to the workers."""
 
     token: UUID
@@ -36,51 +43,41 @@ _packed_here: WeakValueDictionary[UUID, Claim] = WeakValueDictionary()
 """Threads run these as they are: unpacking would put copies into the caller's own classes."""
 
 
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+class _ByValue(CodePickler):
+    """Takes all of the user's code by value, since a file may be missing or changed elsewhere.
+
+    cloudpickle's public way to ask for that is a list for the whole process, which is not ours.
+    """
+
     def reducer_override(self, thing: Any) -> Any:
-        if isinstance(thing, Claim):
-            module = getattr(thing.predicate, "__module__", "")
-            for name, value in vars(sys.modules[module]).items() if is_partlabs(module) else ():
-                is_namesake = isinstance(value, Claim) and value.predicate is thing.predicate
-                if (
-                    is_namesake
-                    and value.over is thing.over
-                    and value.derivation is thing.derivation
-                ):
-                    return _by_name, (module, name, thing.domain)
-        # functools.cache pickles by name, which a worker cannot look up in a notebook.
-        elif isinstance(thing, type(_unpack)) and is_users(thing.__module__):
-            return _cached, (thing.__wrapped__, thing.cache_parameters())
+        if isinstance(thing, FunctionType) and is_users_own(thing):
+            return self._dynamic_function_reduce(thing)
+        if isinstance(thing, type) and is_users_own(thing):
+            return _dynamic_class_reduce(thing)
+        if isinstance(thing, ModuleType) and is_users_own(thing):
+            names = {name: value for name, value in vars(thing).items() if name != "__builtins__"}
+            return ModuleType, (thing.__name__,), names
         return super().reducer_override(thing)
 
 
-def pack(claim: Claim) -> Parcel | None:
-    """The claim and the user's registered measures, or None if they cannot travel."""
-    registered = cloudpickle.list_registry_pickle_by_value()
-    modules = [
-        module
-        for name, module in list(sys.modules.items())
-        if type(module) is ModuleType and module.__name__ == name
-        if name not in registered and is_users(name)
-    ]
-    for module in modules:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        own = {name: each for name, each in MEASURES.items() if not each.is_built_in}
-        # A measure that cannot travel need not hold back a claim that does not use it.
-        bare = replace(claim, read_as=None)
-        data = _dumps((bare, own)) or _dumps((bare, {}))
-    finally:
-        for module in modules:
-            cloudpickle.unregister_pickle_by_value(module)
-    if data is None:
-        return None
-    _packed_here[token := uuid4()] = claim
-    return Parcel(token, data, claim.read_as.digest if claim.read_as else "")
+def users_measures() -> dict[str, Measure[Any]]:
+    """These go with every claim, since it may call them by name."""
+    return {name: each for name, each in MEASURES.items() if not each.is_built_in}
+
+
+def pack(claim: Claim) -> Payload | None:
+    """The claim and the user's registered measures, or None if the claim cannot be pickled."""
+    # A measure that cannot be pickled need not hold back a claim that does not use it.
+    for measures in users_measures(), {}:
+        with suppress(Exception):
+            data = _ByValue.dumps((replace(claim, read_as=None), measures))
+            _packed_here[token := uuid4()] = claim
+            return Payload(token, data, claim.read_as.digest if claim.read_as else "")
+    return None
 
 
 def perform_packed(
-    packed: list[Parcel], work: Work, source: str | None
+    payloads: list[Payload], work: Work, source: str | None
 ) -> list[Result | None] | Exception:
     """Do work on a worker, with None for a claim that could not be unpacked.
 
@@ -88,7 +85,7 @@ def perform_packed(
     """
     if source not in (None, SOURCE_DIGEST):
         return ValueError("a worker has another version of partlab: install the same one on all")
-    claims = [_packed_here.get(each.token) or _unpack(each) for each in packed]
+    claims = [_packed_here.get(each.token) or _unpack(each) for each in payloads]
     usable = [claim for claim in claims if claim is not None]
     try:
         results = iter(perform(usable, work) if usable else [])
@@ -97,30 +94,15 @@ def perform_packed(
     return [None if claim is None else next(results) for claim in claims]
 
 
-def _dumps(thing: Any) -> bytes | None:
-    with suppress(Exception):
-        _Pickler(buffer := BytesIO()).dump(thing)
-        return buffer.getvalue()
-    return None
-
-
 @lru_cache(maxsize=512)
-def _unpack(parcel: Parcel) -> Claim | None:
+def _unpack(payload: Payload) -> Claim | None:
     with suppress(Exception):
-        contents: tuple[Claim, dict[str, Any]] = pickle.loads(parcel.data)
-        claim, measures = contents
+        claim: Claim
+        claim, measures = pickle.loads(payload.data)
         MEASURES.update(measures)
-        if not parcel.digest:
+        if not payload.digest:
             return claim
         # A library or a file of the worker's may differ. Then the claim is for the caller to run.
-        if isinstance(reading := claim.reading, Term) and reading.digest == parcel.digest:
+        if isinstance(reading := claim.reading, Term) and reading.digest == payload.digest:
             return replace(claim, read_as=reading)
     return None
-
-
-def _by_name(module: str, name: str, domain: Domain) -> Any:
-    return replace(getattr(import_module(module), name), domain=domain)
-
-
-def _cached(function: Any, parameters: dict[str, Any]) -> Any:
-    return lru_cache(**parameters)(function)

@@ -6,18 +6,19 @@ import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import contextmanager, nullcontext, suppress
-from multiprocessing import resource_tracker
+from contextlib import contextmanager, suppress
+from multiprocessing import current_process, resource_tracker
 from operator import index
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from time import sleep
-from typing import Any
+from typing import TypeAlias
 
-from proofs_checks.engine.execution.origins import SOURCE_DIGEST
-from proofs_checks.engine.execution.shipping import Parcel, pack, perform_packed
+from proofs_checks.engine.claim_state import ClaimState
+from proofs_checks.engine.execution.shipping import SOURCE_DIGEST, Payload, pack, perform_packed
 from proofs_checks.engine.jobs import Job
-from proofs_checks.engine.standing import Standing
 from proofs_checks.engine.work import Result, Work
+
+Reply: TypeAlias = list[Result | None] | Exception
 
 MAX_JOBS = 1024
 _MAX_LOSSES = 3
@@ -38,10 +39,10 @@ class Workers:
             )
         self._count = count
         self._given = executor
-        self._pool: Any = None
+        self._pool: Executor | None = None
         self._waiting: deque[Job] = deque()
-        self._running: dict[Future[Any], tuple[Job, list[Standing]]] = {}
-        self._parcels: dict[Standing, Parcel | None] = {}
+        self._running: dict[Future[Reply], tuple[Job, list[ClaimState]]] = {}
+        self._payloads: dict[ClaimState, Payload | None] = {}
         """None for a claim that has to run in the calling process."""
 
     @property
@@ -59,28 +60,33 @@ class Workers:
         return bool(self._running or self._waiting)
 
     @property
-    def is_cut_off(self) -> bool:
+    def is_disconnected(self) -> bool:
         """Whether a Dask executor has lost its scheduler, after which its futures never finish."""
         return getattr(getattr(self._given, "_client", None), "status", None) == "closed"
 
     def send(self, jobs: Sequence[Job]) -> None:
         """Take these jobs. One comes back without the results that only the caller can get."""
+        if self._given is None and current_process().daemon:
+            return  # A worker of a multiprocessing pool may start no process, so it does the work.
         for job in jobs:
-            job.is_away = bool(self._travellers(job))
-            if job.is_away:
+            job.is_submitted = bool(self._payloads_for(job))
+            if job.is_submitted:
                 self._waiting.append(job)
 
-    def tend(self, timeout: float) -> None:
+    def poll(self, timeout: float) -> None:
         """Start what there is room for, and take in what is done, waiting so long for the first."""
         while self._waiting and self._has_room_for(self._waiting[0]):
             job = self._waiting.popleft()
-            job.is_away = bool(sent := self._travellers(job))
+            job.is_submitted = bool(sent := self._payloads_for(job))
             if sent:
                 self._running[self._submit(list(sent.values()), job.work)] = job, list(sent)
-        if self._running:
+        if not self._running:
+            return
+        with _deferring_ctrl_c():
             wait(self._running, timeout, FIRST_COMPLETED)
+            done = {future for future in self._running if future.done()}
         for future in list(self._running):
-            if future in self._running and future.done():
+            if future in self._running and future in done:
                 if future.cancelled() or future.exception():
                     self._recover(future)
                 else:
@@ -88,16 +94,16 @@ class Workers:
 
     def close(self) -> None:
         """Give up on the jobs that are under way."""
-        if not self._stop() and not self.is_cut_off:
+        if not self._stop() and not self.is_disconnected:
             for future in self._running:
                 future.cancel()
         self._running.clear()
 
-    def _travellers(self, job: Job) -> dict[Standing, Parcel]:
-        for standing in job.missing():
-            if standing not in self._parcels:
-                self._parcels[standing] = pack(standing.subject)
-        return {each: parcel for each in job.missing() if (parcel := self._parcels[each])}
+    def _payloads_for(self, job: Job) -> dict[ClaimState, Payload]:
+        for state in job.missing():
+            if state not in self._payloads:
+                self._payloads[state] = pack(state.subject)
+        return {each: payload for each in job.missing() if (payload := self._payloads[each])}
 
     def _has_room_for(self, job: Job) -> bool:
         """A job that is suspected of ending workers runs alone, so that no other is blamed."""
@@ -108,18 +114,18 @@ class Workers:
         # The size of a cluster is not known, and may change.
         return len(self._running) < (2 * self.count if self._given is None else MAX_JOBS)
 
-    def _receive(self, reply: Any, job: Job, sent: list[Standing]) -> None:
+    def _receive(self, reply: Reply, job: Job, sent: list[ClaimState]) -> None:
         if isinstance(reply, Exception):
             raise reply
-        job.is_away = False
-        for standing, result in zip(sent, reply, strict=True):
+        job.is_submitted = False
+        for state, result in zip(sent, reply, strict=True):
             if result and not result.problem:
-                job.keep([standing], [result])
+                job.keep([state], [result])
             else:
                 # A worker may lack a file or a module. A problem counts if the caller has it too.
-                self._parcels[standing] = None
+                self._payloads[state] = None
 
-    def _recover(self, future: "Future[Any]") -> None:
+    def _recover(self, future: Future[Reply]) -> None:
         error = "cancelled" if future.cancelled() else type(future.exception()).__name__
         # Local processes stand or fall together.
         lost = list(self._running) if self._stop() else [future]
@@ -130,29 +136,30 @@ class Workers:
             else:
                 problem = f"a worker was lost {_MAX_LOSSES} times at n = {job.work.n} ({error})"
                 job.keep(sent, [Result(problem=problem)] * len(sent))
-                job.is_away = False
+                job.is_submitted = False
 
-    def _submit(self, packed: list[Parcel], work: Work) -> "Future[Any]":
+    def _submit(self, payloads: list[Payload], work: Work) -> Future[Reply]:
         """If the executor is broken, the future has failed already."""
-        executor = self._given or self._local_pool()
-        future: Future[Any]
         try:
-            source = None if self._given is None else SOURCE_DIGEST
-            with _holding_ctrl_c() if self._given is None else nullcontext():
-                future = executor.submit(perform_packed, packed, work, source)
+            if self._given is not None:
+                return self._given.submit(perform_packed, payloads, work, SOURCE_DIGEST)
+            with _deferring_ctrl_c(), _blocking_sigint():
+                return self._local_pool().submit(perform_packed, payloads, work, None)
         except (RuntimeError, OSError) as error:
-            future = Future()
-            future.set_exception(error)
-        return future
+            failed: Future[Reply] = Future()
+            failed.set_exception(error)
+            return failed
 
     def _stop(self) -> bool:
         """End the local processes, and tell whether there were any. A later job starts new ones."""
-        pool, self._pool = self._pool, None
-        if pool is not None:
-            pool.shutdown(wait=True, kill_workers=True)
-        return pool is not None
+        if self._pool is None:
+            return False
+        with _deferring_ctrl_c():
+            self._pool.shutdown(wait=True, kill_workers=True)  # type: ignore[call-arg]
+            self._pool = None
+        return True
 
-    def _local_pool(self) -> Any:
+    def _local_pool(self) -> Executor:
         if self._pool is None:
             # Unlike multiprocessing, loky neither forks a threaded process nor reruns the script.
             from loky import ProcessPoolExecutor
@@ -162,8 +169,25 @@ class Workers:
 
 
 @contextmanager
-def _holding_ctrl_c() -> Iterator[None]:
-    """Put off Ctrl-C. A process started meanwhile inherits that, and is safe while it imports."""
+def _deferring_ctrl_c() -> Iterator[None]:
+    """Raise KeyboardInterrupt only at the end. Within an executor it could leave a lock held."""
+    is_default = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not is_default or current_thread() is not main_thread():
+        yield
+        return
+    received: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        if received:
+            raise KeyboardInterrupt
+
+
+@contextmanager
+def _blocking_sigint() -> Iterator[None]:
+    """A process that is started meanwhile inherits the block, and is safe while it imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

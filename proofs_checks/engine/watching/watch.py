@@ -20,12 +20,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from exact import Measure, Partition, Real, Table
+from exact.authorship import OUR_FOLDERS
 from exact.expression.decimals import is_decimal, is_rounded
 from exact.labels.containers import Sizes
 from exact.numbers.fraction import Ratio
 from exact.table.counts import is_symbolic
 from lattice import Weight
-from proofs_checks.engine.execution.origins import OUR_FOLDERS
 from proofs_checks.engine.watching import floats, overflow
 from proofs_checks.engine.watching.probes import Site, probed
 from proofs_checks.engine.watching.symbols import Symbols

@@ -22,8 +22,8 @@ from proofs_checks.engine.arrays import settling, tallying
 from proofs_checks.engine.arrays.expansions import expanded
 from proofs_checks.engine.arrays.formula import ASK, FALSE, SKIP, TRUE
 from proofs_checks.engine.arrays.layouts import lay_out
+from proofs_checks.engine.claim_state import ClaimState
 from proofs_checks.engine.evaluation import NoOutcome, arguments_of, outcome, run_task
-from proofs_checks.engine.standing import Standing
 from tests.proofs_checks.claims import test_generated_formulas as generated
 
 
@@ -34,7 +34,7 @@ def arrays_however_few(monkeypatch):
 
 
 def subject_of(statement):
-    subject = Standing(statement, None).subject
+    subject = ClaimState(statement, None).subject
     assert subject.read_as, statement.reading
     return subject
 
@@ -71,7 +71,7 @@ def assert_same_tallies(subject, n):
 def test_the_readable_claims_of_the_catalogue():
     compared = 0
     for each in catalogue().values():
-        subject = Standing(each, None).subject
+        subject = ClaimState(each, None).subject
         if subject.read_as and lay_out(subject.domain, 4, subject.domain.tasks(4)[0], 1):
             assert_same_tallies(subject, 4)
             compared += 1
@@ -106,7 +106,7 @@ def test_generated_claims(names, n, domain, count, monkeypatch):
         text, scope = generated.drawn("C", draw, 2, []), generated.NAMES | {"lattice": lattice}
         parameters = ", ".join(f"{name}: Partition" for name in names)
         exec(f"def f({parameters}):\n {text!r}\n return {text}", scope)
-        if (subject := Standing(claim(domain=domain)(scope["f"]), None).subject).read_as:
+        if (subject := ClaimState(claim(domain=domain)(scope["f"]), None).subject).read_as:
             compared += 1
             assert_same_outcomes(subject, n, every=1 if len(names) == 2 else 3)
             assert_same_tallies(subject, n)

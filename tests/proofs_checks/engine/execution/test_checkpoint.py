@@ -4,25 +4,26 @@ import os
 import subprocess
 import sys
 import threading
-from importlib import import_module
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
+import exact.files
+import lattice
 from exact import Partition
-from exact.expression import Opaque
 from proofs_checks import claim, covers
-from proofs_checks.catalogue import catalogue, select
+from proofs_checks.catalogue import select
 from proofs_checks.engine import search as searching
-from proofs_checks.engine.execution import fingerprint as fingerprints
-from proofs_checks.engine.execution import origins
+from proofs_checks.engine.claim_state import ClaimState
+from proofs_checks.engine.execution import keys
 from proofs_checks.engine.search import Search
 
 
-def fingerprint(claim):
-    return fingerprints.fingerprint(claim, claim.reading)
+def key_of(claim):
+    return keys.key_of(ClaimState(claim, None).subject)
 
 
 def verdicts(claims, n, checkpoint):
@@ -129,6 +130,7 @@ import numpy as np
 import exact
 from proofs_checks import claim
 import helper
+from late import LIMIT
 
 TABLE = {"limit": [Fraction(101), np.array([102]), exact.log(103)]}
 
@@ -148,8 +150,7 @@ def cached(k):
 def make(enclosed):
     @claim(over={"k": [108]})
     def statement(p: exact.Partition, k, default=109):
-        import late
-        parts = [TABLE, rule.allows(p), own(p, p), cached(2), enclosed, helper.f(), late.LIMIT]
+        parts = [TABLE, rule.allows(p), own(p, p), cached(2), enclosed, helper.f(), LIMIT]
         return all(part != 110 for part in parts)
     return statement
 
@@ -168,17 +169,16 @@ def test_any_change_to_what_a_claim_uses_changes_its_key(tmp_path, monkeypatch):
         (tmp_path / "late.py").write_text("LIMIT = 113".replace(old, new))
         namespace = {"__name__": "__main__"}
         exec(NOTEBOOK.replace(old, new), namespace)
-        found = fingerprint(namespace["statement"])
+        found = key_of(namespace["statement"])
         del sys.modules["helper"], sys.modules["late"]
         return found
 
     assert key() == key("import helper", "\n# Moved down.\nimport helper")
-    keys = [key(), key("over=", "symmetric=True, over="), key("!=", "==")]
-    keys += [key(str(number), "7") for number in range(101, 114)]
-    monkeypatch.setattr(fingerprints, "_environment", lambda: ("another partlab",))
-    keys.append(key())
-    assert None not in keys
-    assert len(set(keys)) == len(keys)
+    found = [key(), key("over=", "symmetric=True, over="), key("!=", "==")]
+    found += [key(str(number), "7") for number in range(101, 114)]
+    monkeypatch.setattr(keys, "_environment", lambda: ("another partlab",))
+    found.append(key())
+    assert len(set(found)) == len(found)
 
 
 def test_a_changed_closure_is_not_answered_from_old_results(tmp_path):
@@ -193,13 +193,9 @@ def test_a_changed_closure_is_not_answered_from_old_results(tmp_path):
 
 
 def test_equal_code_in_two_modules_of_partlab_has_two_keys():
-    modules = "lattice.paths", "lattice.orbits"
-    first, second = (claim(eval("lambda: helper()", {"__name__": name})) for name in modules)
-    assert fingerprint(first) != fingerprint(second)
-
-
-def test_every_claim_of_the_catalogue_has_a_key():
-    assert all(len(fingerprint(each)) == 64 for each in catalogue().values())
+    code = compile("lambda: helper()", lattice.__file__, "eval")
+    first, second = (claim(eval(code, {"__name__": f"lattice.{name}"})) for name in "ab")
+    assert key_of(first) != key_of(second)
 
 
 def test_a_claim_whose_state_cannot_be_read_is_left_out(tmp_path):
@@ -212,27 +208,6 @@ def test_a_claim_whose_state_cannot_be_read_is_left_out(tmp_path):
         assert verdicts([claim(unlocked)], 2, tmp_path / "run")[0]["status"] == "holds"
     with lock, pytest.warns(UserWarning, match="left out"):
         assert verdicts([claim(unlocked)], 2, tmp_path / "run")[0]["status"] == "refuted"
-
-
-def test_an_installed_package_counts_by_its_source(tmp_path, monkeypatch):
-    monkeypatch.setattr(origins, "_LIBRARY_FOLDERS", (*origins._LIBRARY_FOLDERS, str(tmp_path)))
-    monkeypatch.syspath_prepend(tmp_path)
-    (package := tmp_path / "lab_rules").mkdir()
-    (package / "__init__.py").write_text("__version__ = '1'\nfrom .bounds import BOUND")
-
-    def key_with(bound):
-        (package / "bounds.py").write_text(f"BOUND = {bound}")
-        origins.installed_digest.cache_clear()
-        rules = import_module("lab_rules")
-        assert not origins.is_users("lab_rules")
-
-        @claim
-        def is_small(p: Partition):
-            return p.n < rules.BOUND
-
-        return fingerprints.fingerprint(is_small, Opaque("for this test"))
-
-    assert key_with(3) == key_with(3) != key_with(9)
 
 
 def test_a_claim_that_is_read_is_known_by_what_it_says(tmp_path, performed):
@@ -260,6 +235,21 @@ def test_the_order_of_the_parameters_is_part_of_the_key(tmp_path):
         assert verdict["status"] == status
 
 
+def imports_late(name):
+    from io import FileIO
+
+    return FileIO(name).read()
+
+
+class Settings:
+    def __init__(self, name):
+        self.name = name
+
+    @property
+    def limit(self):
+        return Path(self.name).read_text()
+
+
 ROUTES = {
     "open": lambda name: open(name).read(),  # noqa: SIM115
     "pathlib": lambda name: Path(name).read_text(),
@@ -268,46 +258,118 @@ ROUTES = {
     "a route with no known name": lambda name: io.FileIO(name).read(),
     "the environment": lambda _: os.environ["BLOCK_LIMIT"],
     "getenv by another name": lambda _, look=os.getenv: look("BLOCK_LIMIT"),
+    "a bound method": lambda _, look=os.environ.get: look("BLOCK_LIMIT"),
+    "a name that is computed": lambda name: getattr(np, "load" + name[:0] + "txt")(name, int),
+    "an import": lambda name: __import__("io").FileIO(name).read(),
+    "a function's globals": lambda name: verdicts.__globals__["io"].FileIO(name).read(),
+    "a helper's import": lambda name: imports_late(name),
+    "networkx": lambda name: next(iter(nx.read_adjlist(name))),
+    "partlab's own reader": lambda name: exact.files.source.load(name),
+    "a class": lambda name: Settings(name).limit,
 }
 
 
 @pytest.mark.parametrize("route", ROUTES)
-def test_a_claim_that_looks_outside_is_left_out(tmp_path, monkeypatch, route):
+def test_a_claim_that_may_look_outside_has_no_key(tmp_path, route):
     name, fetch = str(tmp_path / "limit"), ROUTES[route]
 
     def few_blocks(p: Partition):
         return len(p.blocks) < int(fetch(name))
 
+    with pytest.raises(keys.NoKey):
+        key_of(claim(few_blocks))
+
+
+def test_a_changed_data_file_gives_a_new_verdict_and_other_claims_are_kept(tmp_path, performed):
+    name = str(tmp_path / "limit")
+
+    def few_blocks(p: Partition):
+        with open(name) as file:
+            return len(p.blocks) < int(file.read())
+
+    innocent = claim(starts_at_0)
     for text, status in ("9", "holds"), ("3", "refuted"):
         Path(name).write_text(text)
-        monkeypatch.setenv("BLOCK_LIMIT", text)
-        with pytest.warns(UserWarning, match="few_blocks is left out"):
-            assert verdicts([claim(few_blocks)], 3, tmp_path / "run")[0]["status"] == status
-
-
-def test_a_file_opened_on_a_worker_leaves_out_only_the_claim_that_opened_it(tmp_path, performed):
-    name = str(tmp_path / "limit")
-    Path(name).write_text("9")
-
-    def late_reader(p: Partition):
-        return p.n < 3 or len(p.blocks) < int(io.FileIO(name).read())
-
-    def innocent(p: Partition):
-        return p.labels[0] == 0
-
-    claims = [claim(late_reader), claim(innocent)]
-    with pytest.warns(UserWarning, match="late_reader is left out"):
-        list(Search(claims, 3, jobs=2, checkpoint=tmp_path / "run").run())
-    assert verdicts(claims[1:], 3, tmp_path / "run")[0]["status"] == "holds"
+        with pytest.warns(UserWarning, match="few_blocks is left out.*io.open"):
+            found = verdicts([claim(few_blocks), innocent], 3, tmp_path / "run")
+        assert found[0]["status"] == status
+    performed.clear()
+    assert verdicts([innocent], 3, tmp_path / "run") == found[1:]
     assert not performed
-    with pytest.warns(UserWarning, match="late_reader is left out"):
-        verdicts(claims[:1], 2, tmp_path / "run")
-    assert {work.n for work in performed} == {1, 2}
 
 
-def test_a_library_is_known_through_a_link_to_its_folder(tmp_path, monkeypatch):
-    (tmp_path / "prefix").symlink_to(Path(json.__file__).parents[1], target_is_directory=True)
-    monkeypatch.setattr(origins, "_LIBRARY_FOLDERS", (str(tmp_path / "prefix"),))
-    assert not origins.is_users("json")
-    monkeypatch.setattr(origins, "_LIBRARY_FOLDERS", (json.__path__[0][:-1],))
-    assert origins.is_users("json")
+def starts_at_0(p: Partition):
+    return p.labels[0] == 0
+
+
+ORDINARY = """
+import collections, dataclasses, enum, functools, itertools, json, math, operator, typing
+from fractions import Fraction
+import networkx as nx, sympy
+import exact, lattice
+from proofs_checks import check, claim, every_weight, measure_claims, weight_claims
+from proofs_checks.catalogue import catalogue
+from proofs_checks.engine.claim_state import ClaimState
+from proofs_checks.engine.execution.keys import key_of
+
+class Side(enum.Enum):
+    LEFT = "left"
+
+class Pair(typing.NamedTuple):
+    a: int
+    b: frozenset
+
+@dataclasses.dataclass(frozen=True)
+class Rule:
+    bound: Fraction
+    @functools.cached_property
+    def twice(self):
+        return 2 * self.bound
+
+@exact.measure
+def cells(table):
+    return table.cells.blocks
+
+PAIRS = {Pair(1, frozenset("abc")), Pair(2, frozenset({"left", Side.LEFT})), exact.log(3)}
+
+@claim(over={"f": every_weight("preserving", "supermodular")})
+def ordinary(p: exact.Partition, f):
+    graph = nx.Graph(pair for block in p.blocks for pair in itertools.combinations(block, 2))
+    counts = collections.Counter(p.labels)
+    return (
+        nx.number_connected_components(graph) <= math.comb(p.n + 1, 2) + Rule(Fraction(1)).twice
+        and max(counts.items(), key=operator.itemgetter(1))[1] <= int(sympy.factorial(p.n))
+        and lattice.distance(p, p, f) < cells(p, p) + len(PAIRS)
+        and p.labels[0] in {0, "a", "b"}
+    )
+
+own = [ordinary, measure_claims(cells)["triangle"], weight_claims("rank")["submodular"]]
+def all_keys(claims):
+    return [key_of(ClaimState(each, None).subject) for each in claims]
+before = all_keys(own)
+assert check(ordinary, n=3).status == "holds" and check(own[1], n=2).status != "undecided"
+assert all_keys(own) == before
+print(before, all_keys(catalogue().values()))
+"""
+
+
+def test_ordinary_claims_and_the_catalogue_have_keys_that_no_run_or_hash_seed_changes():
+    def run(seed, start):
+        command = [sys.executable, "-c", start + ORDINARY]
+        done = subprocess.run(
+            command, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True
+        )
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stdout.split()
+
+    assert run("1", "") == run("2", "import partlab.cli.verify")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_names_the_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "open", lambda *_: open("/dev/full", "wb"))  # noqa: SIM115
+    with pytest.raises(OSError, match=r"No space left.*run\.jsonl"):
+        Search([], checkpoint=tmp_path / "run.jsonl")
+    monkeypatch.setattr(Path, "exists", lambda _: False)
+    with pytest.raises(OSError, match=r"No space left.*proof\.json"):
+        exact.files.writing.write_whole({tmp_path / "proof.json": b"{}"})

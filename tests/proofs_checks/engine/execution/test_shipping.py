@@ -6,8 +6,8 @@ from loky import ProcessPoolExecutor
 import exact
 from exact import Partition, Table
 from proofs_checks import check, claim
+from proofs_checks.engine.claim_state import ClaimState
 from proofs_checks.engine.execution.shipping import pack, perform_packed
-from proofs_checks.engine.standing import Standing
 from proofs_checks.engine.work import Work, perform
 
 
@@ -55,8 +55,8 @@ def test_a_worker_that_reads_a_claim_differently_leaves_it_to_the_caller():
     def is_near(p: Partition, q: Partition):
         return exact.hamming(p, q) < 9
 
-    subject, work = Standing(is_near, 6).subject, Work("cases", 6, (3, 2, 1))
-    parcel = pack(subject)._replace(token=uuid4())
-    (result,) = perform_packed([parcel], work, None)
+    subject, work = ClaimState(is_near, 6).subject, Work("cases", 6, (3, 2, 1))
+    payload = pack(subject)._replace(token=uuid4())
+    (result,) = perform_packed([payload], work, None)
     assert result[:3] == perform([subject], work)[0][:3]
-    assert perform_packed([parcel._replace(digest="another")], work, None) == [None]
+    assert perform_packed([payload._replace(digest="another")], work, None) == [None]

@@ -270,7 +270,7 @@ def sleeps(p: Partition):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-@pytest.mark.parametrize("ending", ["Ctrl-C", "kill"])
+@pytest.mark.parametrize("ending", ["Ctrl-C", "SIGTERM", "kill"])
 def test_no_worker_outlives_the_command(tmp_path, ending):
     (tmp_path / "sleeper.py").write_text(SLEEPER)
     command = subprocess.Popen(
@@ -289,6 +289,8 @@ def test_no_worker_outlives_the_command(tmp_path, ending):
             time.sleep(0.05)
         if ending == "kill":
             command.kill()
+        elif ending == "SIGTERM":
+            command.terminate()
         else:
             os.killpg(command.pid, signal.SIGINT)
         # The pipes close only when every process that inherited them has ended.
@@ -296,7 +298,7 @@ def test_no_worker_outlives_the_command(tmp_path, ending):
     finally:
         with suppress(ProcessLookupError):
             os.killpg(command.pid, signal.SIGKILL)
-    if ending == "Ctrl-C":
+    if ending != "kill":
         assert (command.returncode, "Traceback" in err) == (130, False)
         assert "no counterexample to n = 2" in " ".join(out.split())
 

@@ -5,20 +5,20 @@ from dataclasses import replace
 from operator import index
 
 from exact import TooLargeError
+from exact.authorship import comes_with_partlab
 from exact.expression import Opaque
 from exact.terms import Term
 from proofs_checks.claims.statements import Claim, summary
 from proofs_checks.claims.unknown_weights import examples_remark
 from proofs_checks.engine.evaluation import NoOutcome, replay
-from proofs_checks.engine.execution.origins import is_partlabs
-from proofs_checks.engine.progress import Effort, seconds_left
+from proofs_checks.engine.progress import Timing, seconds_left
 from proofs_checks.engine.symmetry import Trial, by_orbit, change_in_orbit, outcomes_of, trial_at
 from proofs_checks.engine.work import Result, Work, counterexample
 from proofs_checks.results.verdict import NO_CASE, Status, Verdict
 from proofs_checks.results.witness import Witness
 
 
-class Standing:
+class ClaimState:
     """The counts and the verdict of one claim."""
 
     def __init__(self, claim: Claim, n: int | None) -> None:
@@ -36,7 +36,7 @@ class Standing:
         self.seconds = 0.0
         self.verdict: Verdict | None = None
         self._sizes_with_cases = self._cases_before = 0
-        self._efforts = deque([Effort(), Effort(), Effort()], maxlen=3)
+        self._timings = deque([Timing(), Timing(), Timing()], maxlen=3)
         self._derivation = Result()
 
     @property
@@ -67,11 +67,11 @@ class Standing:
             return
         self.cases += result.cases
         self.skipped += result.skipped
-        effort = self._efforts[-1]
-        effort.cases += result.cases + result.skipped
+        timing = self._timings[-1]
+        timing.cases += result.cases + result.skipped
         if work.step == "cases" and result.seconds:
-            effort.timed_cases += result.cases + result.skipped
-            effort.seconds += result.seconds
+            timing.timed_cases += result.cases + result.skipped
+            timing.seconds += result.seconds
         if result.problem:
             self.verdict = self.undecided(result.problem)
         elif result.failed:
@@ -86,13 +86,13 @@ class Standing:
             self.passed += 1
             self._sizes_with_cases += self.cases > self._cases_before
             self._cases_before = self.cases
-            self._efforts.append(Effort())
+            self._timings.append(Timing())
             if self.passed == self.target:
                 self.verdict = self._conclude()
 
     def seconds_left(self) -> float | None:
         """The time that one process would need, if the claim holds."""
-        return seconds_left(self._efforts, self.target - self.passed - 1)
+        return seconds_left(self._timings, self.target - self.passed - 1)
 
     def undecided(self, reason: str) -> Verdict:
         """The verdict if the search ends here."""
@@ -123,10 +123,10 @@ class Standing:
 
     def _opacity(self) -> str:
         """What a user should know of a claim of theirs that was not read."""
-        predicate, domain = self.claim.predicate, self.claim.domain
+        domain = self.claim.domain
         if not isinstance(self.reading, Opaque) or domain.is_fixed:
             return ""
-        if is_partlabs(getattr(getattr(predicate, "func", predicate), "__module__", None)):
+        if comes_with_partlab(self.claim.predicate):
             return ""
         remark = f"The claim is opaque: {self.reading.reason.rstrip('.')}."
         if domain.symmetry_trial_n and self.passed > domain.symmetry_trial_n:

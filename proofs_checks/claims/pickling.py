@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import _lru_cache_wrapper, lru_cache
 from importlib import import_module
 from io import BytesIO
+from types import CodeType
 from typing import Any, Self, SupportsIndex
 
 import cloudpickle
@@ -42,6 +43,9 @@ class CodePickler(cloudpickle.Pickler):  # type: ignore[misc]
         # functools.cache pickles by name, which another process cannot look up in a notebook.
         if isinstance(thing, _lru_cache_wrapper) and is_users_own(thing.__wrapped__):
             return _cached, (thing.__wrapped__, thing.cache_parameters())
+        if isinstance(thing, CodeType):
+            # cloudpickle drops the file's name, by which a claim's own lines are found.
+            return _code, (self.dispatch_table[CodeType](thing)[1], thing.co_filename)
         reduced = super().reducer_override(thing)
         if isinstance(thing, type) and reduced is not NotImplemented and len(reduced) > 2:
             # With its id, loading the class here would overwrite the original's methods.
@@ -72,6 +76,10 @@ def _catalogue_entry(thing: HoldsCode) -> tuple[Any, ...] | None:
 def _look_up(module: str, name: str, changes: dict[str, object]) -> object:
     entry = getattr(import_module(module), name)
     return replace(entry, **changes) if changes else entry
+
+
+def _code(fields: tuple[Any, ...], file: str) -> CodeType:
+    return CodeType(*fields).replace(co_filename=file)
 
 
 def _cached(function: Callable[..., object], parameters: dict[str, Any]) -> object:

@@ -14,7 +14,15 @@ import pytest
 import exact
 import lattice
 from exact import Partition
-from proofs_checks import check, check_properties, check_weight, claim, every_weight, extremes, prove
+from proofs_checks import (
+    check,
+    check_properties,
+    check_weight,
+    claim,
+    every_weight,
+    extremes,
+    prove,
+)
 from proofs_checks.catalogue import catalogue
 from proofs_checks.certificates import check_certificate
 

@@ -60,3 +60,11 @@ def test_a_worker_that_reads_a_claim_differently_leaves_it_to_the_caller():
     (result,) = perform_packed([payload], work, None)
     assert result[:3] == perform([subject], work)[0][:3]
     assert perform_packed([payload._replace(digest="another")], work, None) == [None]
+
+
+def test_a_worker_finds_the_source_of_a_constant_that_python_rounds():
+    def is_small(p: Partition):
+        return p.labels[0] + 1 >= 1.00000000000000000001
+
+    with ProcessPoolExecutor(1) as executor:
+        assert check(is_small, n=2, executor=executor).status == "undecided"

@@ -60,7 +60,8 @@ def adjusted_mutual_information(table: Table, norm: str = "arithmetic") -> Real:
     >>> print(adjusted_mutual_information([0, 0, 1, 2, 3], [0, 1, 0, 0, 0], norm="min"))
     -3/2
     """
-    chance = expected_mi(table.rows, table.columns)
+    # As a measure, E[MI] is one leaf of a claim's formula, and the rest is read as arithmetic.
+    chance = expected_mutual_information(table)
     return (mutual_information.formula(table) - chance) / (normaliser(table, norm) - chance)
 
 

@@ -15,8 +15,7 @@ from exact.table.enumeration import Shape, shapes
 from exact.terms import BOTTOM, TOP, Term, walk
 from lattice.orbits.columns import Integers
 from lattice.orbits.numbered import NumberedLattice
-from proofs_checks.engine.arrays.expansions import is_by_margins
-from proofs_checks.engine.arrays.formula import Leaf, Part, slot, terms_in
+from proofs_checks.engine.arrays.formula import Leaf, Part, is_by_margins, slot, terms_in
 from proofs_checks.engine.arrays.keys import Where, distinct, entries
 from proofs_checks.engine.arrays.leaves import Column
 

@@ -10,13 +10,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exact import Partition, UndefinedError, terms
+from exact import Partition, UndefinedError, expected_mutual_information, terms
 from exact.expression import Values, nodes
 from exact.expression.nodes import meet, substitute
 from exact.expression.values import ARITHMETIC
 from exact.numbers import Exact
 from exact.terms import Term, var, walk
-from proofs_checks.engine.arrays.expansions import expanded, is_by_margins
 from proofs_checks.engine.arrays.leaves import Listed, Value, attempt
 
 FALSE, TRUE, ASK, SKIP = range(4)
@@ -73,6 +72,12 @@ class Part:
         return frozenset(term for _, terms in views for term in terms)
 
 
+def is_by_margins(node: Term) -> bool:
+    """Whether this call depends only on the shapes of its two partitions, in any order."""
+    function = getattr(node.args[0], "function", None) if node.op == "call" else None
+    return function is expected_mutual_information
+
+
 def slot(place: int) -> Term:
     """The partition at this place in a case."""
     return var(str(place))
@@ -93,7 +98,7 @@ class Formula:
         self._parts: dict[Hashable, Part] = {}
         self._leaves: dict[Term, Leaf] = {}
         self._known: dict[Hashable, Any] = {}
-        self.roots = [self._part(expanded(tree)) for tree in trees]
+        self.roots = [self._part(tree) for tree in trees]
 
     def __len__(self) -> int:
         return len(self._parts)

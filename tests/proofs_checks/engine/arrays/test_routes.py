@@ -19,7 +19,6 @@ from proofs_checks.analyses import extreme_values
 from proofs_checks.catalogue import catalogue
 from proofs_checks.claims.predicates import values_on
 from proofs_checks.engine.arrays import settling, tallying
-from proofs_checks.engine.arrays.expansions import expanded
 from proofs_checks.engine.arrays.formula import ASK, FALSE, SKIP, TRUE
 from proofs_checks.engine.arrays.layouts import lay_out
 from proofs_checks.engine.claim_state import ClaimState
@@ -282,7 +281,7 @@ def test_ami_written_out_has_the_values_of_ami():
         def f(p: Partition, q: Partition, options=options):
             return ami(p, q, **options, undefined=7)
 
-        tree = expanded(read(f, [AnyPartition(nodes.var(name)) for name in "pq"]))
+        tree = read(f, [AnyPartition(nodes.var(name)) for name in "pq"])
         assert "adjusted" not in repr(tree)
         for p in map(Partition.from_shape, shapes):
             for q in partners(p.shape):

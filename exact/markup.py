@@ -24,6 +24,15 @@ def short_label(label: object, width: int = 30) -> str:
     if len(text) > width:
         # Labels often differ only at their ends.
         text = text[: (width - 1) // 2] + GAP + text[-(width // 2) :]
+    return printable(text)
+
+
+def printable(text: str) -> str:
+    r"""Text with its control characters spelt out, so that a label cannot steer the terminal.
+
+    >>> printable("a\x1b[2J")
+    'a\\x1b[2J'
+    """
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 

@@ -11,6 +11,7 @@ from exact import Table, UndefinedError
 from exact.files import Clusterings, csv_document
 from exact.files.clusterings import Overlap, check_named_labels
 from exact.files.words import is_number
+from exact.markup import printable
 from exact.measures.all_pairs import all_tables
 from exact.measures.options import parse_option
 from exact.numbers import Exact, exact_text, nearest_float, report_text
@@ -18,7 +19,7 @@ from exact.progress import progress_display
 from partlab.cli.file_options import ListingColumns, Reading, reading_options, tell_reading
 from partlab.cli.ranked_runs import Ranking
 from partlab.cli.request import Request, Values
-from partlab.cli.terminal import echo, echo_json, printable
+from partlab.cli.terminal import echo, echo_json
 
 _DRIVEN = ("mutual_information", "adjusted_rand")
 

@@ -8,10 +8,11 @@ import click
 
 from exact import Interval, RankedRun, TooLargeError, rank_runs
 from exact.files import Clusterings, csv_document
+from exact.markup import printable
 from exact.numbers import exact_text, nearest_float
 from exact.uncertainty.jackknife import POPULATIONS
 from partlab.cli.request import Request
-from partlab.cli.terminal import echo, echo_json, printable
+from partlab.cli.terminal import echo, echo_json
 
 _MARKS = {True: "*", False: "", None: "?"}
 

@@ -2,20 +2,11 @@
 
 import json
 import sys
-from typing import Any
 
 import click
 
 from exact.errors import naming_file
-
-
-def printable(text: str) -> str:
-    r"""Text with its control characters spelt out, so that a label cannot steer the terminal.
-
-    >>> printable("a\x1b[2J")
-    'a\\x1b[2J'
-    """
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+from exact.markup import printable
 
 
 def echo(line: str = "", *, colour: str | None = None, err: bool = False) -> None:
@@ -26,7 +17,7 @@ def echo(line: str = "", *, colour: str | None = None, err: bool = False) -> Non
         click.echo(click.style(text, fg=colour) if colour else text, err=err)
 
 
-def echo_json(document: Any) -> None:
+def echo_json(document: object) -> None:
     """Print one JSON document."""
     with naming_file("standard output"):
         click.echo(json.dumps(document, indent=2, allow_nan=False))

@@ -1,6 +1,6 @@
 """A claim with a parameter: a verdict for each value, and brackets where the verdict changes."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from inspect import signature
@@ -13,6 +13,7 @@ from proofs_checks.claims.domains import WholeNumbers
 from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.signatures import domain_of, required_parameters
 from proofs_checks.claims.statements import Claim, claim
+from proofs_checks.results.findings import Verdicts
 from proofs_checks.results.value_text import exact_form, value_text
 from proofs_checks.results.verdict import Verdict
 
@@ -39,7 +40,7 @@ class Bracket:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Sweep(HoldsCode, Mapping[Any, Verdict]):
+class Sweep(HoldsCode, Verdicts[Any]):
     """The verdict for each value of a parameter, or for each tuple of values of several.
 
     Attributes:
@@ -59,18 +60,6 @@ class Sweep(HoldsCode, Mapping[Any, Verdict]):
     verdicts: Mapping[Any, Verdict]
     brackets: tuple[Bracket, ...] = ()
 
-    def __getitem__(self, value: Any) -> Verdict:
-        return self.verdicts[value]
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.verdicts)
-
-    def __len__(self) -> int:
-        return len(self.verdicts)
-
-    def __bool__(self) -> bool:
-        raise TypeError("a sweep has no truth value; read the .status of each of its .values()")
-
     def __repr__(self) -> str:
         lines = [verdict.headline for verdict in self.values()]
         lines += [
@@ -82,8 +71,8 @@ class Sweep(HoldsCode, Mapping[Any, Verdict]):
 
 
 def sweep(
-    statement: Claim | Callable[..., Any],
-    params: Mapping[str, Iterable[Any]],
+    statement: Claim | Callable[..., object],
+    params: Mapping[str, Iterable[object]],
     halvings: int,
     run: Callable[[Sequence[Claim]], list[Verdict]],
 ) -> Sweep:
@@ -100,7 +89,7 @@ def sweep(
     if halvings and not is_scalar:
         raise ValueError("bisect= needs one parameter, with numbers for values")
 
-    def at(*point: Any) -> Claim:
+    def at(*point: object) -> Claim:
         return _bound(base, dict(zip(names, point, strict=True)))
 
     keys = points if len(names) > 1 else [value for (value,) in points]
@@ -120,7 +109,7 @@ def _is_refuted(verdict: Verdict) -> bool:
     return verdict.status == "refuted"
 
 
-def _narrowed(bracket: Bracket, halvings: int, verdict_at: Callable[[Any], Verdict]) -> Bracket:
+def _narrowed(bracket: Bracket, halvings: int, verdict_at: Callable[[object], Verdict]) -> Bracket:
     for _ in range(halvings):
         middle = (bracket.low + bracket.high) * Ratio(1, 2)
         if isinstance(middle, Fraction) and middle.denominator == 1:
@@ -135,7 +124,7 @@ def _narrowed(bracket: Bracket, halvings: int, verdict_at: Callable[[Any], Verdi
     return bracket
 
 
-def _exact_values(name: str, values: Iterable[Any]) -> list[Any]:
+def _exact_values(name: str, values: Iterable[object]) -> list[Any]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         raise TypeError(f"params takes a list of values for {name}, not {values!r}")
     # Numpy's integers overflow, so an array becomes Python's own numbers.
@@ -148,7 +137,7 @@ def _exact_values(name: str, values: Iterable[Any]) -> list[Any]:
     return listed
 
 
-def _check_names(base: Claim, grid: Mapping[str, Any]) -> None:
+def _check_names(base: Claim, grid: Mapping[str, object]) -> None:
     if not grid:
         raise ValueError("params names no parameter")
     if unknown := grid.keys() - signature(base.predicate).parameters.keys():
@@ -162,7 +151,7 @@ def _check_names(base: Claim, grid: Mapping[str, Any]) -> None:
         raise TypeError(f"params has no values for {min(missing)}")
 
 
-def _bound(base: Claim, values: Mapping[str, Any]) -> Claim:
+def _bound(base: Claim, values: Mapping[str, object]) -> Claim:
     setting = ", ".join(f"{name}={exact_form(value)}" for name, value in values.items())
     over = {**base.over, **{name: (value,) for name, value in values.items()}}
     return replace(base, id=f"{base.id}[{setting}]", over=over, parameters=())

@@ -23,12 +23,12 @@ class ClaimState:
 
     def __init__(self, claim: Claim, n: int | None) -> None:
         self.claim = claim
-        self.reading: Term | Opaque = claim.reading
+        self._reading: Term | Opaque = claim.reading
         """Taken once for each check, since the globals that the predicate uses may change."""
         self.subject = claim
         """The claim as it is run. One that was read cannot see the items, so orbits will do."""
-        if not isinstance(self.reading, Opaque):
-            self.subject = replace(claim, domain=by_orbit(claim.domain), read_as=self.reading)
+        if not isinstance(self._reading, Opaque):
+            self.subject = replace(claim, domain=by_orbit(claim.domain), read_as=self._reading)
         self.target, self._remark = _target(self.subject, n, claim.default_n)
         self.passed = 0
         """Every case up to this size has passed."""
@@ -55,7 +55,7 @@ class ClaimState:
 
     def trial_at(self, n: int) -> Trial | None:
         """How the claim's symmetry is tried at the next size, n."""
-        if not isinstance(self.reading, Opaque):
+        if not isinstance(self._reading, Opaque):
             return None
         return trial_at(self.claim.domain, n, self._sizes_with_cases, not self.claim.is_built_in)
 
@@ -124,11 +124,11 @@ class ClaimState:
     def _opacity(self) -> str:
         """What a user should know of a claim of theirs that was not read."""
         domain = self.claim.domain
-        if not isinstance(self.reading, Opaque) or domain.is_fixed:
+        if not isinstance(self._reading, Opaque) or domain.is_fixed:
             return ""
         if comes_with_partlab(self.claim.predicate):
             return ""
-        remark = f"The claim is opaque: {self.reading.reason.rstrip('.')}."
+        remark = f"The claim is opaque: {self._reading.reason.rstrip('.')}."
         if domain.symmetry_trial_n and self.passed > domain.symmetry_trial_n:
             remark += f" Past n = {domain.symmetry_trial_n} this rests on its declared symmetry."
         elif domain.symmetry_trial_n:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from itertools import combinations, product
-from typing import Any
 
 from exact import Partition, Table, UndefinedError
 
@@ -13,7 +12,7 @@ _ROUNDS = 3
 """How deep meets and joins are nested. Four partitions can generate their whole lattice."""
 
 
-def is_about_the_case(error: UndefinedError, case: Collection[Any]) -> bool:
+def is_about_the_case(error: UndefinedError, case: Collection[object]) -> bool:
     """Whether a measure was undefined on the case's own partitions, or their meets and joins.
 
     A table stands for its two partitions, and a shape for any partition of that shape.
@@ -49,7 +48,7 @@ def _generated(known: set[Partition]) -> Iterator[set[Partition]]:
         yield known
 
 
-def _pattern(table: Table) -> tuple[Any, ...]:
+def _pattern(table: Table) -> tuple[list[list[int]], ...]:
     """What is left of a table when the order of its rows and columns is forgotten."""
     lines = table.counts, zip(*table.counts, strict=True)
     return tuple(sorted(sorted(filter(None, line)) for line in side if any(line)) for side in lines)

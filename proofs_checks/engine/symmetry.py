@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from proofs_checks.claims.domains import Case, Domain, Partitions, Tables, Task
 from proofs_checks.claims.restrictions import Related, comparable, complements, covers
@@ -15,7 +15,7 @@ from proofs_checks.results.value_text import value_text
 
 Trial: TypeAlias = Literal["symmetry", "orbits", "spots"]
 """On every labelled case of a size; on the first orbits of a task; or on a few of its cases."""
-Evaluate: TypeAlias = Callable[[Case], Any]
+Evaluate: TypeAlias = Callable[[Case], object]
 """What a case comes to, or None if it is skipped."""
 
 _FIRST_SIZES = 2
@@ -87,7 +87,7 @@ def asymmetry(domain: Domain, evaluate: Evaluate, trial: Trial, n: int, task: Ta
 
 
 def change_in_orbit(
-    domain: Domain, evaluate: Evaluate, case: Case, value: Any, images: int = _FEWEST_IMAGES
+    domain: Domain, evaluate: Evaluate, case: Case, value: object, images: int = _FEWEST_IMAGES
 ) -> str:
     """Words on one of the case's nearest so many relabellings that has another value, if any."""
     orbit, seen = [case], {case}

@@ -36,8 +36,10 @@ def verdict_markdown(verdict: Verdict) -> str | None:
         return None
     statement = _inert(short_label(" ".join(verdict.claim.statement.split()), _LONGEST_LINE))
     heading = f"**{_inert(verdict.id)}: {verdict.extent}.** {statement}"
-    rest = f"\n\n{GAP} `.proof` has all {len(proof.lines)} lines." * bool(proof.lines[_MOST_LINES:])
-    return f"{heading}\n\n{proof_markdown(Proof(proof.lines[:_MOST_LINES]))}{rest}"
+    paragraphs = [heading, proof_markdown(Proof(proof.lines[:_MOST_LINES]))]
+    if len(proof.lines) > _MOST_LINES:
+        paragraphs.append(f"{GAP} `.proof` has all {len(proof.lines)} lines.")
+    return "\n\n".join(paragraphs)
 
 
 def witness_html(witness: Witness) -> str:
@@ -73,7 +75,7 @@ def _facts_html(facts: Mapping[str, Sequence[str]]) -> str:
 
 def _cell(lines: Sequence[str]) -> str:
     shown = [short_label(line, _LONGEST_LINE) for line in lines[:_MOST_LINES]]
-    return "\n".join(shown + [GAP] * (len(lines) > _MOST_LINES))
+    return "\n".join([*shown, GAP] if len(lines) > _MOST_LINES else shown)
 
 
 show(Verdict, html=verdict_html, markdown=verdict_markdown)

@@ -41,7 +41,8 @@ def _in_pieces(formula: str) -> str:
     """A browser breaks a line between formulas, and never inside one."""
     terms = _BEFORE_OPERATOR.split(formula)
     pieces = map(" ".join, constrained_batches(terms, _LONGEST_UNBROKEN, strict=False))
-    return " ".join(f"${'{}' * bool(place)}{piece}$" for place, piece in enumerate(pieces))
+    # The empty group gives the operator that starts a later piece its usual space.
+    return "$" + "$ ${}".join(pieces) + "$"
 
 
 def _typeset(line: str, prose: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
@@ -68,7 +69,9 @@ def _formula(text: str) -> str | None:
             return None
         if token == " " and tokens[:1] == ["¬"]:
             piece = r"\,"
-        written += " " * bool(piece[0].isalpha() and re.search(r"\\[a-zA-Z]+$", written)) + piece
+        if piece[0].isalpha() and re.search(r"\\[a-zA-Z]+$", written):
+            written += " "  # Or the letter would lengthen the command's name.
+        written += piece
     return written
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import groupby
 from types import FunctionType
-from typing import Any
 
 from more_itertools import ilen, run_length
 
@@ -23,7 +22,7 @@ _IMPORTS = {
 }
 
 
-def value_text(value: Any) -> str:
+def value_text(value: object) -> str:
     """A value as a report shows it: exact, with digits beside it where they help.
 
     >>> value_text(Fraction(68, 9))
@@ -35,7 +34,7 @@ def value_text(value: Any) -> str:
     return report_text(value) if isinstance(value, Fraction | Real) else exact_form(value)
 
 
-def exact_form(value: Any) -> str:
+def exact_form(value: object) -> str:
     """A value in full, with no digits beside it.
 
     >>> exact_form([Fraction(1, 2), Table([[1, 2]])])
@@ -46,13 +45,14 @@ def exact_form(value: Any) -> str:
     if isinstance(value, Table) and not value.is_symbolic and not is_long(value):
         return str([list(row) for row in value.counts])
     if isinstance(value, list | tuple):
-        return f"({', '.join(map(exact_form, value))}{',' * (len(value) == 1)})"
+        members = ", ".join(map(exact_form, value))
+        return f"({members},)" if len(value) == 1 else f"({members})"
     if isinstance(value, Measure | FunctionType):
         return str(getattr(value, "__name__", value))
     return str(value)
 
 
-def value_source(value: Any) -> str:
+def value_source(value: object) -> str:
     """Python source for a value. A user's own function goes by its name.
 
     >>> import exact
@@ -73,7 +73,7 @@ def value_source(value: Any) -> str:
     return repr(value)
 
 
-def is_long(value: Any) -> bool:
+def is_long(value: object) -> bool:
     """Whether this is a partition, a shape or a table that is too long to be written out."""
     if isinstance(value, Table):
         return len(value.row_sums) * len(value.column_sums) > _MOST_LISTED**2

@@ -84,7 +84,7 @@ class Witness(HoldsCode):
         """The failing call as one Python expression."""
         return self._call(lambda _, value: value_source(value))
 
-    def _call(self, text: Callable[[str, Any], str]) -> str:
+    def _call(self, text: Callable[[str, object], str]) -> str:
         leading, by_name = self.claim.split(self.arguments)
         given = [text(name, value) for name, value in leading.items()]
         given += [f"{name}={text(name, value)}" for name, value in by_name.items()]
@@ -161,5 +161,5 @@ def _shape_text(shape: Shape) -> str:
     return ",".join(map(str, shape))
 
 
-def _json_number(value: Any) -> int | str:
+def _json_number(value: object) -> int | str:
     return int(value) if isinstance(value, int | Fraction) and value % 1 == 0 else str(value)

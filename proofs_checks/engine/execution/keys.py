@@ -30,9 +30,9 @@ _SELF_CONTAINED = re.compile(
     | _?(abc|bisect|collections|contextlib|copy|copyreg|dataclasses|enum|fractions|functools)\.
     | _?(heapq|itertools|json|math|numbers|random|re|reprlib|statistics|string|types|typing)\.
     | _operator\. | _thread\.get_ident | cloudpickle\. | flint\. | more_itertools\.
-    | networkx\.(algorithms|classes|convert|exception|generators|relabel)\.
+    | networkx\.(algorithms(?!\.bipartite\.edgelist)|classes|convert|exception|generators|relabel)\.
     | scipy\.(optimize|sparse\.csgraph|special|stats)\.
-    | sympy\.(combinatorics|concrete|core|functions|logic|matrices|ntheory|polys|series|sets)\.
+    | sympy\.(combinatorics|concrete|core|functions|matrices|ntheory|polys|series|sets)\.
     | sympy\.(simplify|solvers|utilities\.iterables)\.
     ) .*
     | builtins\.(abs|all|any|bin|callable|chr|divmod|format|hash|isinstance|issubclass|iter|len)
@@ -199,7 +199,8 @@ def _is_installed(thing: Any) -> bool:
 
 def _is_internal(name: str) -> bool:
     """Whether this is a name such as `__globals__`, which no ordinary value has."""
-    return name.startswith("__") and not any(hasattr(kind, name) for kind in (type, int, dict))
+    is_ordinary = name == "__post_init__" or any(hasattr(kind, name) for kind in (type, int, dict))
+    return name.startswith("__") and not is_ordinary
 
 
 def _admitted(module: str, name: str) -> str:

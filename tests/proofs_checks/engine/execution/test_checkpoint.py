@@ -137,6 +137,7 @@ TABLE = {"limit": [Fraction(101), np.array([102]), exact.log(103)]}
 @dataclasses.dataclass
 class Rule:
     bound: int
+    shared = {114, 'a'}
     def allows(self, p):
         return p.n < self.bound + 104
 
@@ -147,10 +148,18 @@ own = exact.measures.registry.Measure(lambda table: table.n + 106)
 def cached(k):
     return k and cached(k - 1) + 107
 
+def setting(module):
+    return module.SETTING
+
+setting.extra = 115
+helper.SETTING, helper.inner = 116, type(helper)('inner')
+helper.inner.DEEP = 117
+
 def make(enclosed):
     @claim(over={"k": [108]})
     def statement(p: exact.Partition, k, default=109):
         parts = [TABLE, rule.allows(p), own(p, p), cached(2), enclosed, helper.f(), LIMIT]
+        parts += [setting(helper), helper.inner.DEEP, cached.__name__, setting.extra]
         return all(part != 110 for part in parts)
     return statement
 
@@ -175,7 +184,7 @@ def test_any_change_to_what_a_claim_uses_changes_its_key(tmp_path, monkeypatch):
 
     assert key() == key("import helper", "\n# Moved down.\nimport helper")
     found = [key(), key("over=", "symmetric=True, over="), key("!=", "==")]
-    found += [key(str(number), "7") for number in range(101, 114)]
+    found += [key(str(number), "7") for number in range(101, 118)]
     monkeypatch.setattr(keys, "_environment", lambda: ("another partlab",))
     found.append(key())
     assert len(set(found)) == len(found)
@@ -264,6 +273,7 @@ ROUTES = {
     "a function's globals": lambda name: verdicts.__globals__["io"].FileIO(name).read(),
     "a helper's import": lambda name: imports_late(name),
     "networkx": lambda name: next(iter(nx.read_adjlist(name))),
+    "networkx, among its algorithms": lambda name: nx.bipartite.read_edgelist(name),
     "partlab's own reader": lambda name: exact.files.source.load(name),
     "a class": lambda name: Settings(name).limit,
 }
@@ -322,6 +332,9 @@ class Pair(typing.NamedTuple):
 @dataclasses.dataclass(frozen=True)
 class Rule:
     bound: Fraction
+    notes: list = dataclasses.field(default_factory=list)
+    def __post_init__(self):
+        assert self.bound > 0
     @functools.cached_property
     def twice(self):
         return 2 * self.bound

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from math import nan
 from typing import Any
 
@@ -21,6 +21,7 @@ from exact.names import look_up
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
 from exact.table.contingency import Table, cross_tabulate
+from exact.watching.watch import call_exactly
 
 __all__ = ["Pairwise", "pairwise"]
 
@@ -205,6 +206,7 @@ def pairwise(
     if weights is not None and weights.is_scaled:
         traits.check_takes_shares((), options)
     check_named(encoded, noise)
+    call = formula if formula is traits else partial(call_exactly, "the measure", formula)
     mirrored = traits.symmetric and ignore is None
 
     def table(i: int, j: int) -> Table:
@@ -215,7 +217,7 @@ def pairwise(
 
     def value(i: int, j: int, counted: Table | None = None) -> Any:
         try:
-            return formula(counted or table(i, j), **options)
+            return call(counted or table(i, j), **options)
         except UndefinedError as error:
             raise UndefinedError(f"on {names[i]!r} and {names[j]!r}, {error}") from None
 

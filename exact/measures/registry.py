@@ -7,9 +7,6 @@ from inspect import Parameter, signature
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, overload
 
 from exact.errors import UndefinedError
-from exact.expression import Opaque, Values, read
-from exact.expression.nodes import COLUMNS, ROWS, dividend_at
-from exact.expression.standins import AnyTable
 from exact.labels.pairing import pair_clusterings
 from exact.measures.help_text import help_text
 from exact.measures.units import NATS, check_base, in_base
@@ -19,6 +16,8 @@ from exact.numbers.real import EXACT_REPLACEMENTS
 from exact.table.contingency import Table, cross_tabulate
 from exact.table.counts import is_symbolic
 from exact.table.partition import Partition
+from exact.watching.dividends import dividend_in
+from exact.watching.watch import call_exactly
 
 __all__ = ["MEASURES", "Measure", "measure"]
 
@@ -199,35 +198,36 @@ class Measure(Generic[T]):
     def _evaluate(self, table: Table, positional: tuple[Any, ...], options: dict[str, Any]) -> Any:
         if table.is_symbolic and not self.symbolic:
             raise TypeError(f"{self.name} is an algorithm on counts, and cannot take symbols")
+        what = f"the measure {self.name}"
         try:
-            value: Any = self.formula(table, *positional, **options)
+            if self.is_built_in:
+                value: Any = self.formula(table, *positional, **options)
+            else:
+                value = call_exactly(what, self.formula, table, *positional, **options)
         except ZeroDivisionError:
-            return self._divided_by_zero(table, lambda: self._had_zero(table, positional, options))
-        if table.is_symbolic:
-            return self._checked_expression(table, value)
-        return value if type(value) is int else as_exact(value, f"the measure {self.name}")
-
-    def _checked_expression(self, table: Table, value: Any) -> Any:
+            return self._divided_by_zero(table, positional, options)
+        if not table.is_symbolic:
+            return value if type(value) is int else as_exact(value, what)
         import sympy
 
         expression = _as_expression(value, self.name)
         if expression.has(sympy.nan, sympy.zoo):
-            return self._divided_by_zero(table, lambda: not expression.has(sympy.zoo))
+            return self._divided_by_zero(table, positional, options, expression.has(sympy.zoo))
         return expression
 
-    def _had_zero(self, table: Table, positional: tuple[Any, ...], options: dict[str, Any]) -> bool:
-        """Whether the division by 0 was of 0. An opaque formula is taken at its word."""
-        if self.is_built_in or table.is_symbolic:
-            return True
-        formula = read(self.formula, [AnyTable(ROWS, COLUMNS), *positional], options)
-        if isinstance(formula, Opaque):
-            return True
-        values = Values.of_table(table)
-        dividend = dividend_at(values[formula])
-        return dividend is None or bool(values[dividend] == 0)
-
-    def _divided_by_zero(self, table: Table, is_zero_over_zero: Callable[[], bool]) -> Any:
-        if self.is_normalised and table.is_diagonal and is_zero_over_zero():
+    def _divided_by_zero(
+        self,
+        table: Table,
+        positional: tuple[Any, ...],
+        options: dict[str, Any],
+        is_infinite: bool = False,
+    ) -> Any:
+        """1 for 0/0 on equal partitions, if the measure is normalised. All else is undefined."""
+        # Each of partlab's own is 0/0 wherever it divides by 0 on equal partitions.
+        may_be_one = self.is_normalised and table.is_diagonal and not is_infinite
+        if may_be_one and (
+            self.is_built_in or dividend_in(self.formula, table, *positional, **options) == 0
+        ):
             return _as_expression(1, self.name) if table.is_symbolic else self.one
         cause = f"its denominator is 0{degeneracy(table)}"
         raise UndefinedError(f"{self.name} is undefined: {cause}") from None

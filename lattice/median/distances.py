@@ -8,6 +8,7 @@ from exact import MEASURES, Measure, Partition
 from exact.names import look_up
 from exact.numbers import Exact, as_exact
 from exact.numbers.fraction import Ratio
+from exact.watching.watch import call_exactly
 
 Distance: TypeAlias = Callable[[Partition, Partition], Any]
 
@@ -60,7 +61,9 @@ def evaluate(distance: Distance, p: Partition, q: Partition) -> Exact:
     # These metrics come out 0/0 between the partition with one block and itself.
     if p == q and metric_name(distance) in _NORMALISED_METRICS:
         return 0
-    value: Exact = as_exact(distance(p, q), "the distance")
+    is_measure = isinstance(distance, Measure)
+    found = distance(p, q) if is_measure else call_exactly("the distance", distance, p, q)
+    value: Exact = as_exact(found, "the distance")
     if value < 0:
         raise ValueError(f"a distance cannot be negative, but this one gave {value}")
     return value

@@ -1,7 +1,6 @@
 """The exact minimum and maximum of an expression over a domain, for each n."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial, wraps
 from itertools import islice
@@ -16,6 +15,7 @@ from exact.expression import Opaque
 from exact.expression.reading import as_number
 from exact.names import look_up
 from exact.numbers import Exact, as_exact
+from exact.watching.watch import Stop
 from proofs_checks.claims.domains import Case, Domain, Task
 from proofs_checks.claims.evidence import Skipped
 from proofs_checks.claims.predicates import read_predicate
@@ -25,7 +25,7 @@ from proofs_checks.engine.evaluation import arguments_of
 from proofs_checks.engine.progress import Progress, reporting
 from proofs_checks.engine.skipping import NO_SKIP, is_about_the_case
 from proofs_checks.engine.symmetry import asymmetry, by_orbit, trial_at
-from proofs_checks.engine.watching.watch import Slip, Watch
+from proofs_checks.engine.watching.watch import Watch
 from proofs_checks.results.value_text import value_text
 
 __all__ = ["Extremes", "extremes"]
@@ -166,11 +166,11 @@ def _watched(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def call(*leading: Any, **by_name: Any) -> Any:
         watch = Watch()
-        with suppress(Slip):
-            value = watch.call(function, {str(i): x for i, x in enumerate(leading)}, by_name)
-        if watch.slip:
-            raise TypeError(watch.slip)
-        return value
+        watch.machine_integers = getattr(function, "machine_integers", False)
+        try:
+            return watch.call(function, *leading, **by_name)
+        except Stop as stop:
+            raise TypeError(str(stop)) from None
 
     return call
 

@@ -45,6 +45,8 @@ class Claim(HoldsCode):
         erratum: How much a refutation weighs against the source. None if the source does not say
             this.
         example: The arguments of a counterexample that tells more than the smallest does.
+        machine_integers: Whether it may compute with the integers of numpy, pandas and the like,
+            which wrap around without a word. The verdict then says that it rests on them.
         parameters: Arguments that have no values yet: `check` takes those as `params=`.
         expression: Python that gives this claim, where no module holds it by name.
         read_as: The reading on which a search acts. The engine sets it, on its own copy of the
@@ -65,6 +67,7 @@ class Claim(HoldsCode):
     corrected_by: str | None = None
     erratum: Erratum | None = None
     example: Mapping[str, Any] | None = None
+    machine_integers: bool = False
     parameters: tuple[str, ...] = ()
     expression: str = ""
     read_as: Term | None = field(default=None, repr=False)
@@ -139,7 +142,7 @@ def claim(
         domain: In place of the annotations: `comparable`, `covers`, `complements` or `tables_of(r,
             c)`.
         over: Values for further parameters, by name. The claim is about all of them.
-        **traits: Other fields of `Claim`, such as `n` and `refuted_at`.
+        **traits: Other fields of `Claim`, such as `n`, `refuted_at` and `machine_integers`.
 
     >>> from exact import Partition
     >>> @claim(symmetric=True)

@@ -8,6 +8,7 @@ from exact import TooLargeError
 from exact.authorship import comes_with_partlab
 from exact.expression import Opaque
 from exact.terms import Term
+from exact.watching.watch import forget
 from proofs_checks.claims.statements import Claim, summary
 from proofs_checks.claims.unknown_weights import examples_remark
 from proofs_checks.engine.evaluation import NoOutcome, replay
@@ -22,6 +23,7 @@ class ClaimState:
     """The counts and the verdict of one claim."""
 
     def __init__(self, claim: Claim, n: int | None) -> None:
+        forget()
         self.claim = claim
         self._reading: Term | Opaque = claim.reading
         """Taken once for each check, since the globals that the predicate uses may change."""

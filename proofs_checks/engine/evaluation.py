@@ -5,19 +5,22 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from numbers import Rational
+from traceback import walk_tb
 from typing import Any
 
 import numpy as np
 
 from exact import UndecidedError, UndefinedError
+from exact.authorship import author, comes_with_partlab
 from exact.table.counts import is_symbolic
+from exact.watching.watch import Stop, forget
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.evidence import Skipped, recording
 from proofs_checks.claims.signatures import required_parameters
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.skipping import NO_SKIP, is_about_the_case
 from proofs_checks.engine.watching.explanation import Explanation
-from proofs_checks.engine.watching.watch import Slip, Watch, is_ours
+from proofs_checks.engine.watching.watch import Site, Watch
 from proofs_checks.results.value_text import value_text
 from proofs_checks.results.witness import Witness
 
@@ -46,33 +49,33 @@ class Tally:
         return self.counterexample is not None or bool(self.problem)
 
 
-def outcome(
-    claim: Claim, arguments: Arguments, watch: Watch | None = None, *, is_trusted: bool = False
-) -> bool | None:
+def outcome(claim: Claim, arguments: Arguments, watch: Watch | None = None) -> bool | None:
     """The predicate's truth value on one case, or None if the case is skipped."""
     leading, by_name = claim.split(arguments)
-    if watch is None and claim.read_as is None and not (claim.is_built_in or is_trusted):
+    if watch is None and claim.read_as is None and not claim.is_built_in:
         watch = Watch()
     try:
         if watch:
-            result = watch.call(claim.predicate, leading, by_name)
+            watch.machine_integers = claim.machine_integers
+            result = watch.call(claim.predicate, *leading.values(), **by_name)
         else:
             result = claim.predicate(*leading.values(), **by_name)
-    except (Skipped, Slip):
+    except Skipped:
         result = _SKIPPED
+    except Stop as stop:
+        raise NoOutcome(f"{stop}{_where(arguments)}") from None
     except UndefinedError as error:
         case = [value for name, value in arguments.items() if name not in claim.over]
         # An analysis of a measure chooses partitions itself, and asks only where it is defined.
-        is_analysis = is_ours(claim.predicate) and not claim.is_built_in
-        if not (is_analysis or is_about_the_case(error, case)):
-            raise NoOutcome(f"{error}{_where(arguments)}; {NO_SKIP}") from error
+        if not (author(claim.predicate) == "partlab" or is_about_the_case(error, case)):
+            raise NoOutcome(f"{error}{_line(error)}{_where(arguments)}; {NO_SKIP}") from error
         result = _SKIPPED
     except UndecidedError as error:
-        raise NoOutcome(f"{error}{_where(arguments)}") from error
+        raise NoOutcome(f"{error}{_line(error)}{_where(arguments)}") from error
     except (Exception, SystemExit) as error:
         raise NoOutcome(_failure(claim, error, arguments)) from error
-    if watch and watch.slip:
-        raise NoOutcome(f"{watch.slip}{_where(arguments)}")
+    if watch and watch.objection:
+        raise NoOutcome(f"{watch.objection}{_where(arguments)}")
     if watch and watch.open_equation and result is not False:
         depends = "is no identity, and was tried at only one value of its symbols"
         raise NoOutcome(f"{watch.open_equation} {depends}{_where(arguments)}")
@@ -99,13 +102,13 @@ def run_task(claims: Sequence[Claim], n: int, task: Task) -> list[Tally]:
 
 def replay(claim: Claim, arguments: Arguments) -> Witness:
     """Run a counterexample again, with nothing remembered, and record the values that show it."""
-    explanation = Explanation(claim.predicate, arguments)
-    watch = Watch(explanation.hear)
-    with recording() as evidence, explanation.collecting():
+    forget()
+    watch = Explanation(claim.predicate, arguments)
+    with recording() as evidence:
         if outcome(claim, arguments, watch) is not False:
             raise NoOutcome(f"the predicate failed once, but not when replayed{_where(arguments)}")
-    point = {str(symbol): value for symbol, value in watch.symbols.point.items()}
-    evidence.values = point | (evidence.values or explanation.values())
+    point = {str(k): v for k, v in watch.symbols.point.items()} if watch.symbols else {}
+    evidence.values = point | (evidence.values or watch.values())
     return Witness.of(claim, arguments, evidence)
 
 
@@ -150,7 +153,15 @@ def _failure(claim: Claim, error: BaseException, arguments: Arguments) -> str:
         return f"{name} has no value: annotate it as Partition, or give it a default or over="
     raised = f"the predicate raised {type(error).__name__}" + (f": {error}" if str(error) else "")
     advice = "; to refute a claim, return False" if isinstance(error, AssertionError) else ""
-    return f"{raised}{_where(arguments)}{advice}"
+    return f"{raised}{_line(error)}{_where(arguments)}{advice}"
+
+
+def _line(error: BaseException) -> str:
+    """The last line of the user's own that an error passed through."""
+    for frame, line in reversed(list(walk_tb(error.__traceback__))):
+        if author(frame.f_code) == "user" and not comes_with_partlab(frame.f_code):
+            return f", {Site.of(frame.f_code, line).place}"
+    return ""
 
 
 def _where(arguments: Arguments) -> str:

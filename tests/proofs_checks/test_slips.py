@@ -75,7 +75,7 @@ FLOATS = [
     (lambda p: max(p.shape, key=math.sqrt) > 0, "exact.sqrt"),
     (lambda p: max(p.shape, key=float) > 0, "exact value"),
     (lambda p: statistics.mean(p.shape) > 0, "Fraction(sum"),
-    (lambda p: bool((np.array(p.shape) / p.n).argmax() >= 0), "Fraction(a, b)"),
+    (lambda p: bool(np.ones(p.n).argmax() >= 0), "`np.ones(p.n)`"),
     (lambda p: bool(np.log(p.n) >= 0), "exact.log"),
     (lambda p: math.isclose(Fraction(1, 3), Fraction(1, 3)), "=="),
     (lambda p: laundering(p, p) > 0, "table.n`"),
@@ -287,20 +287,6 @@ def test_numpy_overflow_refutes_nothing(is_true):
     before = np.geterr()
     assert "overflow" in check(predicate, n=4).reason
     assert np.geterr() == before
-
-
-def test_small_products_in_numpy_decide():
-    def squares(p: Partition):
-        return np.dot(np.array(p.shape), np.array(p.shape)) == 2 * exact.size(p) + p.n
-
-    assert check(squares, n=4).status == "holds"
-
-
-def test_small_powers_in_numpy_decide():
-    def squares(p: Partition):
-        return (np.array(p.shape) ** 2).sum() == 2 * exact.size(p) + p.n
-
-    assert check(squares, n=4).status == "holds"
 
 
 def test_no_extreme_comes_from_a_float():

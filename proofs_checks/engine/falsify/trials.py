@@ -1,7 +1,6 @@
 """Trying a claim on the points of its space, and keeping the smallest at which it fails."""
 
-from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from typing import Any, Literal
 
@@ -10,11 +9,11 @@ from exact.terms import BOTTOM, TOP, Term, walk
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.evaluation import NoOutcome, arguments_of, outcome, replay
 from proofs_checks.engine.falsify.joints import TooManyCells
-from proofs_checks.engine.falsify.looks import Look
+from proofs_checks.engine.falsify.looks import Comparison, Course, Look
 from proofs_checks.engine.falsify.meter import Meter, TooSlow
-from proofs_checks.engine.falsify.sides import Sides
 from proofs_checks.engine.falsify.slack import Slack
 from proofs_checks.engine.falsify.spaces import MAX_LISTED_ITEMS, JointSpace, Space
+from proofs_checks.engine.watching.watch import Site, Watch
 from proofs_checks.results.witness import Witness
 
 _STEPS_OF_A_POINT, _STEPS_OF_A_CELL = 20, 2
@@ -131,30 +130,27 @@ class Trials:
         self.meter.charged += steps
         return look
 
-    @cached_property
-    def _sides(self) -> Sides:
-        return Sides(self.claim.predicate)
-
-    @cached_property
-    def _subject(self) -> Claim:
-        if self._is_plain:
-            return self.claim
-        return replace(self.claim, predicate=self._sides.predicate)
-
     def _called(self, case: Any) -> Look | None:
         kinds = self.space.kinds if isinstance(self.space, JointSpace) else ["int"]
         price = sum(map(_STEPS_OF_A_CALL.__getitem__, kinds)) + 2 * self.space.bulk(case)
         if price > max(self.meter.budget / 20, 5000):
             return None
-        self._sides.course = {}
+        course: Course = {}
+
+        def keep(site: Site, left: Any, right: Any, result: Any) -> None:
+            if type(result) is bool and len(made := course.setdefault(site, [])) <= 200:
+                kind: Any = "equation" if site.name in ("EQ", "NE") else "inequality"
+                made.append(Comparison(kind, result != (site.name == "NE"), left, right))
+
+        file = getattr(getattr(self.claim.predicate, "__code__", None), "co_filename", "")
         choices = list(arguments_of(self.claim, self.space.case(case)))
         self.meter.charged += price * len(choices)
         outcomes: list[bool | None] = []
         try:
             for arguments in choices:
-                # Floats are looked for when a failure is confirmed, and not in every case.
-                work = partial(outcome, self._subject, arguments, is_trusted=not self._is_plain)
-                outcomes.append(self.meter.run(work, self._sides.file))
+                watch = None if self._is_plain else Watch(on_comparison=keep)
+                work = partial(outcome, self.claim, arguments, watch)
+                outcomes.append(self.meter.run(work, file))
         except NoOutcome as problem:
             if isinstance(cause := problem.__cause__, TooLargeError | MemoryError):
                 self.refusal = self.refusal or str(cause)
@@ -163,4 +159,4 @@ class Trials:
             if False not in outcomes:
                 return None
         result = False not in outcomes if any(o is not None for o in outcomes) else None
-        return Look(result, self._sides.course)
+        return Look(result, course)

@@ -1,1 +1,1 @@
-"""Calling a predicate so that no slip in it decides a verdict."""
+"""The watch over a claim: machine integers, symbols, and the values that explain a witness."""

@@ -1,11 +1,82 @@
-"""Equality of sympy expressions by what they mean, where `==` compares how they are written."""
+"""Comparing sympy expressions by what they mean, where `==` compares how they are written."""
 
+import sys
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import count
 from typing import Any
 
-from exact import UndecidedError
+from exact import Table, UndecidedError
 from exact.table.counts import is_symbolic
+from exact.watching.callees import is_users, package_of
+from exact.watching.kinds import kind_of_type, members
+
+_BLIND = {
+    "builtins": "list tuple dict set frozenset zip enumerate reversed iter next len map sum abs pow"
+    " isinstance type append extend insert copy items keys values",
+    "itertools": "product combinations combinations_with_replacement permutations chain"
+    " from_iterable pairwise islice repeat accumulate starmap zip_longest",
+    "functools": "reduce partial",
+    "math": "prod",
+    "operator": "add sub mul truediv neg pow itemgetter",
+}
+"""What moves values about or computes with them, and compares only keys, which are looked at."""
+
+
+def may_exist() -> bool:
+    """Whether there can be any symbols."""
+    return "sympy" in sys.modules
+
+
+def is_blind(function: Any, leading: Any) -> bool:
+    """Whether a call is known to ask nothing about the symbols that it is given."""
+    name = getattr(function, "__name__", type(function).__name__)
+    owner = leading[0] if name == "len" and leading else getattr(function, "__self__", None)
+    if isinstance(owner, set | frozenset) or is_symbolic(owner):
+        return False
+    is_move = name == "pop" and isinstance(owner, list)
+    return is_move or name in _BLIND.get(package_of(function), "").split()
+
+
+def _expressions(value: Any) -> Iterator[Any]:
+    for member in members(value):
+        if is_symbolic(member):
+            yield member
+        elif is_users(type(member)):
+            yield from filter(is_symbolic, members(getattr(member, "__dict__", None)))
+
+
+def holds_sympy(value: Any) -> bool:
+    """Whether a value is or holds anything of sympy's."""
+    return any(True for _ in _expressions(value))
+
+
+def holds_symbols(value: Any, names_too: bool = True) -> bool:
+    """Whether it holds what can be written in several ways, or else a bare symbol."""
+    settled = sys.modules["sympy"].Rational, sys.modules["sympy"].logic.boolalg.BooleanAtom
+    found = (each for each in _expressions(value) if not isinstance(each, settled))
+    return any(names_too or not each.is_Symbol for each in found)
+
+
+def is_open(value: Any) -> bool:
+    """Whether this is an expression, a matrix or an array with symbols, and no plain container."""
+    return kind_of_type(type(value)) in ("symbolic", "array") and holds_symbols(value)
+
+
+def may_compare(met: "Symbols | None", operator: str, left: Any, right: Any) -> bool:
+    """Whether a comparison may be one of sympy's values. An iterator has yet to show its own."""
+    if operator in ("IN", "NI") and isinstance(right, Iterator):
+        return may_exist()
+    if met is None or left is None or right is None:
+        return False
+    if operator in ("IS", "NS"):
+        return is_symbolic(left) or is_symbolic(right)
+    return holds_sympy([left, right])
+
+
+def as_written(value: Any) -> Any:
+    """A decimal that is one side of a comparison, as the fraction that it says."""
+    return Fraction(repr(value)) if type(value) is float and value - value == 0 else value
 
 
 class Symbols:
@@ -26,11 +97,13 @@ class Symbols:
         if isinstance(left, set | frozenset) and isinstance(right, set | frozenset):
             sides = (left, right), (right, left)
             return all(self.contains(b, member) for a, b in sides for member in a)
+        if isinstance(left, Table) and isinstance(right, Table):
+            return self.equal(left.counts, right.counts)
         if hasattr(left, "tolist") and hasattr(right, "tolist"):
             return self.equal(left.tolist(), right.tolist())
         if any(isinstance(left, kind) and isinstance(right, kind) for kind in (list, tuple)):
             return len(left) == len(right) and all(map(self.equal, left, right))
-        if not (is_symbolic(left) or is_symbolic(right)):
+        if not holds_sympy([left, right]) or left is None or right is None:
             return bool(left == right)
         import sympy
 
@@ -39,9 +112,26 @@ class Symbols:
             isinstance(x, sympy.Expr | int | Fraction) or hasattr(x, "_sympy_")
             for x in (left, right)
         ):
+            if holds_symbols([left, right]) and left != right:
+                raise UndecidedError(f"it is not known whether {left} and {right} mean the same")
             return bool(left == right)
         left, right = sympy.S(left), sympy.S(right)
+        if left.has(sympy.nan, sympy.zoo) or right.has(sympy.nan, sympy.zoo):
+            raise UndecidedError(f"one of {left} and {right} has no value")
         return left == right or self._is_zero(left - right)
+
+    def ordered(self, operator: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+        """`<` or the like. Where sympy cannot tell, this is an inequality with no truth value."""
+        if not holds_symbols([left, right]):
+            return operator(left, right)
+        if any(kind_of_type(type(side)) not in ("symbolic", "exact") for side in (left, right)):
+            if any(isinstance(side, list | tuple | set | frozenset) for side in (left, right)):
+                raise UndecidedError("collections of symbols cannot be ordered by meaning")
+            return operator(left, right)
+        import sympy
+
+        # A tie is to be seen here, since sympy orders two numbers by their digits.
+        return operator(sympy.simplify(left - right), 0)
 
     def contains(self, collection: Any, value: Any) -> bool:
         """Whether some member equals the value."""

@@ -1,0 +1,115 @@
+"""Which functions the watch can follow, and which it knows enough about to leave alone."""
+
+import builtins
+import dis
+from collections.abc import Iterator
+from functools import cmp_to_key, lru_cache, reduce
+from itertools import starmap
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any, Literal, TypeAlias
+
+from exact.authorship import author, comes_with_partlab
+from exact.expression.vetting import nested
+from exact.watching.kinds import kind_of_type, members, works_in_floats
+from exact.watching.sites import Site
+
+Route: TypeAlias = Literal["closed", "calling back", "floats", "library"]
+"""A "closed" function calls back only its `key`, and puts no new kind of number in a container."""
+
+CACHED = type(lru_cache(len))
+
+_CLOSED = {"builtins", "collections", "fractions", "functools", "inspect", "math", "typing"}
+_CLOSED |= {"exact", "lattice", "partlab", "proofs_checks"}
+_CLOSED_IN_ITERTOOLS = ("product", "combinations", "permutations", "chain", "pairwise", "islice")
+_CALLING_BACK = (map, filter, reduce, starmap, cmp_to_key)
+_WATCHED_OR_SHOWN = {"__new__", "__init__", "__post_init__", "__call__", "__annotate_func__"}
+_WATCHED_OR_SHOWN |= {"__repr__", "__str__", "__format__", "__float__"}
+
+_is_users: dict[object, bool] = {}
+
+
+def is_users(thing: Any) -> bool:
+    """Whether a function or a class is the user's. The catalogue's have had their tests."""
+    if type(thing) is not FunctionType and not isinstance(thing, type):
+        return False
+    origin = thing.__module__, thing.__code__.co_filename if type(thing) is FunctionType else ""
+    if (known := _is_users.get(origin)) is None:
+        known = _is_users[origin] = author(thing) == "user" and not comes_with_partlab(thing)
+    return known
+
+
+def package_of(function: Any) -> str:
+    """The package of a function or a class, or else that of the object that is called."""
+    owner = getattr(function, "__self__", None)
+    if owner is not None and not isinstance(owner, ModuleType):
+        function = owner if isinstance(owner, type) else type(owner)
+        function = next(base for base in function.__mro__ if not is_users(base))
+    elif not isinstance(function, type | FunctionType | BuiltinFunctionType | CACHED):
+        function = type(function)
+    return str(getattr(function, "__module__", "builtins")).partition(".")[0].lstrip("_")
+
+
+def route_of(function: Any) -> Route:
+    """What a call of a function that is not the user's needs."""
+    if works_in_floats(function):
+        return "floats"
+    if isinstance(function, type | BuiltinFunctionType) and function in _CALLING_BACK:
+        return "calling back"
+    package = package_of(function)
+    is_closed = package == "itertools" and getattr(function, "__name__", "").startswith(
+        _CLOSED_IN_ITERTOOLS
+    )
+    return "closed" if is_closed or package in _CLOSED else "library"
+
+
+@lru_cache(maxsize=1024)
+def unwatchable(thing: Any) -> str:
+    """Why a class's special methods, or a function that a library has wrapped, may round.
+
+    Python or the library calls these itself, and no copy can take their place. They are admitted if
+    their code has nothing that could make a float.
+    """
+    if not is_users(thing):
+        return ""
+    methods = {}
+    if isinstance(thing, type):
+        methods = {k: v for base in thing.__mro__[::-1] for k, v in vars(base).items()}
+    special = [v for k, v in methods.items() if k[:2] == "__" and k not in _WATCHED_OR_SHOWN]
+    waiting, seen = special if methods else [thing], set()
+    while waiting:
+        function = waiting.pop()
+        function = getattr(function, "fget", getattr(function, "__wrapped__", function))
+        if type(function) is FunctionType and is_users(function) and function not in seen:
+            seen.add(function)
+            for site, value in _uses(function, methods):
+                if not all(map(_cannot_round, members(value))):
+                    return (
+                        f"the code {site.place} may compute in floats or machine integers, and is "
+                        "called where it cannot be watched (call a plain function in its place)"
+                    )
+                waiting.append(value)
+    return ""
+
+
+def _uses(function: FunctionType, methods: dict[str, Any]) -> Iterator[tuple[Site, Any]]:
+    """The constants, globals and methods that a function names. `/` counts as `float`."""
+    names = vars(builtins) | function.__globals__
+    for code in nested(function.__code__):
+        value: Any = None
+        for step in dis.get_instructions(code):
+            if step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                is_module = isinstance(value, ModuleType)
+                value = getattr(value, step.argval, 0) if is_module else methods.get(step.argval)
+            elif step.opname == "BINARY_OP":
+                value = float if step.argrepr in ("/", "/=") else None
+            elif step.opname == "LOAD_GLOBAL":
+                value = names.get(step.argval)
+            else:
+                value = step.argval if step.opname == "LOAD_CONST" else None
+            yield Site.of(code, step.positions and step.positions.lineno), value
+
+
+def _cannot_round(value: Any) -> bool:
+    if callable(value) and author(value) == "library":
+        return value is not float and route_of(value) in ("closed", "calling back")
+    return kind_of_type(type(value)) in ("exact", "object")

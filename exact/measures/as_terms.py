@@ -21,10 +21,14 @@ from exact.measures.self_similarity import against_itself
 from exact.measures.units import NATS, check_base
 from exact.numbers import Real, log
 from exact.terms import BOTTOM, ONE, TOP, ZERO, Term
+from exact.watching.watch import as_watched, call_exactly
 
 for _check in checks.rational, checks.whole, checks.flag, check_base, sides_of:
     on_constants(_check)
 reads(meetings_of_pairs)(meetings_by_cells)
+# The reading refuses floats by itself.
+reads(as_watched)(lambda function: function)
+reads(call_exactly)(lambda _, function, /, *leading, **by_name: function(*leading, **by_name))
 
 
 @reads(block_sizes)

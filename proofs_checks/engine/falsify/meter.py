@@ -52,7 +52,7 @@ class Meter:
 
         def count(frame: FrameType, event: str, _: Any) -> Any:
             nonlocal events, most
-            events += 1
+            events += "watching" not in frame.f_code.co_filename
             if events > most:
                 # A module that was stopped halfway would stay broken.
                 if not any("importlib" in each.f_code.co_filename for each, _ in walk_stack(frame)):

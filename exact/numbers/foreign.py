@@ -8,7 +8,6 @@ from functools import reduce
 from types import FrameType
 from typing import Any
 
-import numpy as np
 from flint import arb, fmpq, fmpz
 
 from exact.errors import UndecidedError, UndefinedError
@@ -26,15 +25,14 @@ def is_symbolic(value: object) -> bool:
     return isinstance(value, getattr(sys.modules.get("sympy"), "Basic", ()))
 
 
-def foreign_value(value: Any) -> Terms | Fraction | float | None:
+def foreign_value(value: Any) -> Terms | float | None:
     """The value of another library's number, as a float if it is not finite; None for the rest."""
-    if isinstance(value, (float, np.floating, Decimal)):
-        is_finite = value.is_finite() if isinstance(value, Decimal) else np.isfinite(value)
-        return Fraction(*value.as_integer_ratio()) if is_finite else float(value)
+    if isinstance(value, Decimal):
+        return constant(Fraction(value)) if value.is_finite() else float(value)
     if isinstance(value, numbers.Rational | fmpq | fmpz):
-        return Fraction(int(value.numerator), int(value.denominator))
+        return constant(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, arb) and value.is_exact():
-        return endpoints(value)[0] if value.is_finite() else float(value)
+        return constant(endpoints(value)[0]) if value.is_finite() else float(value)
     if type(value).__module__.startswith("flint."):
         raise TypeError(f"this {type(value).__name__} is not one exact real number: {value}")
     if not (is_symbolic(value) and value.is_number):

@@ -138,7 +138,7 @@ FRACTIONS = Ratio, Fraction
 def as_result(value: T) -> T:
     """A plain Fraction as a Ratio, and anything else as it is."""
     if type(value) is Fraction:
-        return cast(T, _in_lowest_terms(value.numerator, value.denominator))
+        return cast(T, _in_lowest_terms(*cast(Fraction, value).as_integer_ratio()))
     return value
 
 

@@ -1,6 +1,5 @@
 """Linear programmes in floats. What HiGHS finds is only a proposal, for exact code to check."""
 
-from threading import Thread
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,18 +35,21 @@ class Proposal:
         import highspy
 
         solver: Any = highspy.Highs()  # type: ignore[no-untyped-call, unused-ignore]
-        options = {"output_flag": False, "presolve": "off", "threads": 1, **limits}
+        # A thread's first run fixes how many workers all its later ones get. So go along with
+        # what the user's has fixed, or else take one worker and undo that afterwards.
+        workers = solver.getThreadSchedulerNumThreads()
+        options = {"output_flag": False, "presolve": "off", "threads": workers or 1, **limits}
         for name, value in options.items():
             solver.setOptionValue(name, value)
         costs, lower, values = (np.asarray(part, float) for part in (costs, lower, matrix.values))
         bounds = np.zeros(len(costs)), np.full(len(costs), np.inf)
         solver.addRows(len(lower), lower, upper, 0, [], [], [])
         solver.addCols(len(costs), costs, *bounds, len(values), matrix.starts, matrix.rows, values)
-        # A thread's first run fixes how many workers all its later ones get. In a thread of its
-        # own, this run neither fixes that for the user's, nor depends on what they have fixed.
-        runner = Thread(target=solver.run)
-        runner.start()
-        runner.join()
+        try:
+            solver.run()
+        finally:
+            if not workers:
+                solver.resetThreadScheduler(True)
         self._solver, self._basic = solver, highspy.HighsBasisStatus.kBasic
         self.is_optimal: bool = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
         self.iterations: int = max(solver.getInfo().simplex_iteration_count, 0)

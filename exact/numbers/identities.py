@@ -10,7 +10,7 @@ from functools import partial
 from math import floor, lcm
 
 from exact.numbers.fraction import Rational
-from exact.numbers.integers import factor_together
+from exact.numbers.integers import by_squaring, factor_together
 from exact.numbers.precision import FIRST_PRECISION, TIE_PRECISION, doubling, sign_by_balls
 from exact.numbers.relations import dependent_angles, dependent_logs
 from exact.numbers.terms import (
@@ -117,11 +117,7 @@ class _Prover:
         return distribute(left, right)
 
     def _power(self, terms: Terms, exponent: int) -> Terms:
-        if exponent <= 1:
-            return terms if exponent else constant(1)
-        half = self._power(terms, exponent // 2)
-        square = self._multiply(half, half)
-        return self._multiply(square, terms) if exponent % 2 else square
+        return by_squaring(terms, exponent, self._multiply) if exponent else constant(1)
 
     def _substitute(self, terms: Terms, atom: Atom, value: Terms) -> Terms:
         """Replace the whole part of each power of the atom; none may be negative."""
@@ -177,12 +173,7 @@ class _Prover:
         total: _Rotation = constant(1), {}
         for angle, multiple in multiples.items():
             step = angle.terms, scale(angle.sine, 1 if multiple > 0 else -1)
-            turn = step
-            for bit in f"{abs(multiple):b}"[1:]:
-                turn = self._compose(turn, turn)
-                if bit == "1":
-                    turn = self._compose(turn, step)
-            total = self._compose(total, turn)
+            total = self._compose(total, by_squaring(step, abs(multiple), self._compose))
         return self.is_zero(total[1])
 
     def _compose(self, first: _Rotation, second: _Rotation) -> _Rotation:

@@ -1,16 +1,26 @@
 """Multiplicative structure of integers, found without factoring large ones."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import count
 from math import gcd
+from typing import TypeVar
 
 from flint import fmpz
 
+T = TypeVar("T")
 Factors = tuple[tuple[int, int], ...]
 
 FACTORING_LIMIT = 2**40
 _SMALL_PRIMES = int(fmpz.primorial_ui(fmpz(1000)))
+
+
+def by_squaring(x: T, exponent: int, times: Callable[[T, T], T]) -> T:
+    """A positive power under any associative product."""
+    if exponent == 1:
+        return x
+    half = by_squaring(x, exponent // 2, times)
+    return times(times(half, half), x) if exponent % 2 else times(half, half)
 
 
 def _prime_factors(number: int) -> Factors:

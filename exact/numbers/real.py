@@ -211,15 +211,15 @@ class Real:
     def _compare(self, other: object) -> float | None:
         """A number with the sign of self - other (NaN against NaN), or None for a foreign type."""
         if type(other) is not Real:
+            if isinstance(other, float | np.floating):
+                if not np.isfinite(other):
+                    return -float(other)
+                other = Ratio(*other.as_integer_ratio())
             if (real := to_real(other)) is None:
                 value = foreign_value(other)
-                if value is None or isinstance(value, float):
+                if not isinstance(value, dict):
                     return None if value is None else -value
-                real = (
-                    from_terms(value)
-                    if isinstance(value, dict)
-                    else from_form(LogForm.rational(value))
-                )
+                real = from_terms(value)
             other = real
         if self._form and other._form:
             return self._form.compare(other._form)

@@ -47,7 +47,7 @@ def overlapping_element_centric(
     plain = [(len(items) * top, bottom) for items, top, bottom in comparison.plain]
     short = [meeting for meeting in comparison.meetings if meeting.is_short]
     long = [meeting for meeting in comparison.meetings if not meeting.is_short]
-    known = Ratio(1 - walked)
+    known: Fraction = Ratio(1 - walked)
     if plain:
         known += sum_of_ratios(plain) * walked / n
     if short:

@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from exact.numbers.integers import by_squaring
+
 LIMB_BITS = 19
 BASE = 1 << LIMB_BITS
 MAX_SIDE = 30_000  # MAX_SIDE·BASE² is below 2**53, with room for a first limb just above BASE.
@@ -80,10 +82,7 @@ class FixedMatrix:
         return FixedMatrix(_carried(self._integers() - other._integers()), self.error + other.error)
 
     def __pow__(self, exponent: int) -> "FixedMatrix":
-        if exponent == 1:
-            return self
-        half = self ** (exponent // 2)
-        return half * half * self if exponent % 2 else half * half
+        return by_squaring(self, exponent, FixedMatrix.__mul__)
 
     def rows(self, chosen: NDArray[np.intp]) -> "FixedMatrix":
         """Some of the rows."""

@@ -31,7 +31,7 @@ class NumberedLattice:
     def __init__(self, n: int) -> None:
         check_fits(n)
         self.n = n
-        labels = np.zeros((1, 1), dtype=np.int8)
+        labels: Integers = np.zeros((1, 1), dtype=np.int8)
         self._tables: list[Integers] = []
         # The pairs of the first items tell their partition, and so do those of each further item.
         for items in range(1, n + 1):

@@ -1,5 +1,6 @@
 from fractions import Fraction
 from operator import mul
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -15,7 +16,9 @@ entries = st.one_of(st.integers(-2, 2), st.sampled_from([1 + TINY, -TINY, 10**40
 def test_every_answer_carries_its_proof(data, height, width):
     matrix = [[data.draw(entries) for _ in range(width)] for _ in range(height)]
     rhs = [data.draw(entries) for _ in range(height)]
-    answer = feasible_point(matrix, rhs)
+    # Systems this small would never be put to HiGHS.
+    with patch("exact.numbers.linear._FEW_ENTRIES", data.draw(st.sampled_from([0, 100]))):
+        answer = feasible_point(matrix, rhs)
     if answer.point is not None:
         assert min(answer.point) >= 0
         assert [sum(map(mul, row, answer.point)) for row in matrix] == rhs
@@ -26,5 +29,5 @@ def test_every_answer_carries_its_proof(data, height, width):
 
 @pytest.mark.parametrize(("shift", "feasible"), [(-TINY, True), (0, True), (TINY, False)])
 def test_a_difference_too_small_for_floats_decides(shift, feasible):
-    answer = feasible_point([[1, 1], [1, 0]], [1, 1 + shift])
+    answer = feasible_point([[1] * 200, [1, 0] * 100], [1, 1 + shift])
     assert (answer.point is not None) == feasible

@@ -13,7 +13,7 @@ from proofs_checks import assume
 ORDERS = (2, 3, 4)
 
 
-class Sizes(NamedTuple):
+class TableSizes(NamedTuple):
     """The sizes of the non-empty cells, of the rows and of the columns, largest first."""
 
     cells: Shape
@@ -21,16 +21,16 @@ class Sizes(NamedTuple):
     columns: Shape
 
 
-def sizes_of(table: Table) -> Sizes:
+def sizes_of(table: Table) -> TableSizes:
     """All that a collision probability reads of a table."""
     counts = [count for _, _, count in table.entries()]
     lists = counts, table.row_sums, table.column_sums
-    return Sizes(*(tuple(sorted(sizes, reverse=True)) for sizes in lists))
+    return TableSizes(*(tuple(sorted(sizes, reverse=True)) for sizes in lists))
 
 
-def sizes_between(p: Partition, q: Partition) -> Sizes:
+def sizes_between(p: Partition, q: Partition) -> TableSizes:
     """The same, of two partitions."""
-    return Sizes((p & q).shape, p.shape, q.shape)
+    return TableSizes((p & q).shape, p.shape, q.shape)
 
 
 def collision(sizes: Shape, k: int, *, replacement: bool = True) -> Fraction:
@@ -43,14 +43,14 @@ def collision(sizes: Shape, k: int, *, replacement: bool = True) -> Fraction:
 
 
 @cache
-def contrast(sizes: Sizes, k: int, *, replacement: bool = True) -> Any:
+def contrast(sizes: TableSizes, k: int, *, replacement: bool = True) -> Any:
     """J_k. A case in which a collision probability has no logarithm is skipped."""
     joint, in_a, in_b = (collision(each, k, replacement=replacement) for each in sizes)
     assume(joint > 0)
     return (log(joint) - log(in_a) - log(in_b)) / (1 - k)
 
 
-def estimator(sizes: Sizes, k: int, *, replacement: bool = True) -> Any:
+def estimator(sizes: TableSizes, k: int, *, replacement: bool = True) -> Any:
     """I⁽³⁾ and I⁽⁴⁾ as printed, and I⁽²⁾ = −J₂, which the paper uses and does not write out."""
     weights = {2: [-1], 3: [-2, 1], 4: [-3, 3, -1]}[k]
     return sum(
@@ -59,7 +59,7 @@ def estimator(sizes: Sizes, k: int, *, replacement: bool = True) -> Any:
     )
 
 
-def has_constant_contrast(sizes: Sizes) -> bool:
+def has_constant_contrast(sizes: TableSizes) -> bool:
     """Whether J_α is the same at every α, so that C_α(A,B) = r^(α − 1)·C_α(A)·C_α(B) for some r.
 
     Powers x^α of different x are linearly independent, so the two sums must agree term by term.

@@ -13,12 +13,12 @@ from exact import Real, UndecidedError
 from exact.numbers import ball, working_precision
 from exact.numbers.precision import FIRST_PRECISION, ball_sign, endpoints
 from exact.table.enumeration import Shape
-from proofs_checks.catalogue.unifying.collisions import Sizes, has_constant_contrast
+from proofs_checks.catalogue.unifying.collisions import TableSizes, has_constant_contrast
 
 _PIECES = 256
 
 
-def attains(sizes: Sizes, target: Real | Fraction) -> bool:
+def attains(sizes: TableSizes, target: Real | Fraction) -> bool:
     """Whether J″(ξ) = target for some ξ in (1, 3). Either answer is certain.
 
     Yes, if J″ lies above the target at one point and below it at another, for it is continuous.
@@ -38,13 +38,13 @@ def attains(sizes: Sizes, target: Real | Fraction) -> bool:
     return False
 
 
-def second_derivative(sizes: Sizes, alpha: Fraction) -> arb:
+def second_derivative(sizes: TableSizes, alpha: Fraction) -> arb:
     """J″ at a point other than 1, at the working precision."""
     order = arb_series([ball(alpha), 1], prec=3)
     return 2 * (_log_ratio(sizes, order) / (1 - order))[2]
 
 
-def bounds(sizes: Sizes) -> tuple[Fraction, Fraction]:
+def bounds(sizes: TableSizes) -> tuple[Fraction, Fraction]:
     """Two numbers between which J″ lies on all of [1, 3].
 
     J″(α) = −∫ t²·L‴(1 + t(α − 1)) dt over 0 ≤ t ≤ 1, which is a mean of −L‴/3 over [1, α].
@@ -64,7 +64,7 @@ def _ever_finer_points() -> Iterator[Fraction]:
         yield from (1 + Fraction(odd, 2**depth) for odd in range(1, 2 ** (depth + 1), 2))
 
 
-def _log_ratio(sizes: Sizes, order: arb_series) -> arb_series:
+def _log_ratio(sizes: TableSizes, order: arb_series) -> arb_series:
     joint, in_a, in_b = (_log_collision(each, order) for each in sizes)
     return joint - in_a - in_b
 

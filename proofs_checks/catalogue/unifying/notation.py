@@ -15,7 +15,7 @@ from exact.table.enumeration import Shape
 from proofs_checks import note
 
 
-class Cell(NamedTuple):
+class CellShares(NamedTuple):
     """A cell's share p of the items, its share q = p_i·p_j under independence, the residual
     δ = p − q, and the normalised residual ε = δ/q."""
 
@@ -26,12 +26,12 @@ class Cell(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _cell(count: Any, a: Any, b: Any, n: Any) -> Cell:
+def _cell(count: Any, a: Any, b: Any, n: Any) -> CellShares:
     p, q = ratio(count, n), ratio(a * b, n**2)
-    return Cell(p, q, p - q, (p - q) / q)
+    return CellShares(p, q, p - q, (p - q) / q)
 
 
-def cells_of(table: Table) -> Counter[Cell]:
+def cells_of(table: Table) -> Counter[CellShares]:
     """How many cells there are of each kind, the empty ones included."""
     return Counter(
         _cell(count, a, b, table.n)
@@ -40,7 +40,7 @@ def cells_of(table: Table) -> Counter[Cell]:
     )
 
 
-def total(table: Table, term: Callable[[Cell], Any]) -> Any:
+def total(table: Table, term: Callable[[CellShares], Any]) -> Any:
     """Σ_ij term(cell), the empty cells included."""
     return sum(
         term(_cell(count, a, b, table.n))
@@ -49,7 +49,7 @@ def total(table: Table, term: Callable[[Cell], Any]) -> Any:
     )
 
 
-def total_if_occupied(table: Table, term: Callable[[Cell], Any]) -> Any:
+def total_if_occupied(table: Table, term: Callable[[CellShares], Any]) -> Any:
     """The same sum without the empty cells, for a term that is 0·log 0 there."""
     a, b = table.row_sums, table.column_sums
     return sum(term(_cell(count, a[i], b[j], table.n)) for i, j, count in table.entries())

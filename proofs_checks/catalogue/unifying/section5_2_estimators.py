@@ -13,7 +13,7 @@ from proofs_checks import assume, claim, note
 from proofs_checks.catalogue.unifying.brute import mean, samples
 from proofs_checks.catalogue.unifying.collisions import (
     ORDERS,
-    Sizes,
+    TableSizes,
     collision,
     contrast,
     estimator,
@@ -43,7 +43,7 @@ def general_weights(k: int) -> list[int]:
 
 
 @cache
-def extrapolated_contrast(sizes: Sizes, k: int) -> Any:
+def extrapolated_contrast(sizes: TableSizes, k: int) -> Any:
     """The value at α = 1 of the polynomial through J₂, …, J_k."""
     weights = enumerate(lagrange_weights(k), start=2)
     return sum(weight * contrast(sizes, j) for j, weight in weights)

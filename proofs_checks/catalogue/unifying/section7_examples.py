@@ -13,7 +13,7 @@ from more_itertools import sliding_window
 from exact import Table, cell_contributions, log, normalized_tuple_information
 from exact.table.enumeration import Shape
 from proofs_checks import claim, note
-from proofs_checks.catalogue.unifying.collisions import Sizes, estimator, sizes_of
+from proofs_checks.catalogue.unifying.collisions import TableSizes, estimator, sizes_of
 from proofs_checks.catalogue.unifying.figures import (
     HALF_WAY,
     SCORES,
@@ -78,7 +78,7 @@ def ari_is_nearer(
 
 
 def _self_similarity(shape: Shape) -> Any:
-    return estimator(Sizes(shape, shape, shape), 2)
+    return estimator(TableSizes(shape, shape, shape), 2)
 
 
 @claim(id="unifying.unit_scale", place=PLACE, symmetric=True, refuted_at=4)

@@ -11,7 +11,7 @@ from flint import fmpq_series
 from exact import Real, Table
 from exact.numbers import sum_of_logs
 from exact.numbers.fraction import from_flint
-from proofs_checks.catalogue.unifying.notation import Cell, cells_of
+from proofs_checks.catalogue.unifying.notation import CellShares, cells_of
 
 ORDER = 6
 
@@ -51,7 +51,7 @@ def _joint_entropy_coefficients(table: Table) -> tuple[Fraction | Real, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _relative_entropy_coefficients(cell: Cell, copies: int) -> tuple[Fraction, ...]:
+def _relative_entropy_coefficients(cell: CellShares, copies: int) -> tuple[Fraction, ...]:
     from sympy import QQ, ring
     from sympy.polys.ring_series import rs_log
 

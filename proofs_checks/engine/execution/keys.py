@@ -156,7 +156,8 @@ class _Canonical(CodePickler):
     def _globals(self, code: CodeType, function: FunctionType) -> dict[str, object]:
         """The globals and builtins that go with this code of a function."""
         self._names.update(code.co_names)
-        known, found = function.__builtins__ | function.__globals__, {}
+        known = function.__builtins__ | function.__globals__
+        found: dict[str, object] = {}
         for step in dis.get_instructions(code):
             name = step.argval
             if step.opname == "IMPORT_NAME":

@@ -97,8 +97,8 @@ def perform_packed(
 @lru_cache(maxsize=512)
 def _unpack(payload: Payload) -> Claim | None:
     with suppress(Exception):
-        claim: Claim
-        claim, measures = pickle.loads(payload.data)
+        contents: tuple[Claim, dict[str, Measure[Any]]] = pickle.loads(payload.data)
+        claim, measures = contents
         MEASURES.update(measures)
         if not payload.digest:
             return claim

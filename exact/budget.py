@@ -56,6 +56,10 @@ class Budget:
     def spend(self, steps: float) -> None:
         """Count work that is about to be done, or stop."""
         self.foresee(steps)
+        self.record(steps)
+
+    def record(self, steps: float) -> None:
+        """Count work that has been done already. If it did not fit, the next step is refused."""
         budget: Budget | None = self
         while budget is not None:
             budget.spent += steps
@@ -78,6 +82,25 @@ class Budget:
             _ENCLOSING.reset(token)
         if self.is_exhausted:
             raise Exhausted if self._refusal is None else TooLargeError(self._refusal)
+
+
+@contextmanager
+def at_most(steps: float) -> Iterator[Budget]:
+    """Run a block for so many steps, and then go on after it.
+
+    >>> with at_most(100) as budget:
+    ...     while True:
+    ...         charge(30)
+    >>> budget.spent
+    90
+    """
+    budget = Budget(steps)
+    try:
+        with budget.enclosing():
+            yield budget
+    except Exhausted:
+        if not budget.is_exhausted:  # One that encloses it has run out.
+            raise
 
 
 def charge(steps: float) -> None:

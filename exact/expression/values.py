@@ -89,7 +89,7 @@ class Values(Fold[Any]):
         """The body of a sum on one member, whose `size`, `row` or `column` is `bound`."""
         outer, self.results = self.results, bound
         try:
-            return self(body)
+            return self[body]
         finally:
             self.results = outer
 
@@ -116,7 +116,7 @@ class Values(Fold[Any]):
     @rule("if")
     def _branch(self, term: Term) -> Any:
         condition, then, otherwise = term.args
-        return self(then if self(condition) else otherwise)
+        return self[then if self[condition] else otherwise]
 
     @rule("refines", "same")
     def _relation(self, term: Term) -> bool:

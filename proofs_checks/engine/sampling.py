@@ -6,6 +6,7 @@ from operator import index
 from random import Random
 
 from exact import TooLargeError
+from exact.budget import at_most
 from proofs_checks.claims.domains import Sizes
 from proofs_checks.engine.evaluation import NoOutcome
 from proofs_checks.engine.falsify.falsify import refuted, remarked
@@ -45,13 +46,14 @@ class Sample:
             return remarked(verdict, "No random case was drawn.")
         trials, rng = Trials(claim, space, passed, Meter(inf), is_plain=True), Random(self.seed)
         for _ in range(_DRAWS_PER_CASE * self.cases):
-            trials.look(space.start(rng, rng.randint(passed + 1, largest)), largest)
+            trials.run(space.start(rng, rng.randint(passed + 1, largest)), largest)
             if trials.failure is not None or trials.problem or trials.tried >= self.cases:
                 break
         so_far = f"no counterexample to n = {passed}"
         try:
             if trials.failure is not None:
-                trials.shrink(until=trials.meter.spent + _STEPS_OF_SHRINKING)
+                with at_most(_STEPS_OF_SHRINKING):
+                    trials.shrink()
                 return refuted(verdict, trials, f"found at random (seed {self.seed})")
         except NoOutcome as problem:
             trials.problem = str(problem)

@@ -6,7 +6,7 @@ import pytest
 
 import exact
 import lattice
-from exact.budget import Budget, Exhausted, charge
+from exact.budget import Budget, Exhausted, at_most, charge
 from exact.measures.options import parse_option
 from exact.null import statistics
 from exact.null.tails import any_table
@@ -127,3 +127,22 @@ def test_digits_that_would_take_minutes_are_refused(value):
 def test_short_requests_for_long_work_are_refused(request_):
     with pytest.raises(exact.TooLargeError):
         request_()
+
+
+def test_a_share_ends_only_its_own_block():
+    reached = []
+    with at_most(100) as whole:
+        for share in 10, 1000, 10:
+            with at_most(share):
+                while True:
+                    charge(4)
+            reached.append(whole.spent)
+    assert (reached, whole.spent) == ([8], 100)
+
+
+def test_work_that_is_done_counts_even_if_it_did_not_fit():
+    with at_most(100) as whole, at_most(10) as part:
+        part.record(50)
+        charge(0)
+        pytest.fail("a budget that is overdrawn allowed a step")
+    assert whole.spent == 50

@@ -8,8 +8,8 @@ from typing import Any
 from exact.table.enumeration import Shape, shapes
 from proofs_checks.claims.domains import WholeNumbers
 from proofs_checks.claims.restrictions import Moves
-from proofs_checks.engine.falsify.looks import Look
 from proofs_checks.engine.falsify.moves import with_shapes
+from proofs_checks.engine.falsify.paths import Trial
 from proofs_checks.engine.falsify.spaces import JointSpace, Numbers, NumberSpace
 from proofs_checks.engine.falsify.trials import Trials
 
@@ -30,16 +30,16 @@ def in_order(trials: Trials) -> Iterator[object]:
             return
         if isinstance(space, NumberSpace):
             cases = WholeNumbers(arity=space.width).cases(n, None)
-            yield from (trials.look(Numbers(case)) for case in cases)
+            yield from (trials.run(Numbers(case)) for case in cases)
         elif not isinstance(space, JointSpace):
             return
         elif isinstance(moves := space.core, Moves) and n <= _FEW_MOVES_TO_N:
             cases = (case for task in moves.tasks(n) for case in moves.cases(n, task))
-            yield from (trials.look(space.point(case)) for case in cases)
+            yield from (trials.run(space.point(case)) for case in cases)
         elif not space.is_free or space.width > 2:
             return
         elif space.width == 1:
-            yield from (trials.look(with_shapes(shape)) for shape in shapes(n))
+            yield from (trials.run(with_shapes(shape)) for shape in shapes(n))
         elif n >= 6:
             keyed = 0
             for key in _alike(trials, n):
@@ -62,16 +62,16 @@ def _alike(trials: Trials, n: int) -> Iterator[Hashable]:
         pivot, *others = waiting.pop()
         groups: defaultdict[Hashable, list[Shape]] = defaultdict(list)
         for shape in others:
-            look = trials.look(with_shapes(shape, pivot))
-            key = _failed_equation(look, shape)
+            trial = trials.run(with_shapes(shape, pivot))
+            key = _failed_equation(trial, shape)
             if key and tested[key[0]] < _TESTS_OF_AN_EQUATION:
                 tested[key[0]] += 1
-                if own := _failed_equation(trials.look(with_shapes(shape, shape)), shape):
+                if own := _failed_equation(trials.run(with_shapes(shape, shape)), shape):
                     fixed.add(own[0])
             key = None if key and key[0] in fixed else key
             groups[key].append(shape)
             if key is None and not is_first:
-                trials.look(with_shapes(pivot, shape))
+                trials.run(with_shapes(pivot, shape))
             yield key
         if is_first:
             groups.pop(None, None)
@@ -79,13 +79,13 @@ def _alike(trials: Trials, n: int) -> Iterator[Hashable]:
         is_first = False
 
 
-def _failed_equation(look: Look | None, shape: Shape) -> tuple[Hashable, Hashable] | None:
+def _failed_equation(trial: Trial | None, shape: Shape) -> tuple[Hashable, Hashable] | None:
     """The place and the sides of the equation whose failure saved the claim, if one did."""
-    if look is None:
+    if trial is None:
         return None
-    for place, (site, made) in enumerate(reversed(look.course.items())):
+    for place, (site, made) in enumerate(reversed(trial.path.items())):
         kind, holds, left, right = made[-1]
-        if kind == "inequality" and look.outcome:
+        if kind == "inequality" and trial.outcome:
             break
         sides = _digits(left), _digits(right)
         # An equation with 0 that others follow is a guard, as against a division.

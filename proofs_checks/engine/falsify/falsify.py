@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import count
 from random import Random
 
+from exact.budget import Budget, at_most
 from exact.terms import Term, walk
 from proofs_checks.claims.restrictions import Moves
 from proofs_checks.engine.evaluation import NoOutcome
@@ -68,14 +69,11 @@ def falsify(
         return remarked(verdict, "Its domain is its own, so no larger case was searched.")
     trials = Trials(verdict.claim, space, verdict.n, Meter(effort))
 
-    def tell() -> None:
-        share = min(1, trials.meter.spent / trials.meter.budget)
-        left = (1 - share) * effort
-        show(Progress(trials.reached, round(100 * share), 100, left, (verdict.id,)))
+    def tell(share: float) -> None:
+        show(Progress(trials.reached, round(100 * share), 100, (1 - share) * effort, (verdict.id,)))
 
-    _Search(
-        trials, [usable for hint in hints if (usable := _usable(hint, trials))], seed, tell
-    ).run()
+    with trials.meter:
+        _Search(trials, hints, seed, tell).run()
     if trials.failure is not None:
         try:
             return refuted(verdict, trials, "found by a search of larger cases")
@@ -94,7 +92,7 @@ def falsify(
 
 def refuted(verdict: Verdict, trials: Trials, how: str) -> Verdict:
     """The verdict once the plain call has confirmed the failure, or else NoOutcome."""
-    n = trials.rank()[0]
+    n = int(trials.rank[0])
     caveat = ", so n may not be smallest" if n > trials.passed + 1 else ""
     reason = f"{how}{caveat}; no counterexample to n = {trials.passed}"
     witness = trials.witness()
@@ -121,61 +119,71 @@ def _usable(hint: Hint, trials: Trials) -> Hint:
 
 
 class _Search:
+    """Each method of search gets a share of the steps, and is stopped wherever those run out."""
+
+    _budget: Budget
+
     def __init__(
-        self, trials: Trials, hints: list[Hint], seed: int, tell: Callable[[], None]
+        self, trials: Trials, hints: Sequence[Hint], seed: int, tell: Callable[[float], None]
     ) -> None:
-        self._tell = tell
-        self._trials, self._meter, self._hints = trials, trials.meter, hints
-        self._budget = self._end = trials.meter.budget
+        self._trials, self._tell = trials, tell
+        self._hints = [usable for hint in hints if (usable := _usable(hint, trials))]
+        self._steps = trials.meter.steps
+        self._steps_in_order = _IN_ORDER * self._steps
+        if isinstance(getattr(trials.space, "core", None), Moves):
+            # A failure just past the enumeration must not hang on how small a share this claim got.
+            self._steps += max(0, _LEAST_FOR_MOVES - self._steps_in_order)
+            self._steps_in_order = max(_LEAST_FOR_MOVES, self._steps_in_order)
+        self._end = self._steps
         # Each walk has its own stream, so one that is cut short changes no other.
         self._streams = (Random(f"{seed} {number}") for number in count())
         self._spent_on = [0.0, 0.0, 0.0]
         self._shrunk = None
 
     def run(self) -> None:
-        trials, space = self._trials, self._trials.space
+        trials, space, steps = self._trials, self._trials.space, self._steps
         # Pairs of shapes are few among the pairs of partitions, so there the walks go first.
         has_pairs = isinstance(space, JointSpace) and space.width == 2 and space.is_free
-        if not has_pairs and self._fails_in_order(_IN_ORDER):
-            return
-        if trials.growth != "none":
-            self._ramp()
-        self._pad()
-        if has_pairs:
-            self._walk_until(self._meter.spent + _FIRST_WALKS * self._budget)
-            if self._fails_in_order(_PATIENCE if trials.failure else _PAIRS_IN_ORDER):
+        with at_most((1 + _LAST_SHRINKING) * steps) as self._budget:
+            if not has_pairs and self._fails_in_order(self._steps_in_order):
                 return
-        self._walk_until(self._budget)
+            if trials.growth != "none":
+                self._ramp()
+            self._pad()
+            if has_pairs:
+                self._walk_until(self._budget.spent + _FIRST_WALKS * steps)
+                if self._fails_in_order((_PATIENCE if trials.failure else _PAIRS_IN_ORDER) * steps):
+                    return
+            self._walk_until(steps)
 
-    def _fails_in_order(self, share: float) -> bool:
+    def _report(self) -> None:
+        self._tell(min(1, self._budget.spent / self._steps))
+
+    def _fails_in_order(self, steps: float) -> bool:
         known = self._trials.failure
-        until = min(self._budget, self._meter.spent + share * self._budget)
-        if isinstance(getattr(self._trials.space, "core", None), Moves):
-            # A failure just past the enumeration must not hang on how small a share this claim got.
-            extra = max(0, _LEAST_FOR_MOVES - share * self._budget)
-            until, self._budget, self._end = until + extra, self._budget + extra, self._end + extra
-        for _ in in_order(self._trials):
-            self._tell()
-            if self._trials.failure != known:
-                self._shrink()
-                return True
-            if self._meter.spent >= until:
-                break
-        return False
+        with at_most(min(steps, self._steps - self._budget.spent)):
+            for _ in in_order(self._trials):
+                self._report()
+                if self._trials.failure != known:
+                    break
+        if has_failed := self._trials.failure != known:
+            self._trials.shrink()
+        return bool(has_failed)
 
     def _ramp(self) -> None:
         """Raise the ceiling by small steps, so that a cost that explodes is met early."""
         trials, rng = self._trials, next(self._streams)
-        n, until = max(trials.passed, trials.reached), self._meter.spent + _RAMP * self._budget
-        while n < trials.ceiling and self._meter.spent < until:
-            careful = n + 1 if n < _SINGLE_STEPS_TO_N else n * 5 // 4 if n < 1000 else 2 * n
-            n = min(trials.ceiling, careful if trials.growth == "unknown" else 8 * n)
-            # A case that is skipped, or quick by luck, says little of the cost.
-            passes = 0
-            for _ in range(8):
-                look = trials.look(trials.space.start(rng, n), min(n, trials.ceiling))
-                if (passes := passes + bool(look and look.outcome)) == 1 + (n <= 12):
-                    break
+        n = max(trials.passed, trials.reached)
+        with at_most(_RAMP * self._steps):
+            while n < trials.ceiling:
+                careful = n + 1 if n < _SINGLE_STEPS_TO_N else n * 5 // 4 if n < 1000 else 2 * n
+                n = min(trials.ceiling, careful if trials.growth == "unknown" else 8 * n)
+                # A case that is skipped, or quick by luck, says little of the cost.
+                passes = 0
+                for _ in range(8):
+                    trial = trials.run(trials.space.start(rng, n), min(n, trials.ceiling))
+                    if (passes := passes + bool(trial and trial.outcome)) == 1 + (n <= 12):
+                        break
         trials.ceiling = min(trials.ceiling, n)
 
     def _pad(self) -> None:
@@ -183,33 +191,30 @@ class _Search:
         trials, space = self._trials, self._trials.space
         if not isinstance(space, JointSpace) or {*space.kinds} != {"Partition"} or space.width != 2:
             return
-        small, until = by_orbit(space.core), self._meter.spent + _PADDED * self._budget
-        for case in (case for task in small.tasks(4) for case in small.cases(4, task)):
-            if trials.failure is not None or self._meter.spent >= until:
-                return
-            trials.look(Joint.of([*space.point(case).cells, ((-1, -1), 1)], _SINGLETONS))
+        small = by_orbit(space.core)
+        with at_most(_PADDED * self._steps):
+            for case in (case for task in small.tasks(4) for case in small.cases(4, task)):
+                if trials.failure is not None:
+                    return
+                trials.run(Joint.of([*space.point(case).cells, ((-1, -1), 1)], _SINGLETONS))
 
     def _walk_until(self, until: float) -> None:
-        trials = self._trials
+        trials, budget = self._trials, self._budget
         while True:
-            self._tell()
+            self._report()
             if trials.failure != self._shrunk:
-                self._shrink()
-            if self._meter.spent >= min(until, self._end) or trials.ceiling <= trials.passed:
+                # The walks then get a while to find a smaller failure.
+                trials.shrink()
+                self._shrunk = trials.failure
+                patience = max(_PATIENCE * self._steps, _LEAST_PATIENCE)
+                self._end = min(self._steps, budget.spent + patience)
+            if budget.spent >= min(until, self._end) or trials.ceiling <= trials.passed:
                 return
-            before, rng = self._meter.spent, next(self._streams)
-            tier = self._spent_on.index(min(self._spent_on))
-            end = min(self._end, before + max(_ONE_WALK * self._budget, 10_000))
-            walk = Walk(trials, rng, self._ceiling(rng, tier), end)
-            walk.descend(self._start(rng, walk), *rng.choices(_LENGTHS, _ODDS))
-            self._spent_on[tier] += self._meter.spent - before + 1
-
-    def _shrink(self) -> None:
-        """Shrink a new failure, and then give the walks a while to find a smaller one."""
-        self._trials.shrink(until=(1 + _LAST_SHRINKING) * self._budget)
-        self._shrunk = self._trials.failure
-        patience = max(_PATIENCE * self._budget, _LEAST_PATIENCE)
-        self._end = min(self._budget, self._meter.spent + patience)
+            rng, tier = next(self._streams), self._spent_on.index(min(self._spent_on))
+            walk = Walk(trials, rng, self._ceiling(rng, tier))
+            with at_most(max(_ONE_WALK * self._steps, 10_000)) as own:
+                walk.descend(self._start(rng, walk), *rng.choices(_LENGTHS, _ODDS))
+            self._spent_on[tier] += own.spent + 1
 
     def _ceiling(self, rng: Random, tier: int) -> int:
         """Small, middling and large cases get equal shares of the effort."""
@@ -228,7 +233,7 @@ class _Search:
         if trials.failure is not None and rng.random() < 0.5:
             for _ in range(10):
                 point = trials.space.moved(rng, trials.failure, trials.ceiling)
-                if trials.rank(point)[0] <= trials.ceiling:
+                if (case := trials.fitted(point)) is not None and case.n <= trials.ceiling:
                     return point
         if self._hints and rng.random() < 0.15:
             return walk.toward(rng.choice(self._hints), walk.start())

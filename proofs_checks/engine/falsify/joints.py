@@ -5,23 +5,20 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from exact import Partition, Table
+from exact import Partition, Table, TooLargeError
 from exact.expression import Values
 from exact.expression.nodes import meet
 from exact.table.components import row_components
 from exact.table.enumeration import Shape
 from exact.table.histogram import Histogram
-from exact.terms import BOTTOM, TOP, Term
+from exact.terms import BOTTOM, TOP, Fold, Term, rule
 
 Labels: TypeAlias = tuple[int, ...]
-Cell: TypeAlias = tuple[Labels, int]
+JointCell: TypeAlias = tuple[Labels, int]
 """A block of each partition, and how many items lie in all of them."""
 
 MAX_CELLS_OF_A_CALL = 1000
-
-
-class TooManyCells(Exception):
-    """An algorithm would have to be given a table that is slow to lay out."""
+"""A larger table would be slow to lay out for an algorithm."""
 
 
 class Joint(NamedTuple):
@@ -35,30 +32,32 @@ class Joint(NamedTuple):
     5 12|345 12|3|4|5
     """
 
-    cells: tuple[Cell, ...]
+    cells: tuple[JointCell, ...]
     copies: int
     order: int
     """The seed by which the items are shuffled, or 0 if they go cell by cell."""
     n: int
 
     @staticmethod
-    def of(cells: Iterable[Cell], copies: int = 1, order: int = 0) -> "Joint":
+    def of(cells: Iterable[JointCell], copies: int = 1, order: int = 0) -> "Joint":
         """The table of these cells, which may recur or be empty."""
         merged: dict[Labels, int] = {}
         n = 0
         for labels, count in cells:
             if count > 0:
                 merged[labels] = merged.get(labels, 0) + count
-                n += count * copies if min(labels) < 0 else count
+                n += count * copies if copies > 1 and min(labels) < 0 else count
         return Joint(tuple(merged.items()), copies, order, n)
 
-    def having(self, cells: Iterable[Cell]) -> "Joint":
+    def having(self, cells: Iterable[JointCell]) -> "Joint":
         """The same copies and order, of other cells."""
         return Joint.of(cells, self.copies, self.order)
 
     @property
     def extent(self) -> int:
         """The number of cells, with every copy laid out."""
+        if self.copies == 1:
+            return len(self.cells)
         return sum(self.copies if min(labels) < 0 else 1 for labels, _ in self.cells)
 
     def column(self, place: int) -> list[int]:
@@ -92,15 +91,17 @@ class Joint(NamedTuple):
     def block_sizes(self, labels: list[int]) -> dict[int, int]:
         """The size of the block that each label names."""
         sizes: dict[int, int] = {}
+        copies = self.copies
         for label, (own, count) in zip(labels, self.cells, strict=True):
-            is_gathered = label >= 0 and self.copies > 1 and min(own) < 0
-            sizes[label] = sizes.get(label, 0) + (count * self.copies if is_gathered else count)
+            if copies > 1 and label >= 0 and min(own) < 0:  # All the copies lie in this block.
+                count *= copies
+            sizes[label] = sizes[label] + count if label in sizes else count
         return sizes
 
     def bins(self, labels: list[int]) -> list[tuple[int, int]]:
         """(size, how many blocks have it), where a size may recur."""
-        sizes = self.block_sizes(labels).items()
-        return [(size, self.copies if label < 0 else 1) for label, size in sizes]
+        sizes, copies = self.block_sizes(labels).items(), self.copies
+        return [(size, copies if label < 0 else 1) for label, size in sizes]
 
     def shape(self, place: int) -> Shape:
         """The block sizes of one of the partitions."""
@@ -135,29 +136,31 @@ def joined(first: list[int], *others: list[int]) -> list[int]:
     return [root if root in single else ~root for root in roots]
 
 
-class JointValues(Values):
-    """The exact values of expressions on a joint table. `places` numbers each `var` and `shape`."""
+class JointLabels(Fold[list[int]]):
+    """Each cell's block in a lattice term other than the bottom. `places` numbers the leaves."""
 
     def __init__(self, joint: Joint, places: Mapping[Term, int]) -> None:
-        self.joint, self._places = joint, places
-        self._n, self.results, self._sizes = joint.n, {}, {}
-        self._labels: dict[Term, list[int]] = {}
+        super().__init__({term: joint.column(place) for term, place in places.items()})
+        self.results[TOP] = [0] * len(joint.cells)
 
-    def labels(self, term: Term) -> list[int]:
-        """Each cell's block in a lattice term other than the bottom."""
-        if (found := self._labels.get(term)) is None:
-            if term.op in ("meet", "join"):
-                found = (met if term.op == "meet" else joined)(*map(self.labels, term.args))
-            elif term.op == TOP.op:
-                found = [0] * len(self.joint.cells)
-            else:
-                found = self.joint.column(self._places[term])
-            self._labels[term] = found
-        return found
+    @rule("meet", "join")
+    def _combined(self, term: Term) -> list[int]:
+        return (met if term.op == "meet" else joined)(*map(self, term.args))
+
+
+class JointValues(Values):
+    """The exact values of expressions on a joint table."""
+
+    def __init__(self, joint: Joint, labels: JointLabels) -> None:
+        self.joint, self.labels = joint, labels
+        self._n, self.results, self._sizes = joint.n, {}, {}
+        self._bins = {BOTTOM: [(1, joint.n)]}
 
     def bins(self, term: Term) -> list[tuple[int, int]]:
         """(size, how many blocks have it) for a lattice term."""
-        return [(1, self._n)] if term.op == BOTTOM.op else self.joint.bins(self.labels(term))
+        if term not in self._bins:
+            self._bins[term] = self.joint.bins(self.labels(term))
+        return self._bins[term]
 
     def kinds(self, s: Term, t: Term) -> list[tuple[tuple[int, int, int], int]]:
         """((count, row sum, column sum), how many cells have them) for two lattice terms."""
@@ -179,5 +182,5 @@ class JointValues(Values):
     def table(self, s: Term, t: Term) -> Table:
         has_bottom = BOTTOM in (s, t)
         if (self._n if has_bottom else self.joint.extent) > MAX_CELLS_OF_A_CALL:
-            raise TooManyCells
+            raise TooLargeError  # With no text, since the limit is not the claim's.
         return super().table(s, t) if has_bottom else self.joint.table(*map(self.labels, (s, t)))

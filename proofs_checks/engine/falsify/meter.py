@@ -1,80 +1,94 @@
-"""The effort of a search, counted in steps so that it repeats."""
+"""What one case may cost, where that is not known beforehand."""
 
+import ctypes
 import gc
 import sys
 from collections.abc import Callable
 from math import inf
-from time import thread_time
+from threading import Event, Lock, Thread, get_ident
+from time import process_time
 from traceback import walk_stack
-from types import FrameType
-from typing import Any, TypeVar
+from typing import TypeVar
+
+from exact.budget import STEPS_PER_EFFORT, Budget, at_most
+from proofs_checks.engine.watching.watch import OutOfSteps
 
 T = TypeVar("T")
 
-STEPS_PER_EFFORT = 10**6
-"""A step is about a microsecond."""
-_STEPS_OF_AN_EVENT = 1.25
-_SHARE_OF_ONE_CASE = 0.1
-_SECONDS_OF_ONE_CASE = _SECONDS_OF_GRACE = 0.2
-_SLOWEST_MACHINE = 4
-
-
-class TooSlow(BaseException):
-    """One case took too much. No `except Exception` in a predicate can swallow this."""
+_SHARE_OF_ONE_CASE, _LEAST_OF_ONE_CASE = 0.1, 20_000
+_UNCOUNTED_SHARE = 0.02
+_GRACE = 200_000
+_SLOWEST_MACHINE = 3
+_SECONDS_BETWEEN_CHECKS = 0.05
 
 
 class Meter:
-    """Each case is charged a price that follows from its size alone.
+    """A case is charged a price by its size, its own loops, and the budgets of what it calls.
 
-    Code of unknown cost, such as a predicate that walks the whole lattice, may take far more. So
-    its calls and lines are counted too, and a case that runs away is stopped. Even that count is
-    blind to compiled code, as in `list(permutations(range(n)))`. The clock is the last guard, and
-    never comes into play otherwise.
+    Those are steps, so a search repeats. They miss the work inside a library, and for that the
+    clock is the last guard: time far beyond the steps is charged too. Within `with meter`, a
+    second thread interrupts a case that runs away, as Ctrl-C would.
     """
 
     def __init__(self, effort: float) -> None:
-        self.budget = effort * STEPS_PER_EFFORT
-        self.charged = 0
-        self._events = 0
-        self._seconds = -_SECONDS_OF_GRACE
+        self.steps = effort * STEPS_PER_EFFORT
+        self.most = max(_SHARE_OF_ONE_CASE * self.steps, _LEAST_OF_ONE_CASE)
+        """The steps of one case."""
+        self._spare: float = _GRACE
+        """The time, in steps, that may still pass without a charge."""
+        self._deadline, self._lock, self._is_over = inf, Lock(), Event()
 
-    @property
-    def spent(self) -> float:
-        """The steps taken so far."""
-        counted = max(self.charged, self._events * _STEPS_OF_AN_EVENT)
-        return counted + max(0, self._seconds * STEPS_PER_EFFORT - _SLOWEST_MACHINE * counted)
+    def __enter__(self) -> None:
+        self._guard = Thread(target=self._interrupt, args=[get_ident()], daemon=True)
+        self._guard.start()
 
-    def run(self, work: Callable[[], T], file: str = "") -> T:
-        """Do work of unknown cost. Its calls count, and so do its lines in this file."""
-        if self.budget == inf:
-            return work()
-        events, most = 0, max(self.budget * _SHARE_OF_ONE_CASE, 20_000)
+    def __exit__(self, *_: object) -> None:
+        self._is_over.set()
+        self._guard.join()
 
-        def count(frame: FrameType, event: str, _: Any) -> Any:
-            nonlocal events, most
-            events += "watching" not in frame.f_code.co_filename
-            if events > most:
-                # A module that was stopped halfway would stay broken.
-                if not any("importlib" in each.f_code.co_filename for each, _ in walk_stack(frame)):
-                    raise TooSlow
-                most += 20_000
-            return count if frame.f_code.co_filename == file else None
+    def run(self, work: Callable[[Budget], T]) -> tuple[T | None, bool]:
+        """The result of work that records its steps, unless it was stopped, and if it was slow."""
+        result, modules, collects = None, len(sys.modules), gc.isenabled()
+        self._is_stopped = False
+        with at_most(self.most) as budget:
+            start = process_time()
+            try:
+                try:
+                    gc.disable()  # A collection is no part of this case's time.
+                    self._deadline = start + (_GRACE + self.most) / STEPS_PER_EFFORT
+                    result = work(budget)
+                finally:
+                    self._disarm()
+            except OutOfSteps:
+                self._is_stopped = True
+            finally:
+                if collects:
+                    gc.enable()
+                # An import is paid for only once.
+                seconds = 0 if len(sys.modules) > modules else process_time() - start
+                uncounted = seconds * STEPS_PER_EFFORT - _SLOWEST_MACHINE * budget.spent
+                budget.record(max(0, uncounted - self._spare))
+                self._spare = max(0, self._spare - uncounted)
+        # The claim may have caught what should have stopped it.
+        if budget.is_exhausted or self._is_stopped:
+            return None, True
+        return result, uncounted > max(_GRACE, _UNCOUNTED_SHARE * self.steps)
 
-        tracer, collects, modules = sys.gettrace(), gc.isenabled(), len(sys.modules)
-        gc.disable()  # A collection is no part of this case's time.
-        start = thread_time()
-        sys.settrace(count)
-        try:
-            result = work()
-        finally:
-            sys.settrace(tracer)
-            seconds = thread_time() - start
-            if collects:
-                gc.enable()
-            if len(sys.modules) > modules:  # An import is paid for only once.
-                events, seconds = 0, 0
-            self._events += events
-            self._seconds += seconds
-        if seconds > _SECONDS_OF_ONE_CASE + _SLOWEST_MACHINE * events / STEPS_PER_EFFORT:
-            raise TooSlow
-        return result
+    def _disarm(self) -> None:
+        with self._lock:
+            self._deadline = inf
+        process_time()  # An interruption that is on its way arrives at the next call.
+
+    def _interrupt(self, thread: int) -> None:
+        while not self._is_over.wait(_SECONDS_BETWEEN_CHECKS):
+            with self._lock:
+                if process_time() > self._deadline and not _is_importing(thread):
+                    self._deadline, self._is_stopped = inf, True
+                    stop = ctypes.c_ulong(thread), ctypes.py_object(OutOfSteps)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(*stop)
+
+
+def _is_importing(thread: int) -> bool:
+    """A module that was stopped halfway would stay broken."""
+    frames = walk_stack(sys._current_frames()[thread])
+    return any("<frozen importlib" in frame.f_code.co_filename for frame, _ in frames)

@@ -6,7 +6,7 @@ from math import isqrt
 from random import Random
 
 from exact.table.enumeration import Shape
-from proofs_checks.engine.falsify.joints import Cell, Joint, Labels
+from proofs_checks.engine.falsify.joints import Joint, JointCell, Labels
 
 MAX_CELLS = 150
 _MOST_ITEMS_DRAWN_SINGLY = 500
@@ -110,7 +110,7 @@ def _with_label(labels: Labels, place: int, label: int) -> Labels:
     return (*labels[:place], label, *labels[place + 1 :])
 
 
-def _taken(rng: Random, joint: Joint) -> tuple[Labels, int, list[Cell]]:
+def _taken(rng: Random, joint: Joint) -> tuple[Labels, int, list[JointCell]]:
     """A cell's labels and count, and the other cells."""
     rest = list(joint.cells)
     return *rest.pop(rng.randrange(len(rest))), rest

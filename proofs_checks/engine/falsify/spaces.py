@@ -12,6 +12,7 @@ from exact.expression.nodes import COLUMNS, ROWS
 from exact.terms import Term, var
 from proofs_checks.claims.domains import (
     Case,
+    Domain,
     Partitions,
     Shapes,
     Sizes,
@@ -29,6 +30,9 @@ MAX_N = 10**12
 MAX_LISTED_ITEMS = 5 * 10**6
 """A `Partition` lists its items, and a witness counts only once the predicate has been given it."""
 MAX_LISTED_CELLS = 10**5
+
+Fit = Callable[[Joint], Joint | None]
+"""From any table to one of the domain, if it leads to any."""
 
 
 class Space(Protocol):
@@ -117,7 +121,7 @@ class NumberSpace:
 class JointSpace:
     """Joint tables of a claim's partitions, and then of one more partition for each shape."""
 
-    def __init__(self, claim: Claim, core: Partitions | Tables | Shapes, fit: "Fit") -> None:
+    def __init__(self, claim: Claim, core: Domain, fit: Fit | None = None) -> None:
         names = [p.name for p in required_parameters(claim.predicate, claim.over)]
         self.kinds = kinds_of(claim.domain, len(names))
         named = list(zip(names, self.kinds, strict=True))
@@ -129,7 +133,7 @@ class JointSpace:
         self.core, self._fit = core, fit
         # A predicate on shapes is likely to make partitions of them.
         self.largest = MAX_LISTED_ITEMS if {"Partition", "Shape"} & {*self.kinds} else MAX_N
-        self.is_free = fit is _as_it_is
+        self.is_free = fit is None
         """Whether every table is a case."""
         self.shuffles = "Partition" in self.kinds and not claim.domain.symmetric
         """Whether the order of the items may matter."""
@@ -163,7 +167,7 @@ class JointSpace:
     def fitted(self, point: Joint) -> Joint | None:
         if not point.cells or ("Table" in self.kinds and point.extent > MAX_LISTED_CELLS):
             return None
-        return self._fit(point)
+        return point if self._fit is None else self._fit(point)
 
     def case(self, point: Joint) -> Case:
         partitions = iter(point.partitions() if "Partition" in self.kinds else ())
@@ -194,9 +198,6 @@ class JointSpace:
         return point.n, point.extent, point.order > 0
 
 
-Fit = Callable[[Joint], Joint | None]
-
-
 def space_of(claim: Claim) -> JointSpace | NumberSpace | None:
     """The space of a claim's cases. A domain of the user's own has none."""
     domain = claim.domain
@@ -214,15 +215,7 @@ def space_of(claim: Claim) -> JointSpace | NumberSpace | None:
         relations = (comparable, _as_chain), (covers, _as_covers), (complements, _as_complements)
         fits = (fit for known, fit in relations if known.successors is core.successors)
         return next((JointSpace(claim, core, partial(fit, core.arity)) for fit in fits), None)
-    if type(core) in (Partitions, Tables, Shapes) and isinstance(
-        core, Partitions | Tables | Shapes
-    ):
-        return JointSpace(claim, core, _as_it_is)
-    return None
-
-
-def _as_it_is(joint: Joint) -> Joint:
-    return joint
+    return JointSpace(claim, core) if type(core) in (Partitions, Tables, Shapes) else None
 
 
 def _columns(joint: Joint) -> list[list[int]]:

@@ -2,15 +2,19 @@
 
 import json
 import math
+import sys
+import threading
 from fractions import Fraction
 from random import Random
 
+import networkx
 import pytest
 
 import exact
 import lattice
 from exact import Partition, Table, adjusted_rand, entropy
 from exact import normalized_mutual_information as nmi
+from exact.budget import at_most
 from exact.expression.nodes import meet
 from exact.terms import Term, var
 from proofs_checks import Shape, assume, check, claim, covers, measure_claims, prove, tables_of
@@ -183,6 +187,39 @@ def test_a_cost_that_explodes_ends_the_search(slow):
     assert 3 < int(verdict.reason.rpartition("to n = ")[2].partition(",")[0]) < 20
 
 
+def test_the_steps_of_a_null_model_count_against_the_effort():
+    def has_a_mean(p: Partition, q: Partition):
+        return exact.null_mean(exact.split_join, p.labels, q.labels) >= 0
+
+    verdict = check(has_a_mean, 3)
+    with at_most(math.inf) as budget:
+        assert falsify(verdict, 0.1).status == "holds"
+    assert 100_000 <= budget.spent < 200_000
+
+
+def test_a_library_that_runs_away_is_stopped_without_a_tracer():
+    tracers, threads = set(), threading.active_count()
+
+    def counts_cliques(n: int):
+        tracers.add(sys.gettrace())
+        graph = networkx.complete_multipartite_graph(*[3] * (2 if n < 9 else 40))
+        return len(list(networkx.find_cliques(graph))) > 0
+
+    assert "to n = 8, found no counterexample" in falsified(counts_cliques, 0.05).reason
+    assert tracers == {sys.gettrace()}
+    assert threading.active_count() == threads
+
+
+def test_a_claim_that_swallows_its_interruption_is_not_refuted():
+    def stubborn(n: int):
+        try:
+            return all(i >= 0 for i in range(3 if n < 9 else 10**5))
+        except BaseException:
+            return False
+
+    assert falsified(stubborn, 0.05).status == "holds"
+
+
 def by_a_float(p: Partition):
     return p.n < 9 or len(p.blocks) / p.n < 1
 
@@ -204,7 +241,7 @@ def test_a_case_without_an_outcome_refutes_nothing(statement, cause):
 def test_a_hint_leads_to_its_proportions():
     statement = claim(ari_near_nmi)
     trials = Trials(statement, space := space_of(statement), 3, Meter(1))
-    walk = Walk(trials, Random(0), 1000, math.inf)
+    walk = Walk(trials, Random(0), 1000)
     terms = var("p"), var("q"), meet(var("p"), var("q"))
     hint = dict(zip((Term("pairs", term) for term in terms), (7.0, 3.0, 2.0), strict=True))
     p, q = space.case(walk.toward(hint, walk.start()))

@@ -12,7 +12,7 @@ from exact import Partition, Table
 from proofs_checks import Shape, assume, claim, comparable, complements, covers, tables_of
 from proofs_checks.claims.restrictions import Moves
 from proofs_checks.engine.evaluation import arguments_of, outcome
-from proofs_checks.engine.falsify.slack import Slack
+from proofs_checks.engine.falsify.slack import RoughValues
 from proofs_checks.engine.falsify.spaces import space_of
 
 
@@ -55,12 +55,12 @@ def roots_and_ties(p: Partition, q: Partition):
 def test_the_rough_value_is_that_of_the_plain_call(predicate):
     statement = claim(predicate)
     space = space_of(statement)
-    slack, seen = Slack(statement.reading, space.places), set()
+    seen = set()
     cases = points(space, 150)
     for joint in cases:
         (arguments,) = arguments_of(statement, space.case(joint))
         seen.add(plain := outcome(statement, arguments))
-        assert slack.look(joint)[0].outcome == plain, joint
+        assert RoughValues(joint, space.places).trial(statement.reading).outcome == plain, joint
     assert seen >= {True, False}
     assert any(joint.extent > len(joint.cells) for joint in cases)
 

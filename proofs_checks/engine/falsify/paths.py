@@ -8,14 +8,18 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from exact import Real
+from proofs_checks.engine.watching.watch import Site
 
+Kind: TypeAlias = Literal["inequality", "equation", "relation"]
+
+_KEPT_PER_SITE = 200
 _NUMBERS = (int, float, Fraction, Real, np.integer, np.floating)
 
 
 class Comparison(NamedTuple):
     """A comparison that was made. `a != b` is recorded as the equation a = b."""
 
-    kind: Literal["inequality", "equation", "relation"]
+    kind: Kind
     """A relation is between partitions, and holds when its sides are equal."""
     holds: bool
     left: Any
@@ -28,7 +32,7 @@ class Comparison(NamedTuple):
             return None
         if type(left) is type(right) is tuple and self.kind == "equation":
             left, right = next(((x, y) for x, y in zip(left, right) if x != y), (None, None))  # noqa: B905
-        if not all(isinstance(side, _NUMBERS) for side in (left, right)):
+        if not (isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS)):
             return None
         try:
             x, y = float(left), float(right)
@@ -44,12 +48,21 @@ class Comparison(NamedTuple):
         return gap / scale if is_relative and x and y else gap
 
 
-Course: TypeAlias = dict[Hashable, list[Comparison]]
+Path: TypeAlias = dict[Hashable, list[Comparison]]
 """The comparisons by their place in the claim, in the order in which they were first made."""
 
 
-class Look(NamedTuple):
+class Trial(NamedTuple):
     """`outcome` is None for a case that is skipped."""
 
     outcome: bool | None
-    course: Course
+    path: Path
+
+
+def note(path: Path, site: Site, left: Any, right: Any, result: Any) -> None:
+    """Add a comparison that a watched call has made."""
+    if type(result) is bool:
+        made = path.setdefault(site, [])
+        del made[_KEPT_PER_SITE:]
+        kind: Kind = "equation" if site.name in ("EQ", "NE") else "inequality"
+        made.append(Comparison(kind, result != (site.name == "NE"), left, right))

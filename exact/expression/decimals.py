@@ -27,6 +27,10 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 
+class Written(float):
+    """A decimal that stands in a formula's code. Arithmetic on it gives a plain float."""
+
+
 def is_decimal(value: Any) -> bool:
     """Whether a constant may have been written as a decimal. Python also makes one of `2 / 3`."""
     return type(value) is float and float(f"{value:.{_LONGEST_DECIMAL}g}") == value

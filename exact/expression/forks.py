@@ -25,7 +25,10 @@ class Opaque:
 
 
 class Unreadable(BaseException):
-    """Reading stops, for the reason given. Nothing that handles errors may swallow this."""
+    """Reading stops, for the reason given. Nothing that handles errors may swallow this.
+
+    If the reason is in code that has not run, that code and the line follow it.
+    """
 
 
 class Exit(BaseException):

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from exact.expression.decimals import is_decimal
+from exact.expression.decimals import Written
 from exact.expression.forks import decide, explore, leave_if, refuse
 from exact.expression.nodes import FAIL, UNDEFINED, const, is_positive, zero_division
-from exact.expression.sandbox import Guarded, described, reader
+from exact.expression.sandbox import Guarded, described
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
 from exact.terms import FALSE, ONE, TRUE, ZERO, Term
@@ -199,8 +199,7 @@ def comparison(op: str, left: Any, right: Any) -> Term:
 
 def _compared(value: Any, other: Any) -> Term:
     """A decimal such as 0.1 may be written in a comparison, wherever its double compares alike."""
-    is_written = type(value) is float and id(value) in reader.get().literals
-    if not (is_written and abs(value) < 2**53 and is_decimal(value)):
+    if type(value) is not Written or abs(value) >= 2**53:
         return number(value).node
     written, double = Fraction(repr(value)), Fraction(value)
     if written != double and min(written, double) <= number(other):

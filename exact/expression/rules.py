@@ -6,12 +6,14 @@ import functools
 import itertools
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
+from exact.budget import charge
 from exact.errors import UndefinedError
 from exact.expression.forks import Exit, leave_if, refuse
+from exact.expression.instrumenting import STEP, calculate, charge_for, generated
 from exact.expression.nodes import FAIL, UNDEFINED, branch
 from exact.expression.quantities import (
     FRACTION,
@@ -23,7 +25,7 @@ from exact.expression.quantities import (
     number,
     quotient,
 )
-from exact.expression.sandbox import PLAIN, Guarded, described, reads
+from exact.expression.sandbox import PLAIN, Guarded, admit, described, reads
 from exact.expression.standins import (
     AnyBlock,
     AnyBlocks,
@@ -47,6 +49,11 @@ from exact.table.histogram import Histogram
 from exact.table.partition import Partition
 from exact.terms import BOTTOM, SIZE, TOP, N, Term
 
+_PRODUCTS: dict[Any, Callable[[Any], Any]] = {
+    **{math.factorial: min, math.perm: min, math.comb: min, math.lcm: len},
+}
+"""How many factors each of these multiplies at most, by its arguments."""
+
 
 class Namespace(Guarded):
     """A class. Only the members given here are offered."""
@@ -64,6 +71,8 @@ def on_constants(function: Callable[..., Any], rule: Callable[..., Any] | None =
     def either(*args: Any, **options: Any) -> Any:
         varying = [x for x in (*args, *options.values()) if type(x) not in PLAIN]
         if not varying:
+            if function in _PRODUCTS and args:
+                charge_for("pow", max(args), _PRODUCTS[function](args))
             return function(*args, **options)
         if rule is None:
             refuse(f"it calls {described(function)} on {described(varying[0])}")
@@ -72,22 +81,35 @@ def on_constants(function: Callable[..., Any], rule: Callable[..., Any] | None =
     return reads(function)(Namespace(either))
 
 
+def _counted(function: Callable[..., Any], *args: Any, **options: Any) -> Iterator[Any]:
+    def each(member: Any) -> Any:
+        charge(STEP)
+        return member
+
+    return map(each, function(*args, **options))
+
+
 _function: Any
 # These touch their arguments only through operators and iteration, which the stand-ins see.
 for _function in (
-    *(abs, bool, dict, filter, frozenset, list, pow, reversed, round, set),
-    *(tuple, functools.reduce, math.prod, itertools.chain, itertools.combinations),
-    *(itertools.combinations_with_replacement, itertools.pairwise, itertools.permutations),
-    *(itertools.product, itertools.starmap, operator.add, operator.sub, operator.mul),
-    *(operator.truediv, operator.and_, operator.or_, operator.neg, operator.lt, operator.le),
-    *(operator.eq, operator.ne, operator.ge, operator.gt, collections.Counter, divmod),
+    *(abs, bool, dict, divmod, filter, frozenset, list, reversed, round, set, tuple),
+    *(functools.reduce, collections.Counter, itertools.chain, itertools.pairwise),
+    *(itertools.starmap, operator.and_, operator.or_, operator.neg, operator.lt, operator.le),
+    *(operator.eq, operator.ne, operator.ge, operator.gt),
 ):
     reads(_function)(Namespace(_function))
+for _function in (
+    *(itertools.combinations, itertools.combinations_with_replacement),
+    *(itertools.permutations, itertools.product),
+):
+    reads(_function)(Namespace(functools.partial(_counted, _function)))
+for _function in operator.add, operator.sub, operator.mul, operator.truediv:
+    reads(_function)(Namespace(functools.partial(calculate, _function.__name__)))
 
 for _function in (math.factorial, math.gcd, math.isqrt, math.lcm, math.perm, str):
     on_constants(_function)
-on_constants(math.floor, lambda x: number(x).__floor__())
-on_constants(math.ceil, lambda x: number(x).__ceil__())
+on_constants(math.floor, lambda x, /: number(x).__floor__())
+on_constants(math.ceil, lambda x, /: number(x).__ceil__())
 reads(is_symbolic)(lambda value: False)
 reads(as_exact)(lambda value, what: number(value))
 reads(UndefinedError)(Namespace(lambda *_: Exit(UNDEFINED)))
@@ -99,8 +121,18 @@ def _partial(function: Any, /, *given: Any, **bound: Any) -> Any:
     return lambda *args, **options: function(*given, *args, **(dict(fixed) | options))
 
 
+@reads(pow)
+def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
+    return calculate("pow", base, exp) if mod is None else pow(base, exp, mod)
+
+
+@reads(math.prod)
+def _prod(values: Any, /, *, start: Any = 1) -> Any:
+    return functools.reduce(functools.partial(calculate, "mul"), values, start)
+
+
 @reads(len)
-def _len(value: Any) -> Any:
+def _len(value: Any, /) -> Any:
     if isinstance(value, Along) and value.__uses__ < 0:
         return Length(value.__along__)
     if isinstance(value, AnyBlocks | AnySizes):
@@ -113,7 +145,7 @@ def _range(*bounds: Any) -> Any:
     if len(bounds) == 1 and isinstance(bounds[0], Length):
         place = bounds[0].__along__
         return Along(place, lambda: place)
-    return range(*bounds)
+    return admit(range(*bounds))
 
 
 @reads(zip)
@@ -139,8 +171,10 @@ def _sorted(values: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
 
 
 @reads(map)
-def _map(function: Any, first: Any, *more: Any) -> Any:
-    return map(function, first, *more) if more else (function(x) for x in first)
+def _map(function: Any, first: Any, /, *more: Any) -> Any:
+    if more:
+        return map(function, first, *more)
+    return generated(lambda members: map(function, members), first)
 
 
 @reads(sum)
@@ -150,11 +184,12 @@ def _sum(values: Any, /, start: Any = 0) -> Any:
     if found := swept(values, adds=True):
         sweep, values_of = found
         return start + total(sweep, lambda member: sum(values_of(member)))
-    return sum(values, start)
+    # The empty sum raises where `sum` refuses its start.
+    return functools.reduce(functools.partial(calculate, "add"), values, sum((), start))
 
 
 def _quantifier(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
-    def rule(values: Any) -> bool:
+    def rule(values: Any, /) -> bool:
         if not (found := swept(values)):
             return test(values)
         sweep, values_of = found
@@ -174,10 +209,12 @@ def _extreme(op: str) -> Callable[..., Any]:
             if sizes.op != "over_blocks" or sizes.args[1] != SIZE:
                 refuse(f"it takes the {op} of something other than the sizes of blocks")
             return count_of({"max": "largest", "min": "smallest"}[op], sizes.args[0])
+        if options:
+            return getattr(builtins, op)(*args, **options)
         values = list(args[0] if len(args) == 1 else args)
-        if not options and any(isinstance(value, Number) for value in values):
+        if any(isinstance(value, Number) for value in values):
             return functools.reduce(functools.partial(extreme, op), values)
-        return getattr(builtins, op)(values, **options)
+        return getattr(builtins, op)(values)
 
     return rule
 
@@ -188,7 +225,7 @@ reads(min, counts.smaller)(Namespace(_extreme("min")))
 reads(max, counts.larger)(Namespace(_extreme("max")))
 
 
-def _int(value: Any) -> Number:
+def _int(value: Any, /) -> Number:
     x = number(value)
     if x.types == INT:
         return x
@@ -201,7 +238,7 @@ def _fraction(numerator: Any, denominator: Any = 1) -> Number:
     return Number(quotient(numerator, denominator).node, FRACTION)
 
 
-def _comb(count: Any, k: Any) -> Number:
+def _comb(count: Any, k: Any, /) -> Number:
     leave_if(comparison("lt", number(count), 0), FAIL)
     return binomial(count, k)
 
@@ -240,7 +277,7 @@ on_constants(sqrt, lambda x: _real(x) ** Fraction(1, 2))
 
 def _constant_partition(term: Term) -> Callable[[Any], AnyPartition]:
     def rule(n: Any) -> AnyPartition:
-        if number(n).node != N:
+        if (number(n).node, number(n).types) != (N, INT):
             refuse("it makes a partition of another number of items")
         return AnyPartition(term)
 

@@ -1,8 +1,8 @@
 """Running a function so that all it can reach is either understood or refused.
 
-Its code runs unchanged, but its globals, closure and defaults are `admit`ted on first use. Exact
+An instrumented copy runs, whose globals, closure and defaults are `admit`ted on first use. Exact
 numbers and text stay as they are, containers become read-only, a function with a rule becomes
-that rule, and any other object is `Proxy`. So a formula cannot get at a float, a file, a random
+that rule, and any other object gets a `Proxy`. So a formula cannot get at a float, a file, a random
 number or a type, and cannot leave anything behind for its next call.
 """
 
@@ -15,7 +15,6 @@ from functools import cache, partial
 from inspect import getattr_static
 from types import (
     CellType,
-    CodeType,
     FunctionType,
     MemberDescriptorType,
     MethodType,
@@ -24,8 +23,9 @@ from types import (
 )
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
+from exact.budget import charge
 from exact.expression.forks import refuse
-from exact.expression.vetting import nested, objection
+from exact.expression.instrumenting import instrumented
 from exact.labels.containers import Sizes
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
@@ -47,8 +47,6 @@ class Reader:
     is_for_proof: bool = False
     """Whether the operations that only a proof can use may be read."""
     admitted: dict[int, tuple[Any, Any]] = field(default_factory=dict)
-    literals: set[int] = field(default_factory=set)
-    """The ids of the floats that are written in the code."""
     explored: dict[Hashable, Any] = field(default_factory=dict)
     is_in_sum: bool = False
     loop: Any = None
@@ -78,7 +76,8 @@ class Guarded:
         refuse(f"it uses {described(self)} in a way that is not understood")
 
     __eq__ = __hash__ = __bool__ = __repr__ = __format__ = __iter__ = __refuse__
-    __index__ = __float__ = __refuse__
+    __index__ = __float__ = __getitem__ = __refuse__
+    __is_list__ = False
 
 
 class Proxy(Guarded):
@@ -120,6 +119,7 @@ class Proxy(Guarded):
             bound = admit(value.keywords) | options
             return admit(value.func)(*admit(value.args), *args, **bound)
         if type(value) is _CACHED_FUNCTION:
+            _require_hashable((*args, *options.values()))
             return admit(value.__wrapped__)(*args, **options)
         if type(call := getattr_static(type(value), "__call__", None)) is FunctionType:
             return admit(call)(self, *args, **options)
@@ -134,6 +134,15 @@ class Proxy(Guarded):
         if _overrides(self.__target__, "__hash__"):
             self.__refuse__()
         return hash(self.__target__)
+
+
+def _require_hashable(value: Any) -> None:
+    """Raise where a cache would."""
+    if isinstance(value, tuple):
+        for member in value:
+            _require_hashable(member)
+    elif not isinstance(value := original(value), Guarded) or value.__is_list__:
+        hash(value)
 
 
 def _overrides(value: Any, method: str) -> bool:
@@ -184,6 +193,8 @@ def is_record(kind: Any) -> bool:
 
 def admit(value: Any) -> Any:
     """What a formula that is being read sees in place of a value from outside."""
+    if type(value) is range:  # Python's own functions may run through it uncounted.
+        charge(len(value))
     if type(value) in PLAIN or isinstance(value, Guarded):
         return value
     known = reader.get().admitted
@@ -207,7 +218,9 @@ def _admitted(value: Any) -> Any:
     return value if is_record(value) else Proxy(value)
 
 
-class _Globals(dict[str, Any]):
+class Globals(dict[str, Any]):
+    """The globals of a function in the sandbox."""
+
     def __init__(self, function: Any) -> None:
         super().__init__(__builtins__={"__import__": _imported})
         self._function = function
@@ -226,13 +239,11 @@ def _imported(name: str, _globals: Any, _locals: Any, names: Any, level: int) ->
 
 
 def _sandboxed(function: FunctionType) -> FunctionType:
-    state, code = reader.get(), function.__code__
+    state = reader.get()
     if function not in state.explored:
-        if found := objection(code):
-            refuse(f"`{function.__name__}` {found}")
-        state.literals.update(id(c) for inner in nested(code) for c in inner.co_consts)
+        code = instrumented(function.__code__, function.__code__.co_filename)
         closure = tuple(CellType(admit(cell.cell_contents)) for cell in function.__closure__ or ())
-        copy = FunctionType(code, _Globals(function), None, admit(function.__defaults__), closure)
+        copy = FunctionType(code, Globals(function), None, admit(function.__defaults__), closure)
         copy.__kwdefaults__ = {k: admit(v) for k, v in (function.__kwdefaults__ or {}).items()}
         state.explored[function] = copy
     sandboxed: FunctionType = state.explored[function]
@@ -247,5 +258,5 @@ def is_inert(value: Any) -> bool:
         return all(map(is_inert, cells + defaults))
     if isinstance(value, tuple | frozenset):
         return all(map(is_inert, value))
-    kinds: tuple[type, ...] = (Guarded, CodeType, *PLAIN, *READ_ONLY.values())
+    kinds: tuple[type, ...] = (Guarded, *PLAIN, *READ_ONLY.values())
     return isinstance(value, kinds) or id(value) in _rules

@@ -106,7 +106,7 @@ class AnySizes(StandIn):
     def __contains__(self, size: Any) -> bool:
         return self.count(size) > 0
 
-    def count(self, size: Any) -> Number:
+    def count(self, size: Any, /) -> Number:
         """How many blocks have this size."""
         count: Number = total(iter(self), lambda each: int(each == size))
         return count
@@ -132,6 +132,7 @@ class AnySorted(AnyShape):
     """A sorted list of block sizes. No list equals a shape, which is a tuple."""
 
     __slots__ = ("is_descending",)
+    __is_list__ = True
 
     def __init__(self, node: Term, is_descending: bool) -> None:
         self.node, self.is_descending = node, is_descending
@@ -162,7 +163,7 @@ class AnyHistogram(StandIn):
 
     def tuples(self, k: int) -> Number:
         """The number of sets of k items that lie within one block."""
-        return self.pairs if k == 2 else self.sum(lambda size: binomial(size, k))
+        return self.pairs if type(k) is int and k == 2 else self.sum(lambda size: binomial(size, k))
 
 
 class KnownSizes(AnyHistogram):

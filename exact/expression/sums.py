@@ -1,11 +1,7 @@
 """Sums over any number of blocks or cells, read from one term."""
 
-import dis
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from inspect import GEN_CREATED, getgeneratorstate
-from types import CellType, CodeType, FrameType, FunctionType, GeneratorType
 from typing import Any, NamedTuple, NoReturn
 
 from exact.expression.forks import enter, exits_of, leave_if, reaches, refuse
@@ -40,10 +36,8 @@ class Loop:
     """Set if it runs over the rows, or over the columns, of a table."""
     cell: Number | None = None
     """The count at hand, if it runs over cells."""
-    code: CodeType | None = None
-    """Its generator expression, in which a second `for` may run the other way."""
     is_crossing: bool = False
-    """Whether that `for` is under way."""
+    """Whether a later `for`, which runs the other way, is under way."""
 
 
 class _Crossing(BaseException):
@@ -66,6 +60,46 @@ class Sweep(Guarded):
     def __next__(self) -> NoReturn:
         refuse("it loops over blocks or cells, other than in a generator given to sum, all or any")
 
+    def __mapped__(self, expression: Callable[[Any], Any]) -> "Mapped":
+        return Mapped(self, expression)
+
+
+class Mapped(Guarded):
+    """A generator over blocks or cells."""
+
+    def __init__(self, sweep: Sweep, expression: Callable[[Any], Any]) -> None:
+        self.node = [(sweep, expression)]
+
+    __iter__ = Sweep.__next__
+
+
+class _Member:
+    """What the first `for` of a generator expression takes: one member, for all of them."""
+
+    def __init__(self, member: Any) -> None:
+        self._left, self._bound = iter([member]), [member]
+
+    def __iter__(self) -> "_Member":
+        return self
+
+    def __next__(self) -> Any:
+        return next(self._left)
+
+    def __clause__(self, iterable: Any) -> Iterator[Any]:
+        """A later `for` of the same expression, which may run along the row or column at hand."""
+        members = iter(iterable)
+        if not (isinstance(members, Sweep) and _crosses(members)):
+            for member in members:
+                self._bound.append(member)
+                yield member
+            return
+        _require_inert(*self._bound)  # The cells of a line share what earlier `for`s have bound.
+        if (loop := reader.get().loop).cell is None:
+            raise _Crossing
+        loop.is_crossing = True
+        yield members.__member__()
+        loop.is_crossing = False
+
 
 class Along(Guarded):
     """A list with a member for each row, or for each column."""
@@ -74,18 +108,11 @@ class Along(Guarded):
         self.__along__, self.__member__ = place, member
         self.__uses__ = 1 if is_once else -1
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Sweep:  # type: ignore[override]
         if not self.__uses__:  # Like the iterator that it stands for, it serves one loop.
             self.__refuse__()
         self.__uses__ -= 1
-        place, frame = self.__along__, sys._getframe(1)
-        sweep = Sweep(Head("over_blocks", (place.node,)), self.__member__, place)
-        is_clause = _crosses(sweep) and frame.f_code is reader.get().loop.code
-        if not (is_clause and _begins_clause(frame)):
-            return sweep
-        # What an earlier clause has bound is shared by the cells of a line. ".0" has no name.
-        _require_inert(*(value for key, value in frame.f_locals.items() if key != ".0"))
-        return _second_clause(sweep)
+        return Sweep(Head("over_blocks", (self.__along__.node,)), self.__member__, self.__along__)
 
 
 class LineSum(Guarded):
@@ -117,24 +144,6 @@ def _crosses(sweep: Sweep) -> bool:
     if place is None or state.loop is None or not state.is_for_proof:
         return False
     return state.loop.along is place.__across__ and not state.loop.is_crossing
-
-
-def _begins_clause(frame: FrameType) -> bool:
-    """Whether a generator expression is starting one of its own `for`s on the very object."""
-    steps = {step.offset: step.opname for step in dis.get_instructions(frame.f_code)}
-    coming = [
-        op for offset, op in steps.items() if offset >= frame.f_lasti and op != "EXTENDED_ARG"
-    ]
-    has_inlined_loop = {"LIST_APPEND", "SET_ADD", "MAP_ADD"} & set(steps.values())
-    return coming[:2] == ["GET_ITER", "FOR_ITER"] and not has_inlined_loop
-
-
-def _second_clause(sweep: Sweep) -> Iterator[Any]:
-    if (loop := reader.get().loop).cell is None:
-        raise _Crossing
-    loop.is_crossing = True
-    yield sweep.__member__()
-    loop.is_crossing = False
 
 
 def _require_inert(*reached: Any) -> None:
@@ -195,10 +204,9 @@ def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Head, cell: Number |
     return Number(summed(ZERO if value.op == "exit" else value), body.types)
 
 
-def _for_each_cell(values: Iterable[Any], code: CodeType | None, adds: bool) -> Iterator[Any]:
+def _for_each_cell(values: Iterable[Any], adds: bool) -> Iterator[Any]:
     """The values that a member gives. In a sum over all cells, each must come from one cell."""
     loop = reader.get().loop
-    loop.code = code
     for value in values:
         if loop.along is None or loop.cell is None or loop.is_crossing:
             yield value
@@ -215,20 +223,10 @@ def swept(values: Any, *, adds: bool = False) -> tuple[Sweep, Callable[[Any], An
 
     Only for a caller that `adds` them up can the sum along a line be given as its terms.
     """
-    if isinstance(values, Guarded):
-        sweep: Sweep = iter(values)
-        return sweep, lambda member: _for_each_cell([member], None, adds)
-    if type(values) is not GeneratorType or getgeneratorstate(values) != GEN_CREATED:
+    if not isinstance(values, Guarded):
         return None
-    assert values.gi_frame is not None
-    code, frame = values.gi_code, values.gi_frame
-    known = dict(frame.f_locals)
-    if code.co_name != "<genexpr>" or not isinstance(known.get(".0"), Guarded):
-        return None
-    # A generator expression is a function of the iterator in its first `for`.
-    closure = tuple(CellType(known[name]) for name in code.co_freevars)
-    expression = FunctionType(code, frame.f_globals, closure=closure)
-    if values in (used := reader.get().explored):
+    mapped = values if isinstance(values, Mapped) else Mapped(iter(values), lambda each: each)
+    if not mapped.node:
         refuse("it uses one generator twice")
-    used[values] = True
-    return iter(known[".0"]), lambda member: _for_each_cell(expression(iter([member])), code, adds)
+    sweep, expression = mapped.node.pop()
+    return sweep, lambda member: _for_each_cell(expression(_Member(member)), adds)

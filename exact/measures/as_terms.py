@@ -1,13 +1,29 @@
 """What a call of a measure, or of a function of block sizes, means while a formula is read."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from inspect import signature
 from typing import Any
 
-from exact.expression.forks import Exit, Unreadable, decide, enter, reaches, refuse
-from exact.expression.nodes import NO_MEASURE, UNDEFINED, Algorithm, branch, dividend_at, map_ends
-from exact.expression.quantities import ANY_TYPE, INT, Number, explore_number
+from exact.errors import UndefinedError
+from exact.expression.forks import (
+    Exit,
+    Unreadable,
+    decide,
+    enter,
+    explore,
+    reaches,
+    refuse,
+)
+from exact.expression.nodes import (
+    FAIL,
+    NO_MEASURE,
+    UNDEFINED,
+    Algorithm,
+    branch,
+    dividend_at,
+    map_ends,
+)
+from exact.expression.quantities import ANY_TYPE, INT, Number, explore_number, number
 from exact.expression.rules import on_constants
 from exact.expression.sandbox import PLAIN, admit, described, original, reader, reads
 from exact.expression.standins import AnyHistogram, AnyPartition, AnyTable, term_of
@@ -19,8 +35,9 @@ from exact.measures.precision_recall.score_option import sides_of
 from exact.measures.registry import ITEM_KEYWORDS, RAISE, Measure, table_of
 from exact.measures.self_similarity import against_itself
 from exact.measures.units import NATS, check_base
-from exact.numbers import Real, log
-from exact.terms import BOTTOM, ONE, TOP, ZERO, Term
+from exact.numbers import log
+from exact.table.contingency import Table
+from exact.terms import BOTTOM, ONE, TOP, Term
 from exact.watching.watch import as_watched, call_exactly
 
 for _check in checks.rational, checks.whole, checks.flag, check_base, sides_of:
@@ -70,16 +87,33 @@ def _algorithm(function: Callable[..., Any], terms: Any, arguments: Any, options
     for setting in (*arguments, *options.values()):
         if type(setting) not in PLAIN:
             refuse(f"it gives {described(function)} {described(setting)} for an option")
-    call = Term("call", Algorithm(function, arguments, tuple(sorted(options.items()))), *terms)
+    algorithm = Algorithm(function, arguments, tuple(sorted(options.items())))
+    if (arguments or options) and _refuses_options(algorithm, len(terms)):
+        return Number(FAIL, ANY_TYPE)
+    value = call = Term("call", algorithm, *terms)
+    if reader.get().is_for_proof:
+        # It may yet refuse a case. This keeps it in the tree, even if nothing uses its value.
+        value = branch(Term("eq", call, call), call, FAIL)
     returned = signature(function).return_annotation
     types = frozenset([returned]) if returned in ANY_TYPE else ANY_TYPE
-    return Number(branch(Term("defined", call), call, UNDEFINED), types)
+    return Number(branch(Term("defined", call), value, UNDEFINED), types)
+
+
+def _refuses_options(algorithm: Algorithm, partitions: int) -> bool:
+    """Only the plain call knows which options it takes, so it is made on a small case."""
+    table = Table([[2, 1], [0, 2]])
+    try:
+        algorithm(table if partitions == 2 else table.rows)
+    except Exception as error:
+        return not isinstance(error, UndefinedError | ZeroDivisionError)
+    return False
 
 
 def _read_as_algorithm(function: Callable[..., Any]) -> None:
     @reads(function)
     def rule(clustering: Any, *arguments: Any, **options: Any) -> Number:
-        tree = _algorithm(function, [_block_sizes(clustering).node], arguments, options)
+        sizes = _block_sizes(clustering, options.get("noise"))
+        tree = _algorithm(function, [sizes.node], arguments, options)
         return Number(enter(tree.node), tree.types)
 
 
@@ -99,14 +133,14 @@ def _call(
     table, arguments = (
         (a, rest) if isinstance(a, AnyTable) else (AnyTable(term_of(a), term_of(rest[0])), rest[1:])
     )
+    if base is not None:
+        check_base(base)
     tree = _tree(proxy, table, arguments, options)
     if decide(reaches(tree.node, UNDEFINED)):
         if undefined is RAISE:
             raise Exit(UNDEFINED if {TOP, BOTTOM} & {*table.node.args} else NO_MEASURE)
         return undefined
     value = Number(enter(tree.node), tree.types)
-    if base is not None:
-        check_base(base)
     return value / log(base) if base is not None and measure.unit == NATS else value
 
 
@@ -141,12 +175,11 @@ def _with_convention(measure: Measure[Any], table: AnyTable, formula: Number) ->
             return UNDEFINED
         if (dividend := dividend_at(end)) is None:
             return end
-        if not (measure.is_normalised and reader.get().conventions):
+        if not reader.get().conventions:
             return UNDEFINED
-        types.add(Real if type(measure.one) is Real else Fraction)
-        a, b = sorted(table.node.args, key=repr)
-        # Each of partlab's own is 0/0 wherever it divides by 0 on equal partitions.
-        one = ONE if measure.is_built_in else branch(Term("eq", dividend, ZERO), ONE, UNDEFINED)
-        return one if a == b else branch(Term("same", a, b), one, UNDEFINED)
+        if measure.is_normalised:
+            types.update(number(measure.one).types)
+        known = Number(dividend, ANY_TYPE)
+        return explore(lambda: ONE if measure.is_one_at(table, lambda: known) else UNDEFINED)
 
     return Number(map_ends(formula.node, settled), frozenset(types))

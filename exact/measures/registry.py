@@ -215,6 +215,14 @@ class Measure(Generic[T]):
             return self._divided_by_zero(table, positional, options, expression.has(sympy.zoo))
         return expression
 
+    def is_one_at(self, table: Any, dividend: Callable[[], Any]) -> bool:
+        """The rule for a formula that has divided by 0, on a table or on a reading's stand-in.
+
+        A normalised measure is 1 on equal partitions, if what it divided is 0 too. For partlab's
+        own that is always so, which a test holds, and proofs and searches are spared the question.
+        """
+        return self.is_normalised and table.is_diagonal and (self.is_built_in or dividend() == 0)
+
     def _divided_by_zero(
         self,
         table: Table,
@@ -222,12 +230,10 @@ class Measure(Generic[T]):
         options: dict[str, Any],
         is_infinite: bool = False,
     ) -> Any:
-        """1 for 0/0 on equal partitions, if the measure is normalised. All else is undefined."""
-        # Each of partlab's own is 0/0 wherever it divides by 0 on equal partitions.
-        may_be_one = self.is_normalised and table.is_diagonal and not is_infinite
-        if may_be_one and (
-            self.is_built_in or dividend_in(self.formula, table, *positional, **options) == 0
-        ):
+        def dividend() -> Any:
+            return dividend_in(self.formula, table, *positional, **options)
+
+        if not is_infinite and self.is_one_at(table, dividend):
             return _as_expression(1, self.name) if table.is_symbolic else self.one
         cause = f"its denominator is 0{degeneracy(table)}"
         raise UndefinedError(f"{self.name} is undefined: {cause}") from None

@@ -1,12 +1,13 @@
 """Proving that a function of a partition sees only its shape. Nothing here is sampled."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from more_itertools import distinct_permutations
 
 from exact import Partition, TooLargeError
+from exact.budget import STEPS_PER_EFFORT
 from exact.expression import read
 from exact.expression.quantities import explore_number
 from exact.expression.reading import as_truth
@@ -20,7 +21,8 @@ from exact.terms import TRUE, Term
 
 MAX_ENUMERATED_N = 12
 """A function that looks at the items is tried on every partition: 4,213,597 at n = 12."""
-
+_READING_STEPS = 100 * STEPS_PER_EFFORT
+_MOST_ORDERS_CALLED = 100_000
 
 _WEIGHED = Term("shape", "weighed")
 
@@ -63,17 +65,18 @@ def asymmetry(f: Callable[[Partition], Exact], n: int) -> tuple[Partition, Parti
     """
     if isinstance(read(f, [AnyPartition(_WEIGHED)]), Term):
         return None
-    on_each_shape = Namespace(lambda enclosed: all(_is_even(enclosed, s) for s in shapes(n)))
-    if read(on_each_shape, [f], result=as_truth) == TRUE:
+    on_each_shape = Namespace(lambda sandboxed: all(_is_even(sandboxed, s) for s in shapes(n)))
+    if read(on_each_shape, [f], result=as_truth, steps=_READING_STEPS) == TRUE:
         return None
-    return _first_difference(f, chain(_in_each_order(n), _every_partition(n)))
+    in_each_order = islice(_in_each_order(n), _MOST_ORDERS_CALLED)
+    return _first_difference(f, chain(in_each_order, _every_partition(n)))
 
 
-def _is_even(enclosed: Callable[[Any], Any], shape: Shape) -> bool:
+def _is_even(sandboxed: Callable[[Any], Any], shape: Shape) -> bool:
     """Whether a function that is being read gives one expression for every order of these sizes."""
 
     def value(partition: _WithSizes) -> Term:
-        return explore_number(lambda: enclosed(partition)).node
+        return explore_number(lambda: sandboxed(partition)).node
 
     expected = value(first := _WithSizes(shape))
     return not first.__has_shown_order__ or all(

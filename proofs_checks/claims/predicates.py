@@ -20,7 +20,8 @@ from proofs_checks.claims.unknown_weights import unknown_weights
 
 _COMPARED_SIZES, _COMPARED_CASES = (1, 2, 3), 4
 
-reads(note, exhibit)(lambda *_, **__: None)
+reads(note)(lambda label, value: None)
+reads(exhibit)(lambda *, partitions=None, path=None, weight=None, table=None: None)
 
 
 @reads(assume)

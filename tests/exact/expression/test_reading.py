@@ -11,7 +11,7 @@ import exact
 import lattice
 from exact import Partition, Table, UndefinedError
 from exact.expression import Opaque, Values, read
-from exact.expression.nodes import COLUMNS, ROWS
+from exact.expression.nodes import COLUMNS, FAIL, ROWS, dividend_at
 from exact.expression.standins import AnyPartition, AnyTable
 from exact.terms import Term, var, walk
 
@@ -53,6 +53,26 @@ def test_no_measure_sees_the_order_of_rows_or_columns(measure, options):
         shuffled = [[row[j] for j in order] for row in draw.sample(rows, 3)]
         values = (plainly(measure, Table(each), **options) for each in (rows, shuffled))
         assert next(values) == next(values)
+
+
+@pytest.mark.parametrize("measure", dict.fromkeys(m for m, _ in SETTINGS), ids=str)
+def test_an_option_that_the_call_refuses_fails_in_the_reading(measure):
+    for option in [*measure.options, "no_such_option"]:
+        with pytest.raises((TypeError, ValueError)):
+            measure(Table([[3, 1], [1, 2]]), **{option: "typo"})
+        assert read(measure, [AnyTable(ROWS, COLUMNS)], {option: "typo", "undefined": 0}) == FAIL
+
+
+def test_a_built_in_measure_divides_only_zero_by_zero_on_equal_partitions():
+    equal = [Partition.from_shape(shape) for n in range(1, 9) for shape in lattice.shapes(n)]
+    cases, divisions = [Values.of_table(Table.from_labels(p, p)) for p in equal], 0
+    for measure, options in SETTINGS:
+        tree = read(measure.formula, [AnyTable(ROWS, COLUMNS)], options)
+        for values in cases if measure.is_normalised and isinstance(tree, Term) else []:
+            if (dividend := dividend_at(values[tree])) is not None:
+                assert values[dividend] == 0, (measure, options)
+                divisions += 1
+    assert divisions > 100
 
 
 class Scaled:
@@ -219,6 +239,93 @@ OPAQUE = [
 def test_what_is_not_understood_is_opaque(formula, reason):
     assert reason in read(formula, [P, Q]).reason
     assert not SEEN
+
+
+def with_labels(p):
+    blocks = len(p.blocks)
+    return blocks + p.labels[0]
+
+
+@pytest.mark.parametrize(
+    ("formula", "helper", "lines_down", "words"),
+    [
+        (lambda p: 1 + with_labels(p), with_labels, 2, "`.labels` of a partition, in with_labels"),
+        (lambda p: counts_calls(p, p), counts_calls, 2, "`CALLS += 1`"),
+        (lambda p: random.randint(0, p.n), None, 0, "its call of `randint` cannot be read"),
+        (lambda p: len(p.restrict([0]).blocks), None, 0, "`.restrict`"),
+        (lambda p: exact.logical_entropy([0, 1]), None, 0, "`logical_entropy`"),
+        (lambda p: p.blocks[0], None, 0, "a partition's blocks"),
+        (lambda p: [p.n], None, 0, "a value of type list"),
+    ],
+)
+def test_the_reason_names_the_users_line(formula, helper, lines_down, words):
+    reason = read(formula, [P]).reason
+    assert f"(test_reading.py:{(helper or formula).__code__.co_firstlineno + lines_down})" in reason
+    assert words in reason
+
+
+def test_without_source_the_reason_still_has_the_line():
+    for file in "<stdin>", "<other>":
+        formula = eval(compile("\nlambda p: p.labels", file, "eval"))
+        assert read(formula, [P]).reason.endswith(f"in <lambda> ({file}:2)")
+
+
+def spins(p):
+    while True:
+        pass
+
+
+def squares(p):
+    x = Fraction(3, 2)
+    for _ in range(100):
+        x *= x
+
+
+def forks_twice(k):
+    return k and forks_twice(k - 1) + forks_twice(k - 1)
+
+
+HUGE = 10**11
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        spins,
+        squares,
+        lambda p: forks_twice(100),
+        lambda p: forks_twice(-1),
+        lambda p: max(range(HUGE)),
+        lambda p: 3**HUGE,
+        lambda p: pow(3, HUGE),
+        lambda p: 1 << HUGE,
+        lambda p: len(HUGE * [0]),
+        lambda p: math.factorial(HUGE),
+        lambda p: math.lcm(*range(1, 9999)) + math.prod([HUGE] * 9999),
+        lambda p: len(set(itertools.permutations(range(30)))),
+        lambda p: sum(Fraction(1, k) for k in range(1, 9999)),
+    ],
+)
+def test_a_long_reading_is_given_up(formula):
+    assert "too many steps" in read(formula, [P], steps=20_000).reason
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_read"),
+    [
+        (lambda t: sum(c * c + 1 for row in t.counts for c in row), True),
+        (lambda t: sum(k * c for row in t.counts for k in (1, 2) for c in row if c != 2), True),
+        (lambda t: sum(sum([c * k for k in (1, 2)]) for row in t.counts for c in row), True),
+        (lambda t: sum(len([c for c in row]) for row in t.counts), False),  # noqa: C416
+        (lambda t: sum(max(c for _ in [0] for c in row) for row in t.counts), False),
+        (lambda t: sum(s.append(c) or len(s) for r in t.counts for s in [[]] for c in r), False),
+    ],
+)
+def test_a_second_for_runs_along_a_row(formula, is_read):
+    tree = read(formula, [AnyTable(ROWS, COLUMNS)], for_proof=True)
+    assert isinstance(tree, Term) == is_read
+    for table in TABLES if is_read else []:
+        assert Values.of_table(table)[tree] == formula(table)
 
 
 def test_a_decimal_decides_nothing_between_itself_and_its_double():

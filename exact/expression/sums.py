@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from inspect import getgeneratorlocals
 from typing import Any, NamedTuple, NoReturn
 
 from exact.expression.forks import enter, exits_of, leave_if, reaches, refuse
@@ -73,13 +74,14 @@ class Mapped(Guarded):
     __iter__ = Sweep.__next__
 
 
-class _Member:
-    """What the first `for` of a generator expression takes: one member, for all of them."""
+class _Pass:
+    """One run of a generator expression, whose first `for` takes one member for all of them."""
 
-    def __init__(self, member: Any) -> None:
-        self._left, self._bound = iter([member]), [member]
+    def __init__(self, expression: Callable[[Any], Any], member: Any) -> None:
+        self._left = iter([member])
+        self.values = expression(self)
 
-    def __iter__(self) -> "_Member":
+    def __iter__(self) -> "_Pass":
         return self
 
     def __next__(self) -> Any:
@@ -89,11 +91,10 @@ class _Member:
         """A later `for` of the same expression, which may run along the row or column at hand."""
         members = iter(iterable)
         if not (isinstance(members, Sweep) and _crosses(members)):
-            for member in members:
-                self._bound.append(member)
-                yield member
+            yield from members
             return
-        _require_inert(*self._bound)  # The cells of a line share what earlier `for`s have bound.
+        # The cells of a line share what the earlier `for`s have bound.
+        _require_inert(*(x for x in getgeneratorlocals(self.values).values() if x is not self))
         if (loop := reader.get().loop).cell is None:
             raise _Crossing
         loop.is_crossing = True
@@ -229,4 +230,4 @@ def swept(values: Any, *, adds: bool = False) -> tuple[Sweep, Callable[[Any], An
     if not mapped.node:
         refuse("it uses one generator twice")
     sweep, expression = mapped.node.pop()
-    return sweep, lambda member: _for_each_cell(expression(_Member(member)), adds)
+    return sweep, lambda member: _for_each_cell(_Pass(expression, member).values, adds)

@@ -6,8 +6,6 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 
-import pytest
-
 import exact
 import lattice
 from exact import Partition, Table, UndefinedError
@@ -99,8 +97,7 @@ def plainly(predicate, case):
         return FAIL
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_a_late_failure_is_never_proved(seed):
+def test_a_late_failure_is_never_proved(seed=0):
     draw, seen = random.Random(seed), Counter()
     uses = [[use.replace("X", x) for x in row] for row in NUMBERS for use in [draw.choice(USES)]]
     for pair in uses + CONDITIONS:

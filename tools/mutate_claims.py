@@ -18,6 +18,7 @@ from dataclasses import replace
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
+from exact.watching.callees import nested
 from proofs_checks import Claim, check
 from proofs_checks.catalogue import catalogue, select
 
@@ -36,14 +37,6 @@ class Mutant(NamedTuple):
     code: CodeType
     line: int
     change: str
-
-
-def nested(code: CodeType) -> Iterator[CodeType]:
-    """The code of a function, and of the functions and comprehensions within it."""
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from nested(constant)
 
 
 def reached(predicate: FunctionType, scope: str) -> list[Any]:

@@ -5,11 +5,10 @@ import dis
 from collections.abc import Iterator
 from functools import cmp_to_key, lru_cache, reduce
 from itertools import starmap
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any, Literal, TypeAlias
 
 from exact.authorship import author, comes_with_partlab
-from exact.expression.vetting import nested
 from exact.watching.kinds import kind_of_type, members, works_in_floats
 from exact.watching.sites import Site
 
@@ -113,3 +112,11 @@ def _cannot_round(value: Any) -> bool:
     if callable(value) and author(value) == "library":
         return value is not float and route_of(value) in ("closed", "calling back")
     return kind_of_type(type(value)) in ("exact", "object")
+
+
+def nested(code: CodeType) -> Iterator[CodeType]:
+    """The code of a function, and of the functions and comprehensions within it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from nested(constant)

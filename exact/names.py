@@ -1,4 +1,4 @@
-"""Looking a name up, in full or for short, with a suggestion when it is misspelt."""
+"""Names in full, for short and in the plural, with a suggestion when one is misspelt."""
 
 from collections.abc import Container, Iterable, Mapping
 from difflib import get_close_matches
@@ -69,3 +69,12 @@ def look_up(kind: str, name: str, known: Mapping[str, T]) -> T:
     if (full := full_name(name, known)) not in known:
         raise unknown_name(kind, name, known)
     return known[full]
+
+
+def plural(count: int, noun: str) -> str:
+    """So many of a `noun` whose plural ends in s.
+
+    >>> plural(1, "block"), plural(1000, "block")
+    ('1 block', '1,000 blocks')
+    """
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

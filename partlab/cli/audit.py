@@ -8,7 +8,7 @@ from exact.measures.options import parse_option
 from exact.progress import progress_display
 from partlab.cli import INTERRUPTED
 from partlab.cli.execution import sigterm_as_ctrl_c
-from partlab.cli.terminal import echo, echo_json
+from partlab.cli.terminal import echo_json, echo_lines, json_option
 from partlab.cli.vectors import input_option, suite_option
 from proofs_checks.vectors import AuditInterrupted, audit
 from proofs_checks.vectors.auditing.limits import GIGABYTES
@@ -50,7 +50,7 @@ from proofs_checks.vectors.auditing.limits import GIGABYTES
     help=f"Memory that it may hold ({GIGABYTES:g}).",
 )
 @click.option("--timeout", metavar="S", type=float, help="Seconds for one case (4; 20 if large).")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def command(options: tuple[str, ...], as_json: bool, **how: Any) -> int:
     """Test another implementation of a measure against the exact values.
 
@@ -67,6 +67,5 @@ def command(options: tuple[str, ...], as_json: bool, **how: Any) -> int:
     if as_json:
         echo_json(report.to_json())
     else:
-        for line in report.lines():
-            echo(line)
+        echo_lines(report.lines())
     return INTERRUPTED if report.interrupted else 0 if report.passed else 1

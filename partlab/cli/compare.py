@@ -2,24 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, compress, permutations
+from math import comb, perm
 from typing import Any
 
 import click
 
 import exact
 from exact import Table, UndefinedError
-from exact.files import Clusterings, csv_document
+from exact.files import Clusterings
 from exact.files.clusterings import Overlap, check_named_labels
 from exact.files.words import is_number
 from exact.markup import printable
 from exact.measures.all_pairs import all_tables
+from exact.measures.contributions import Cell
 from exact.measures.options import parse_option
-from exact.numbers import Exact, exact_text, nearest_float, report_text
 from exact.progress import progress_display
 from partlab.cli.file_options import ListingColumns, Reading, reading_options, tell_reading
 from partlab.cli.ranked_runs import Ranking
 from partlab.cli.request import Request, Values
-from partlab.cli.terminal import echo, echo_json
+from partlab.cli.terminal import echo, echo_json, echo_lines, json_option
+from partlab.cli.values import echo_csv, json_value, with_unit
 
 _DRIVEN = ("mutual_information", "adjusted_rand")
 
@@ -81,7 +83,7 @@ class _Command(ListingColumns):
     help="Also show the K cells (5) that contribute most to MI and to ARI.",
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, a row for each measure.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def command(
     *,
     files: tuple[str, ...],
@@ -116,23 +118,22 @@ def command(
     if reference is not None:
         if len(files) > 1 or all_pairs or cells:
             raise click.UsageError("--reference takes one file, and no --all-pairs or --cells")
-        request = Request.of(names or ["ari"], options, base)
-        found = _read(files, columns, reading, request, False, noise, ignore, reference)
-        ranking = Ranking.of(found, request, noise, level or 0.95, leave_out or "items")
+        request = Request.of(names or ["ari"], options, base, noise)
+        found = _read(files, columns, reading, request, ignore, reference=reference)
+        ranking = Ranking.of(found, request, level or 0.95, leave_out or "items")
         tell_reading(found, in_full=as_csv)
         (ranking.print_json if as_json else ranking.print_csv if as_csv else ranking.print_table)()
         return
     if leave_out or level:
         raise click.UsageError("--leave-out and --level go with --reference")
-    request = Request.of(names, options, base)
+    request = Request.of(names, options, base, noise)
     if request.of_covers and (noise or (cells and not request.of_tables)):
         raise click.UsageError("--noise and --cells are for partitions, not for measures of covers")
-    found = _read(files, columns, reading, request, all_pairs, noise, ignore)
+    found = _read(files, columns, reading, request, ignore, all_pairs=all_pairs)
     if all_pairs:
-        _print_all_pairs(found, request, noise, ignore, as_json)
+        _print_all_pairs(found, request, ignore, as_json)
         return
-    table = _table(found.labels[0], found.labels[1], request, noise)
-    values = (request.on_table(table) if table else {}) | request.on_covers(*found.labels)
+    table, values = request.on_labels(*found.labels)
     drivers = {n: _top_cells(table, n, cells, base) for n in _DRIVEN} if cells and table else {}
     tell_reading(found, in_full=as_csv)
     if as_json:
@@ -141,7 +142,7 @@ def command(
             document["cells"] = {name: list(map(_json_cell, top)) for name, top in drivers.items()}
         echo_json(document)
     elif as_csv:
-        _print_csv([(*found.names, values)], request)
+        _print_csv([(found.names[0], found.names[1], values)], request)
     else:
         _print_report(found, table, values, drivers, request)
 
@@ -151,13 +152,13 @@ def _read(
     columns: Sequence[str],
     reading: Reading,
     request: Request,
-    all_pairs: bool,
-    noise: Sequence[str],
     ignore: Sequence[str],
+    *,
+    all_pairs: bool = False,
     reference: str | None = None,
 ) -> Clusterings:
     """At least two clusterings. Among all pairs, each has its own items to ignore."""
-    takes_all = all_pairs or reference is not None
+    noise, takes_all = request.noise or [], all_pairs or reference is not None
     if len(columns) > 2 and not takes_all:
         raise click.UsageError("--columns takes two names, or more with --all-pairs")
     try:
@@ -185,28 +186,25 @@ def _read(
     return found
 
 
-def _table(a: list[Any], b: list[Any], request: Request, noise: Sequence[str]) -> Table | None:
-    return Table.from_labels(a, b, noise=list(noise) or None) if request.of_tables else None
-
-
-def _top_cells(table: Table, measure: str, limit: int, base: int | None) -> list[Any]:
+def _top_cells(table: Table, measure: str, limit: int, base: int | None) -> list[Cell]:
     try:
-        return list(exact.top_cells(table, measure=measure, limit=limit, base=base))
+        return exact.top_cells(table, measure=measure, limit=limit, base=base)
     except UndefinedError as error:
         echo(f"partlab: no cells drive {measure}: {error}", err=True)
         return []
 
 
 def _print_all_pairs(
-    found: Clusterings, request: Request, noise: Sequence[str], ignore: Sequence[str], as_json: bool
+    found: Clusterings, request: Request, ignore: Sequence[str], as_json: bool
 ) -> None:
     """Each unordered pair once, and in both orders if they can be told apart."""
     both_orders = bool(ignore) or not all(measure.symmetric for measure in request.of_tables)
     names, results = found.names, {}
+    total = perm(len(names), 2) if both_orders else comb(len(names), 2)
     with progress_display() as show:
-        for pair, values in _all_values(found, request, noise, ignore, both_orders):
+        for pair, values in _all_values(found, request, ignore, both_orders):
             results[pair] = values
-            show("pairs", len(results), len(names) * (len(names) - 1) / (2 - both_orders))
+            show("pairs", len(results), total)
     pairs = [(names[i], names[j], results[i, j]) for i, j in sorted(results)]
     tell_reading(found, in_full=not as_json)
     if as_json:
@@ -217,16 +215,12 @@ def _print_all_pairs(
 
 
 def _all_values(
-    found: Clusterings,
-    request: Request,
-    noise: Sequence[str],
-    ignore: Sequence[str],
-    both_orders: bool,
+    found: Clusterings, request: Request, ignore: Sequence[str], both_orders: bool
 ) -> Iterator[tuple[tuple[int, int], Values]]:
     if not ignore and not request.of_covers:
         # Each clustering is encoded once, and each table counted once.
         named = list(zip(found.names, found.labels, strict=True))
-        for i, j, counted in all_tables(named, list(noise) or None):
+        for i, j, counted in all_tables(named, request.noise):
             if i != j:
                 yield (i, j), request.on_table(counted)
                 if both_orders:
@@ -237,27 +231,27 @@ def _all_values(
         if not any(kept):
             raise ValueError(f"--ignore leaves no item of column {found.names[i]!r}")
         a, b = (list(compress(found.labels[k], kept)) for k in (i, j))
-        table = _table(a, b, request, noise)
-        yield (i, j), (request.on_table(table) if table else {}) | request.on_covers(a, b)
+        _, values = request.on_labels(a, b)
+        yield (i, j), values
 
 
-def _print_csv(pairs: Sequence[tuple[Any, ...]], request: Request) -> None:
-    rows = [["a", "b", "measure", "float", "exact", "unit", "undefined"]]
+def _print_csv(pairs: Sequence[tuple[str, str, Values]], request: Request) -> None:
+    rows: list[list[object]] = [["a", "b", "measure", "float", "exact", "unit", "undefined"]]
     for a, b, values in pairs:
         for name, value in _json_values(values).items():
-            double, text = value.get("float"), value.get("exact", "")
+            text = str(value.get("exact", ""))
             # A spreadsheet would take a leading minus sign for the start of a formula.
             text = f"({text})" if text.startswith("-") and not is_number(text) else text
-            numbers = ["" if double is None else double, text, request.unit(name)]
-            rows.append([printable(a), printable(b), name, *numbers, value.get("undefined", "")])
-    click.echo(csv_document(rows).encode(), nl=False)
+            numbers = [value.get("float"), text, request.unit(name)]
+            rows.append([printable(a), printable(b), name, *numbers, value.get("undefined")])
+    echo_csv(rows)
 
 
 def _print_report(
     found: Clusterings,
     table: Table | None,
     values: Values,
-    drivers: dict[str, list[Any]],
+    drivers: dict[str, list[Cell]],
     request: Request,
 ) -> None:
     (a, b), width = found.names, max(map(len, values))
@@ -270,33 +264,29 @@ def _print_report(
         if isinstance(value, str):
             echo(f"{name:<{width}}  {value.removeprefix(f'{name} is ')}")
         else:
-            echo(f"{name:<{width}}  {report_text(value)} {request.unit(name)}".rstrip())
+            echo(f"{name:<{width}}  {with_unit(value, request.unit(name))}")
     for name, cells in drivers.items():
         echo()
         echo(f"cells that drive {name}:")
         for cell in cells:
             sizes = f"items {cell.items:,}, expected {exact.decimal(cell.expected, 4)}"
-            share = f"{report_text(cell.contribution)} {request.unit(name)}".rstrip()
+            share = with_unit(cell.contribution, request.unit(name))
             echo(f"  {cell.row!r} × {cell.column!r}: {sizes}; adds {share}")
     echo()
-    for line in found.read:
-        echo(line)
+    echo_lines(found.read)
 
 
 def _count_clusters(labels: list[Any]) -> int:
     return len({one for label in labels for one in (label if isinstance(label, list) else [label])})
 
 
-def _json_values(values: Values) -> dict[str, dict[str, Any]]:
-    return {name: _json_value(value) for name, value in values.items()}
+def _json_values(values: Values) -> dict[str, dict[str, str | float | None]]:
+    return {
+        name: {"undefined": value} if isinstance(value, str) else json_value(value)
+        for name, value in values.items()
+    }
 
 
-def _json_value(value: Exact | str) -> dict[str, Any]:
-    if isinstance(value, str):
-        return {"undefined": value}
-    return {"exact": exact_text(value), "float": nearest_float(value)}
-
-
-def _json_cell(cell: Any) -> dict[str, Any]:
-    numbers = {name: _json_value(getattr(cell, name)) for name in ("expected", "contribution")}
+def _json_cell(cell: Cell) -> dict[str, object]:
+    numbers = {"expected": json_value(cell.expected), "contribution": json_value(cell.contribution)}
     return {"row": cell.row, "column": cell.column, "items": cell.items, **numbers}

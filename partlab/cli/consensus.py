@@ -17,15 +17,15 @@ from exact.files import Clusterings, csv_document
 from exact.files.clusterings import Overlap, check_named_labels
 from exact.files.layout import Doubt
 from exact.files.writing import check_destination, write_whole
-from exact.measures.units import unit_name
-from exact.names import full_name, look_up
+from exact.names import full_name, look_up, plural
 from exact.numbers import Exact, exact_text, report_text
 from exact.numbers.conversions import nearest_float
 from lattice.median.deadline import DEFAULT_SECONDS
 from lattice.median.distances import METRICS, as_distance
 from partlab.cli import INTERRUPTED
 from partlab.cli.file_options import ListingColumns, Reading, reading_options, tell_reading
-from partlab.cli.terminal import echo, echo_json
+from partlab.cli.terminal import echo, echo_json, echo_lines, json_option
+from partlab.cli.values import with_unit
 
 _ITEMS_SHOWN = 200
 _NAMES_SHOWN = 12
@@ -64,23 +64,21 @@ _LARGEST_JSON_INTEGER = 10**300
 @click.option("--seed", type=click.IntRange(0), default=0, help="Seed of the local search.")
 @click.option("--out", metavar="FILE", help="Write each item's id and block as CSV.")
 @click.option("--force", is_flag=True, help="Let --out replace a file, though never the input.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 @reading_options
 def command(
     files: tuple[str, ...],
     distance: str,
     weights: str | None,
     columns: tuple[str, ...],
-    max_blocks: int | None,
     partial: bool,
     ignore: tuple[str, ...],
     firmness: bool,
-    time_limit: float | None,
-    seed: int,
     out: str | None,
     force: bool,
     as_json: bool,
     reading: Reading,
+    **search: Any,
 ) -> int:
     """Find the partition with the least total distance to the members.
 
@@ -99,12 +97,10 @@ def command(
             members.labels,
             function,
             weights=exact_weights,
-            max_blocks=max_blocks,
             partial=partial,
             ignore=list(ignore) or None,
-            time_limit=time_limit,
-            seed=seed,
             stop=interrupted,
+            **search,
         )
     tell_reading(members)
     firm = [float(share) for share in result.firmness] if firmness else None
@@ -205,7 +201,7 @@ def _write(
     firm: list[float] | None,
     force: bool,
 ) -> None:
-    columns: list[list[Any]] = [
+    columns: list[list[object]] = [
         [members.id_name or "item", *_ids(members)],
         ["consensus", *result.labels],
     ]
@@ -215,11 +211,11 @@ def _write(
     write_whole({out: text.encode()}, force=force)
 
 
-def _document(members: Clusterings, result: lattice.Consensus, distance: str) -> dict[str, Any]:
+def _document(members: Clusterings, result: lattice.Consensus, distance: str) -> dict[str, object]:
     return {
         "labels": result.labels,
-        "cost": _json_value(result.cost),
-        "lower_bound": _json_value(result.lower_bound),
+        "cost": _whole_or_text(result.cost),
+        "lower_bound": _whole_or_text(result.lower_bound),
         "optimal": result.optimal,
         "stopped": result.stopped,
         "cost_float": nearest_float(result.cost),
@@ -231,7 +227,7 @@ def _document(members: Clusterings, result: lattice.Consensus, distance: str) ->
     }
 
 
-def _json_value(value: Exact) -> int | str:
+def _whole_or_text(value: Exact) -> int | str:
     is_whole = isinstance(value, int | Fraction) and value.denominator == 1
     return int(value) if is_whole and value < _LARGEST_JSON_INTEGER else exact_text(value)
 
@@ -244,14 +240,12 @@ def _report(
     *,
     with_blocks: bool,
 ) -> None:
-    blocks, unit = (
-        result.partition.blocks,
-        unit_name(look_up("distance", distance, MEASURES).unit, None),
-    )
-    names = ", ".join(members.names[:_NAMES_SHOWN]) + ", ..." * (len(members.names) > _NAMES_SHOWN)
-    echo(f"members: {len(members.names):,} ({names})")
-    echo(f"items: {members.n:,}, in {len(blocks):,} block{'s' * (len(blocks) > 1)}")
-    echo(f"total {distance}: {report_text(result.cost)} {unit}".rstrip())
+    blocks, names = result.partition.blocks, members.names
+    shown = [*names[:_NAMES_SHOWN], "..."] if len(names) > _NAMES_SHOWN else names
+    unit = look_up("distance", distance, MEASURES).unit
+    echo(f"members: {len(names):,} ({', '.join(shown)})")
+    echo(f"items: {members.n:,}, in {plural(len(blocks), 'block')}")
+    echo(f"total {distance}: {with_unit(result.cost, unit)}")
     echo(f"lower bound: {report_text(result.lower_bound)}")
     if result.optimal:
         echo("optimal: proven")
@@ -268,5 +262,4 @@ def _report(
         for label, block in enumerate(blocks):
             echo(f"  {label}: {', '.join(ids[item - 1] for item in block)}")
     echo()
-    for line in members.read:
-        echo(line)
+    echo_lines(members.read)

@@ -1,5 +1,7 @@
 """`partlab draw`."""
 
+from typing import Any
+
 import click
 
 import lattice
@@ -21,23 +23,12 @@ from lattice.pictures.diagram import PARTS
 @click.option("--weight", help=f"Show edge weights: {', '.join(lattice.WEIGHTS)}.")
 @click.option("--base", type=int, help="Base of the entropy's logarithm: 2 for bits.")
 @click.option("--force", is_flag=True, help="Let --out replace a file.")
-def command(
-    n: int | None,
-    out: str,
-    between: tuple[str, str] | None,
-    path: str | None,
-    show: str,
-    weight: str | None,
-    base: int | None,
-    force: bool,
-) -> None:
+def command(**options: Any) -> None:
     """Draw the Hasse diagram of the partitions of N items, or a part of it.
 
     A picture holds 1,000 partitions, which is the whole lattice up to N = 7.
     """
     try:
-        lattice.draw(
-            n, between=between, path=path, show=show, weight=weight, base=base, out=out, force=force
-        )
+        lattice.draw(**options)
     except ModuleNotFoundError as error:
         raise click.ClickException(str(error)) from None

@@ -140,5 +140,5 @@ class ListingColumns(click.Command):
 
 def tell_reading(found: Clusterings, *, in_full: bool = False) -> None:
     """Print the reader's notes on standard error. `in_full`, also how each file was read."""
-    for note in (*found.read * in_full, *found.notes):
+    for note in (*found.read, *found.notes) if in_full else found.notes:
         echo(f"partlab: {note}", err=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from exact import MEASURES, Measure
-from exact.names import full_name, look_up
+from exact.names import full_name
 
 
 def measures_named(names: Sequence[str]) -> list[Measure[Any]]:
@@ -17,15 +17,9 @@ def measures_named(names: Sequence[str]) -> list[Measure[Any]]:
     if all(name in MEASURES for name in names):
         return [MEASURES[name] for name in dict.fromkeys(names)]
     # This brings in the claims engine, which built-in measures need not wait for.
-    from proofs_checks.claims.user_files import is_file_name, load_file
+    from proofs_checks.claims.user_files import find_measures
 
-    own = {name: load_file(name).measures for name in dict.fromkeys(names) if is_file_name(name)}
-    measures: list[Measure[Any]] = []
-    for name in names:
-        if not (found := own[name] if name in own else [look_up("measure", name, MEASURES)]):
-            raise ValueError(f"{name} defines no measure: put @exact.measure above each formula")
-        measures += found
-    return list(dict.fromkeys(measures))
+    return find_measures(names)
 
 
 def _registered(name: str) -> str:

@@ -6,13 +6,16 @@ import sys
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
+from typing import get_args
 
 from more_itertools import map_reduce
 
+from exact.names import plural
 from partlab.cli.report import COLOURS, details, is_unexpected, reach, totals
 from partlab.cli.terminal import echo
 from proofs_checks.catalogue import title_of
 from proofs_checks.catalogue.errata import FALSE_RESULTS, example_of
+from proofs_checks.claims.statements import Erratum
 from proofs_checks.results.verdict import Verdict
 
 LEADING = {
@@ -83,8 +86,7 @@ def _counts(verdicts: Sequence[Verdict]) -> str:
     ids = {claim.id for claim in refuted}
     errors = Counter[str](claim.erratum for claim in refuted if claim.erratum)
     errors["false result"] = sum(not ids.isdisjoint(result.claims) for result in FALSE_RESULTS)
-    kinds = ("false result", "slip", "misprint", "edge case")
-    found = [f"{errors[kind]} {kind}{'s' * (errors[kind] > 1)}" for kind in kinds if errors[kind]]
+    found = [plural(errors[kind], kind) for kind in get_args(Erratum) if errors[kind]]
     true = sum(verdict.status in ("proved", "holds") for verdict in verdicts)
     every_n = sum(verdict.every_n for verdict in verdicts)
     return "; ".join(filter(None, [f"{true} pass, {every_n} for every n", ", ".join(found)]))

@@ -7,8 +7,9 @@ import click
 import lattice
 from exact import Partition
 from exact.measures.units import NATS, in_base, unit_name
-from exact.numbers import Exact, exact_text, report_text
-from partlab.cli.terminal import echo, echo_json
+from exact.numbers import Exact, exact_text
+from partlab.cli.terminal import echo, echo_json, json_option
+from partlab.cli.values import json_value, with_unit
 
 
 @click.command("path")
@@ -16,7 +17,7 @@ from partlab.cli.terminal import echo, echo_json
 @click.argument("q")
 @click.option("--weight", default="size", show_default=True, help=", ".join(lattice.WEIGHTS) + ".")
 @click.option("--base", type=int, help="Base of the entropy's logarithm: 2 for bits.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 def command(p: str, q: str, weight: str, base: int | None, as_json: bool) -> None:
     """Find a lightest path between two partitions, such as '123|4' and '14|2|3'."""
     source, target = Partition.parse(p), Partition.parse(q)
@@ -33,14 +34,14 @@ def command(p: str, q: str, weight: str, base: int | None, as_json: bool) -> Non
         echo_json(
             {
                 "weight": weight,
-                "distance": {"exact": exact_text(distance), "float": float(distance)},
+                "distance": json_value(distance),
                 "unit": unit_name(unit, base),
                 "count": count,
                 "path": [str(partition) for partition in path],
             }
         )
         return
-    echo(f"distance under {weight}: {report_text(distance)} {unit_name(unit, base)}".rstrip())
+    echo(f"distance under {weight}: {with_unit(distance, unit_name(unit, base))}")
     echo(f"lightest paths: {count}")
     steps = [f"+ {exact_text(converted(lattice.path_weight(e, weight)))}" for e in pairwise(path)]
     width = max(len(str(partition)) for partition in path)

@@ -13,7 +13,7 @@ from partlab.cli.execution import execution_options
 from partlab.cli.measure_names import measures_named
 from partlab.cli.report import wrapped
 from partlab.cli.searching import run_proofs, run_search
-from partlab.cli.terminal import echo, echo_json
+from partlab.cli.terminal import echo, echo_json, echo_lines, echo_table, json_option
 from proofs_checks.analyses.measure_properties import (
     DEFAULT_N,
     NO_RANGE,
@@ -53,7 +53,7 @@ _FEW_MEASURES = 3
 )
 @click.option("--witnesses", is_flag=True, help="Give the evidence, however many the measures.")
 @click.option("--proofs", is_flag=True, help="Give each proof.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 @execution_options
 def command(
     names: tuple[str, ...],
@@ -100,12 +100,12 @@ def _computable(measure: Measure[Any]) -> Measure[Any]:
     return measure
 
 
-def _is_moot(verdict: Verdict) -> bool:
-    return verdict.is_vacuous or verdict.reason.startswith(NO_RANGE)
+def _has_no_range(verdict: Verdict) -> bool:
+    return verdict.reason.startswith(NO_RANGE)
 
 
 def _went_wrong(verdict: Verdict) -> bool:
-    return verdict.status == "undecided" and not _is_moot(verdict)
+    return verdict.status == "undecided" and not (verdict.is_vacuous or _has_no_range(verdict))
 
 
 def _json(verdict: Verdict) -> dict[str, Any]:
@@ -119,25 +119,22 @@ def _cell(verdict: Verdict) -> str:
         only_ties = isinstance(verdict, Tie) and verdict.weak.status in ("holds", "proved")
         return f"{'tie' if only_ties else 'no'}:{verdict.n}"
     if verdict.status == "undecided":
-        return "-" if verdict.reason.startswith(NO_RANGE) else "?"
+        return "-" if _has_no_range(verdict) else "?"
     return "THM" if verdict.every_n else "yes"
 
 
 def _print_table(table: Mapping[str, Findings], properties: list[str]) -> None:
     rows = [("", *map(_COLUMNS.__getitem__, properties))]
     rows += [(name, *map(_cell, row.values())) for name, row in table.items()]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        echo(" ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    echo_table(rows, gap=" ")
     echo()
     names = [f"{_COLUMNS[name]} = {name}" for name in properties]
-    for batch in constrained_batches(names, 72):
-        echo(", ".join(batch))
+    echo_lines(", ".join(batch) for batch in constrained_batches(names, 72))
 
 
 def _print_key(table: Mapping[str, Findings], n: int, *, is_searched: bool) -> None:
     counts = Counter(_cell(v).partition(":")[0] for row in table.values() for v in row.values())
-    searched = ", and a search of larger cases found nothing" * is_searched
+    searched = ", and a search of larger cases found nothing" if is_searched else ""
     key = {
         "THM": "proved for every n",
         "yes": f"holds to n = {n}{searched}; not proved",
@@ -159,7 +156,7 @@ def _print_evidence(table: Mapping[str, Findings], *, in_full: bool, with_proofs
             for key, verdict in row.items()
             if _went_wrong(verdict)
             or (with_proofs and verdict.every_n)
-            or (in_full and verdict.evidence() and not verdict.reason.startswith(NO_RANGE))
+            or (in_full and verdict.evidence() and not _has_no_range(verdict))
         }
         if shown:
             echo()

@@ -1,18 +1,17 @@
 """`partlab compare --reference`: the other columns of a file, ranked against one."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import click
 
 from exact import Interval, RankedRun, TooLargeError, rank_runs
-from exact.files import Clusterings, csv_document
+from exact.files import Clusterings
 from exact.markup import printable
-from exact.numbers import exact_text, nearest_float
 from exact.uncertainty.jackknife import POPULATIONS
 from partlab.cli.request import Request
-from partlab.cli.terminal import echo, echo_json
+from partlab.cli.terminal import echo, echo_json, echo_lines, echo_table
+from partlab.cli.values import echo_csv, json_value
 
 _MARKS = {True: "*", False: "", None: "?"}
 
@@ -28,9 +27,7 @@ class Ranking:
     runs: dict[str, list[RankedRun]]
 
     @staticmethod
-    def of(
-        found: Clusterings, request: Request, noise: Sequence[str], level: float, leave_out: str
-    ) -> "Ranking":
+    def of(found: Clusterings, request: Request, level: float, leave_out: str) -> "Ranking":
         """Rank the clusterings that were `found` against the first, as `exact.rank_runs` does."""
         if request.of_covers:
             raise click.UsageError("--reference ranks by measures of partitions, not of covers")
@@ -40,7 +37,7 @@ class Ranking:
         for measure, options in request.of_tables.items():
             try:
                 ranked[measure.name] = rank_runs(
-                    measure, reference, runs, noise=list(noise) or None, **common, **options
+                    measure, reference, runs, noise=request.noise, **common, **options
                 )
             except (TypeError, TooLargeError) as error:
                 raise click.UsageError(f"{measure.name}: {error}") from None
@@ -64,20 +61,16 @@ class Ranking:
                 cells = [str(run.rank or ""), _MARKS[run.may_be_best], printable(self._name(run))]
                 difference = _bounds(run.difference, places) if run is not runs[0] else ""
                 rows.append([*cells, value, _bounds(run.interval, places), difference])
-            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
             echo()
-            for row in rows:
-                echo("  ".join(map(str.ljust, row, widths)).rstrip())
+            echo_table(rows, gap="  ")
             for run in runs:
-                for refusal in run.refusals:
-                    echo(f"{self._name(run)}: {refusal}")
+                echo_lines(f"{self._name(run)}: {refusal}" for refusal in run.refusals)
         echo()
         echo(
             f"* the best, or cannot be told from it at {percent} for all runs together; ? untested"
         )
         echo(f"Intervals are jackknife estimates of {POPULATIONS[self.leave_out]}.")
-        for line in self.found.read:
-            echo(line)
+        echo_lines(self.found.read)
 
     def print_json(self) -> None:
         """One document, with a list of runs for each measure."""
@@ -94,15 +87,13 @@ class Ranking:
             for run in runs
         ]
         fields = [field for field in records[0] if field != "exact"]
-        rows = [["" if each[key] is None else each[key] for key in fields] for each in records]
-        click.echo(csv_document([fields, *rows]).encode(), nl=False)
+        echo_csv([fields, *([record[field] for field in fields] for record in records)])
 
     def _record(self, run: RankedRun) -> dict[str, Any]:
         return {
             "rank": run.rank,
             "run": self._name(run),
-            "exact": None if run.value is None else exact_text(run.value),
-            "float": None if run.value is None else nearest_float(run.value),
+            **({"exact": None, "float": None} if run.value is None else json_value(run.value)),
             "low": run.interval and run.interval.low,
             "high": run.interval and run.interval.high,
             "difference_low": run.difference and run.difference.low,

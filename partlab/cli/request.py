@@ -1,6 +1,6 @@
 """The measures that `partlab compare` is asked for, and their values on two clusterings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -28,20 +28,23 @@ Values: TypeAlias = dict[str, Exact | str]
 
 @dataclass(frozen=True)
 class Request:
-    """The measures to compute, each with the options that it takes."""
+    """The measures to compute, each with the options that it takes, and the noise labels."""
 
     of_tables: dict[Measure[Any], dict[str, Any]]
     of_covers: dict[str, dict[str, Any]]
     base: int | None
+    noise: list[str] | None
 
     @staticmethod
-    def of(names: Sequence[str], options: dict[str, Any], base: int | None) -> "Request":
+    def of(
+        names: Sequence[str], options: dict[str, Any], base: int | None, noise: Sequence[str]
+    ) -> "Request":
         """The request for the measures with these `names`, with their `options` and `base`."""
         in_base(0, base, scales=False)
         full = {name: _cover_name(name) for name in names or DEFAULT_MEASURES}
         measures = measures_named([name for name in full if full[name] is None])
 
-        def taken(known: Any) -> dict[str, Any]:
+        def taken(known: Container[str]) -> dict[str, Any]:
             return {name: value for name, value in options.items() if name in known}
 
         of_tables = {measure: taken(measure.options) for measure in measures}
@@ -49,7 +52,7 @@ class Request:
         for option in options:
             if not any(option in given for given in (*of_tables.values(), *of_covers.values())):
                 raise click.UsageError(f"none of the chosen measures has the option {option!r}")
-        return Request(of_tables, of_covers, base)
+        return Request(of_tables, of_covers, base, list(noise) or None)
 
     def on_table(self, table: Table) -> Values:
         """The values of the measures of partitions."""
@@ -58,13 +61,14 @@ class Request:
             for m, options in self.of_tables.items()
         }
 
-    def on_covers(self, a: list[Any], b: list[Any]) -> Values:
-        """The values of the measures of covers, from each item's label or list of labels."""
+    def on_labels(self, a: list[Any], b: list[Any]) -> tuple[Table | None, Values]:
+        """The table, if a measure needs it, and all values. An item may have a list of labels."""
+        table = Table.from_labels(a, b, noise=self.noise) if self.of_tables else None
+        values = self.on_table(table) if table else {}
         covers = [exact.Cover.from_memberships(side) for side in (a, b) if self.of_covers]
-        return {
-            name: _value(name, getattr(exact, name), covers, options, True)
-            for name, options in self.of_covers.items()
-        }
+        for name, options in self.of_covers.items():
+            values[name] = _value(name, getattr(exact, name), covers, options, is_ours=True)
+        return table, values
 
     def unit(self, name: str) -> str:
         """The unit of the measure with this name."""

@@ -1,5 +1,7 @@
 """`partlab vectors`."""
 
+from typing import Any
+
 import click
 
 from exact.progress import progress_display
@@ -28,22 +30,14 @@ input_option = click.option(
 @suite_option
 @input_option
 @click.option("--format", "formats", type=click.Choice(FORMATS), multiple=True, help="Only this.")
-def command(
-    out: str,
-    measures: tuple[str, ...],
-    suites: tuple[str, ...],
-    inputs: tuple[str, ...],
-    formats: tuple[str, ...],
-) -> None:
+def command(out: str, **chosen: Any) -> None:
     """Write reference values as JSON Lines, with their schema, and as CSV.
 
     By default it writes every measure and variant on every suite. All options but --out may be
     repeated. The only files that it replaces are those that it wrote itself.
     """
     with progress_display() as show:
-        manifest = write_vectors(
-            out, measures=measures, suites=suites, inputs=inputs, formats=formats, progress=show
-        )
+        manifest = write_vectors(out, progress=show, **chosen)
     echo(
         f"{manifest['values']:,} values on {manifest['cases']:,} cases in {out}: "
         f"{', '.join(manifest['files'])}"

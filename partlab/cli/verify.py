@@ -14,7 +14,7 @@ from partlab.cli.execution import execution_options
 from partlab.cli.overview import print_overview
 from partlab.cli.report import print_report
 from partlab.cli.searching import run_proofs, run_search
-from partlab.cli.terminal import echo, echo_json
+from partlab.cli.terminal import echo_json, echo_lines, json_option
 from proofs_checks.catalogue import catalogue, select
 from proofs_checks.catalogue.errata import example_of
 from proofs_checks.claims.statements import Claim
@@ -33,7 +33,7 @@ MOST_EFFORT = 15
 @click.option("-n", type=int, help="Check every case up to this many items.")
 @click.option("--all", "list_all", is_flag=True, help="List every claim, not just the overview.")
 @click.option("--verbose", "-v", is_flag=True, help="List every claim with its remarks and proof.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+@json_option
 @click.option("--format", "form", type=click.Choice(["markdown", "latex"]), help="Print a table.")
 @click.option("--no-prove", is_flag=True, help="Only enumerate: seek no proof and no larger case.")
 @click.option(
@@ -89,8 +89,7 @@ def command(
     if as_json:
         echo_json(list(map(_record, verdicts)))
     elif form:
-        for line in verdict_table(verdicts, form).splitlines():
-            echo(line)
+        echo_lines(verdict_table(verdicts, form).splitlines())
     elif names or list_all or verbose:
         print_report(verdicts, in_full=verbose, interrupted=interrupted)
     else:

@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -11,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from exact import MEASURES, Measure
+from exact.names import look_up
 from proofs_checks.claims.statements import Claim, claims_in, claims_made_by
 
 
@@ -50,6 +52,24 @@ def load_file(name: str | Path) -> UserFile:
     named = [claim for claim in claims_in(module) if not claim.is_built_in]
     measures = [measure for key, measure in MEASURES.items() if known.get(key) is not measure]
     return UserFile(_with_distinct_ids(list(dict.fromkeys([*made, *named]))), measures)
+
+
+def find_measures(names: Iterable[str | Measure[Any]]) -> list[Measure[Any]]:
+    """The measures with these names, and all that each named Python file defines, each once."""
+    wanted = dict.fromkeys(names)
+    # The files run first, as a name may be that of a measure in a later one.
+    files = {n: load_file(n).measures for n in wanted if isinstance(n, str) and is_file_name(n)}
+    found: list[Measure[Any]] = []
+    for name in wanted:
+        if isinstance(name, Measure):
+            found.append(name)
+        elif name not in files:
+            found.append(look_up("measure", name, MEASURES))
+        elif files[name]:
+            found += files[name]
+        else:
+            raise ValueError(f"{name} defines no measure: put @exact.measure above each formula")
+    return list(dict.fromkeys(found))
 
 
 def _module_name(path: Path) -> str:

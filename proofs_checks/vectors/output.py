@@ -13,10 +13,11 @@ from exact.files import csv_text
 from exact.files.source import Source
 from exact.files.writing import write_whole
 from exact.names import look_up
+from proofs_checks.claims.user_files import find_measures
 from proofs_checks.vectors.inputs import read_cases
 from proofs_checks.vectors.records import FORMAT_VERSION, case_record, compact
 from proofs_checks.vectors.schema import SCHEMA
-from proofs_checks.vectors.settings import find_measures, published_settings
+from proofs_checks.vectors.settings import published_settings
 from proofs_checks.vectors.suites import select_cases
 
 MANIFEST = "manifest.json"

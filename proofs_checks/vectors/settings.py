@@ -1,13 +1,11 @@
 """A measure with its options."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from exact import MEASURES, Measure, Table
+from exact import Measure, Table
 from exact.measures.units import NATS, check_base
-from exact.names import look_up
-from proofs_checks.claims.user_files import is_file_name, load_file
 
 
 @dataclass(frozen=True)
@@ -78,20 +76,3 @@ def published_settings(measure: Measure[Any]) -> Iterator[Setting]:
     yield from (Setting(measure, variant) for variant in measure.variants)
     if measure.unit == NATS:
         yield replace(Setting(measure), base=2)
-
-
-def find_measures(names: Iterable[str | Measure[Any]]) -> list[Measure[Any]]:
-    """The measures with these names, and those that the named Python files define."""
-    wanted = list(names)
-    files = {n: load_file(n).measures for n in wanted if isinstance(n, str) and is_file_name(n)}
-    found: list[Measure[Any]] = []
-    for name in wanted:
-        if isinstance(name, Measure):
-            found.append(name)
-        elif name not in files:
-            found.append(look_up("measure", name, MEASURES))
-        elif files[name]:
-            found += files[name]
-        else:
-            raise ValueError(f"{name} defines no measure; mark one with @exact.measure")
-    return list(dict.fromkeys(found))

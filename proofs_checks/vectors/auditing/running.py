@@ -10,6 +10,7 @@ from more_itertools import always_iterable
 
 from exact import Measure
 from exact.files.source import Source
+from proofs_checks.claims.user_files import find_measures
 from proofs_checks.vectors.auditing.answers import Subject
 from proofs_checks.vectors.auditing.commands import Command
 from proofs_checks.vectors.auditing.diagnosis import diagnose
@@ -22,7 +23,7 @@ from proofs_checks.vectors.auditing.shrinking import shrink
 from proofs_checks.vectors.auditing.waivers import Waivers
 from proofs_checks.vectors.cases import Case
 from proofs_checks.vectors.inputs import read_cases
-from proofs_checks.vectors.settings import Setting, find_measures
+from proofs_checks.vectors.settings import Setting
 from proofs_checks.vectors.suites import select_cases
 
 SECONDS_TO_SHRINK = 3.0

@@ -1,15 +1,15 @@
 """A table of a fixed size, whose cells are unknown whole numbers. Only a proof reads one."""
 
-from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 from exact.expression.forks import refuse
 from exact.expression.nodes import COLUMNS, ROWS, branch, meet, substitute
 from exact.expression.quantities import INT, Number, number
 from exact.expression.standins import AnyTable
-from exact.terms import COLUMN, FALSE, ROW, SIZE, TRUE, ZERO, N, Term, walk
+from exact.expression.values import in_pairs
+from exact.terms import COLUMN, FALSE, ROW, SIZE, SUMS, TRUE, ZERO, N, Rewriting, Term, rule, walk
 
 MOST_NAMED_CELLS = 12
 
@@ -47,45 +47,47 @@ def in_cells(tree: Term, table: FixedTable) -> Term:
     What is left of `ROWS` and `COLUMNS` is then no longer tied to the cells, which only makes a
     statement stronger.
     """
-    margins: Any = table.row_sums, table.column_sums
-    sizes = {ROWS: margins[0], COLUMNS: margins[1], meet(ROWS, COLUMNS): [*chain(*table.counts)]}
-    n: Number = sum(margins[0], number(0))
+    return _InCells(table)(tree)
 
-    def summed(body: Term, members: Iterator[Sequence[Number]]) -> Term:
+
+class _InCells(Rewriting):
+    def __init__(self, table: FixedTable) -> None:
+        rows, columns = self._margins = table.row_sums, table.column_sums
+        self._counts = table.counts
+        self._sizes: dict[Term, Any] = {ROWS: rows, COLUMNS: columns}
+        self._sizes[meet(ROWS, COLUMNS)] = [*chain(*table.counts)]
+        super().__init__({N: sum(self._sizes[ROWS], number(0)).node})
+
+    @rule("same")
+    def _same(self, term: Term) -> Term:
+        return self(in_pairs(term)) if {*term.args} == {ROWS, COLUMNS} else term
+
+    @rule("pairs", "blocks", "entropy")
+    def _of_blocks(self, term: Term) -> Term:
+        (partition,) = term.args
+        if (sizes := self._sizes.get(partition)) is None:
+            return term
+        if term.op == "pairs":
+            doubled = sum((size * (size - 1) for size in sizes), number(0))
+            return Term("div", doubled.node, number(2).node)
+        if term.op == "blocks":  # A cell may be empty, and a margin is not.
+            return number(len(sizes)).node if partition in (ROWS, COLUMNS) else term
+        body = Term("mul", SIZE, Term("log", Term("div", N, SIZE)))
+        return self(Term("div", Term("over_blocks", partition, body), N))
+
+    @rule("over_blocks", "over_cells")
+    def _sum(self, term: Term) -> Term:
+        *sides, body = map(self, term.args)
+        members: list[dict[Term, Any]] = []
+        if sides == [ROWS, COLUMNS]:
+            cells = zip(chain(*self._counts), product(*self._margins), strict=True)
+            members = [{SIZE: count, ROW: row, COLUMN: column} for count, (row, column) in cells]
+        elif term.op == "over_blocks":
+            members = [{SIZE: size} for size in self._sizes.get(sides[0], ())]
+        if not members or any(part.op in SUMS for part in walk(body)):
+            return self.otherwise(term)
         terms = []
         for member in members:
-            values = dict(zip((SIZE, ROW, COLUMN), (x.node for x in member), strict=False))
+            values = {name: value.node for name, value in member.items()}
             terms.append(branch(Term("eq", values[SIZE], ZERO), ZERO, substitute(body, values)))
         return reduce(lambda x, y: Term("add", x, y), terms)
-
-    def pairs(term: Term) -> Number:
-        doubled: Number = sum((size * (size - 1) for size in sizes[term]), number(0))
-        return Number(Term("div", doubled.node, number(2).node), INT)
-
-    def written(part: Term) -> Term:
-        is_plain = not any(x.op.startswith("over_") for x in walk(part) if x != part)
-        match part:
-            case Term("pairs", (term,)) if term in sizes:
-                return pairs(term).node
-            case Term("blocks", (term,)) if term in (ROWS, COLUMNS):
-                return number(len(sizes[term])).node
-            case Term("same", (s, t)) if {s, t} == {ROWS, COLUMNS}:
-                return Term("eq", (pairs(s) + pairs(t)).node, (2 * pairs(meet(s, t))).node)
-            case Term("entropy", (term,)) if term in sizes:
-                body = Term("mul", SIZE, Term("log", Term("div", n.node, SIZE)))
-                return Term("div", summed(body, ([x] for x in sizes[term])), n.node)
-            case Term("over_blocks", (term, body)) if term in sizes and is_plain:
-                return summed(body, ([x] for x in sizes[term]))
-            case Term("over_cells", (s, t, body)) if (s, t) == (ROWS, COLUMNS) and is_plain:
-                rows = zip(table.counts, margins[0], strict=True)
-                cells = ((x, a, b) for row, a in rows for x, b in zip(row, margins[1], strict=True))
-                return summed(body, cells)
-        return part
-
-    new: dict[Term, Term] = {N: n.node}
-    for part in walk(tree):
-        if part not in new:
-            new[part] = written(
-                Term(part.op, *(new[x] if isinstance(x, Term) else x for x in part.args))
-            )
-    return new[tree]

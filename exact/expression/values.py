@@ -4,7 +4,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import floor
 from typing import Any
 
@@ -15,7 +15,7 @@ from exact.table.contingency import Table
 from exact.table.counts import ratio
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
-from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Fold, Term, rule
+from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Fold, Term, number, rule
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -50,6 +50,14 @@ _OF_BLOCKS: dict[str, Callable[[Histogram], Any]] = {
     "largest": lambda sizes: sizes.bins[0][0],
     "smallest": lambda sizes: sizes.bins[-1][0],
 }
+
+
+@lru_cache(maxsize=1024)
+def in_pairs(relation: Term) -> Term:
+    """`refines` or `same` as an equation: the meet joins all the pairs of what lies below."""
+    lower = relation.args if relation.op == "same" else relation.args[:1]
+    shared = Term("mul", number(len(lower)), Term("pairs", meet(*relation.args)))
+    return Term("eq", Term("add", *(Term("pairs", side) for side in lower)), shared)
 
 
 class Values(Fold[Any]):
@@ -119,11 +127,8 @@ class Values(Fold[Any]):
         return self[then if self[condition] else otherwise]
 
     @rule("refines", "same")
-    def _relation(self, term: Term) -> bool:
-        """A partition lies below the other if their meet joins as many pairs as it does."""
-        shared = self.sizes(meet(*term.args)).pairs
-        lower = term.args if term.op == "same" else term.args[:1]
-        return all(self.sizes(side).pairs == shared for side in lower)
+    def _relation(self, term: Term) -> Any:
+        return self(in_pairs(term))
 
     @rule("same_shape")
     def _same_shape(self, term: Term) -> bool:

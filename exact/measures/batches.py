@@ -23,7 +23,7 @@ from exact.labels.encoding import Encoded
 from exact.measures.registry import Measure
 from exact.numbers import Real, working_precision
 from exact.numbers.fraction import Ratio
-from exact.terms import Term, walk
+from exact.terms import FALSE, TRUE, Fold, Term, rule, walk
 
 _FEWEST_CLUSTERINGS = 12
 _MOST_ITEMS_FOR_ENTROPIES, _MOST_LABELS = 1 << 13, 1 << 23
@@ -40,8 +40,6 @@ _UNIT = 1 << 2 * _LIMB
 _EXACT_IN_A_DOUBLE = 1 << 53
 
 _TERMS = ROWS, COLUMNS, meet(ROWS, COLUMNS)
-_OPERATIONS = {"var", "meet", "const", "n", "add", "mul", "div", "min", "max", "if", "exit"}
-_TRUTHS = {"false": 0, "true": 1}
 _CONDITIONS = {"eq": operator.eq, "lt": operator.lt, "le": operator.le}
 _TWO, _HALF = const(2), const(Fraction(1, 2))
 
@@ -79,6 +77,8 @@ def _times(x: Any, y: Any) -> Any:
 
 
 def _plus(x: Any, y: Any) -> Any:
+    if type(y) is int and not y:
+        return x
     if _is_wide(x) or _is_wide(y) or _largest(x) + _largest(y) >= _EXACT_IN_A_DOUBLE:
         return _widened(x) + _widened(y)
     return x + y
@@ -103,60 +103,60 @@ def _is_exact(x: Enclosed) -> bool:
     return type(x.slack) is int and not x.slack
 
 
-class _Evaluation:
+class _Enclosures(Fold[Enclosed]):
     """An expression on some pairs, with 1 for true. Where `is_doubtful`, it means nothing."""
 
     def __init__(self, leaf: Callable[[Term], Enclosed], pairs: int) -> None:
+        super().__init__({TRUE: Enclosed(1), FALSE: Enclosed(0)})
         self._leaf = leaf
-        self._known: dict[Term, Enclosed] = {}
         self.is_doubtful = np.zeros(pairs, bool)
 
-    def __getitem__(self, node: Term) -> Enclosed:
-        if node not in self._known:
-            self._known[node] = self._computed(node)
-        return self._known[node]
+    @rule("n", "pairs", "entropy")
+    def _counted(self, term: Term) -> Enclosed:
+        return self._leaf(term)
 
-    def _computed(self, node: Term) -> Enclosed:
-        match node.op, node.args:
-            case "const", [Real() as value]:
-                return Enclosed(round(value * _UNIT), _UNIT, 1)
-            case "const", [value]:
-                return Enclosed(value.numerator, value.denominator)
-            case "n" | "pairs" | "entropy", _:
-                return self._leaf(node)
-            case "true" | "false", _:
-                return Enclosed(_TRUTHS[node.op])
-            case "if", [condition, then, otherwise]:
-                holds = np.broadcast_to(self[condition].top != 0, self.is_doubtful.shape)
-                return self._branch(holds, then, otherwise)
-            case "pow", [base, exponent]:
-                x = self[base]
-                return self._product(x, x) if exponent == _TWO else self._root(x)
-            case "mul", [left, right]:
-                return self._product(self[left], self[right])
-        x, y = _alike(*(self[part] for part in node.args))
-        if node.op == "div":
-            return self._quotient(x, y)
-        slack = _plus(x.slack, y.slack)
-        if node.op == "add":
-            return Enclosed(_plus(x.top, y.top), x.bottom, slack)
+    @rule("const")
+    def _constant(self, term: Term) -> Enclosed:
+        if isinstance(value := term.args[0], Real):
+            return Enclosed(round(value * _UNIT), _UNIT, 1)
+        return Enclosed(value.numerator, value.denominator)
+
+    @rule("add")
+    def _sum(self, term: Term) -> Enclosed:
+        total, *others = map(self, term.args)
+        for other in others:
+            x, y = _alike(total, other)
+            total = Enclosed(_plus(x.top, y.top), x.bottom, _plus(x.slack, y.slack))
+        return total
+
+    @rule("min", "max", *_CONDITIONS)
+    def _compared(self, term: Term) -> Enclosed:
+        x, y = _alike(*map(self, term.args))
         gap = _plus(x.top, -y.top)
-        if node.op in ("min", "max"):
-            return _chosen((gap < 0) == (node.op == "min"), x, y)
+        if term.op not in _CONDITIONS:
+            return _chosen(gap < 0 if term.op == "min" else gap >= 0, x, y)
         if not (_is_exact(x) and _is_exact(y)):
-            self.is_doubtful |= abs(gap) <= slack
-        return Enclosed(_CONDITIONS[node.op](gap, 0) * 1)
+            self.is_doubtful |= abs(gap) <= _plus(x.slack, y.slack)
+        return Enclosed(_CONDITIONS[term.op](gap, 0) * 1)
 
-    def _branch(self, holds: Any, then: Term, otherwise: Term) -> Enclosed:
+    @rule("exit")
+    def _exit(self, term: Term) -> Enclosed:
+        self.is_doubtful[:] = True
+        return Enclosed(1)
+
+    @rule("if")
+    def _branch(self, term: Term) -> Enclosed:
+        condition, then, otherwise = term.args
+        holds = np.broadcast_to(self(condition).top != 0, self.is_doubtful.shape)
         for end, is_taken, other in (then, holds, otherwise), (otherwise, ~holds, then):
-            if _only_exits(end) or not is_taken.any():
+            if end.sort == "any" or not is_taken.any():  # Only exits fit any sort.
                 self.is_doubtful |= is_taken
-                value = Enclosed(1) if _only_exits(other) else self[other]
-                self.is_doubtful |= _only_exits(other)
-                return value
-        return _chosen(holds, *_alike(self[then], self[otherwise]))
+                return self(other)
+        return _chosen(holds, *_alike(self(then), self(otherwise)))
 
-    def _product(self, x: Enclosed, y: Enclosed) -> Enclosed:
+    @rule("mul")
+    def _product(self, term: Term) -> Enclosed:
+        x, y = map(self, term.args)
         slack = 0
         if not _is_exact(y):
             slack = _times(_plus(abs(x.top), x.slack), y.slack)
@@ -164,7 +164,9 @@ class _Evaluation:
             slack = _plus(slack, _times(abs(y.top), x.slack))
         return Enclosed(_times(x.top, y.top), _times(x.bottom, y.bottom), slack)
 
-    def _quotient(self, x: Enclosed, y: Enclosed) -> Enclosed:
+    @rule("div")
+    def _quotient(self, term: Term) -> Enclosed:
+        x, y = _alike(*map(self, term.args))
         size = abs(y.top)
         is_small = size <= _times(y.slack, 2)
         self.is_doubtful |= is_small
@@ -177,7 +179,12 @@ class _Evaluation:
         bound = _plus(_widened(abs(top)) // _widened(size), 1)
         return Enclosed(top, size, _times(_plus(x.slack, _times(bound, y.slack)), 2))
 
-    def _root(self, x: Enclosed) -> Enclosed:
+    @rule("pow")
+    def _square_or_root(self, term: Term) -> Enclosed:
+        base, exponent = term.args
+        if exponent == _TWO:
+            return self(Term("mul", base, base))
+        x = self(base)
         self.is_doubtful |= x.top <= x.slack
         root = np.frompyfunc(isqrt, 1, 1)
         middle = root(_times(_times(abs(x.top), x.bottom), _UNIT**2))
@@ -192,16 +199,11 @@ def _chosen(is_first: Any, x: Enclosed, y: Enclosed) -> Enclosed:
     return Enclosed(top, x.bottom, _plus(x.slack, y.slack))
 
 
-def _only_exits(tree: Term) -> bool:
-    return all(map(_only_exits, tree.args[1:])) if tree.op == "if" else tree.op == "exit"
-
-
-def _is_understood(node: Term) -> bool:
-    if node.op in ("pairs", "entropy"):
-        return node.args[0] in _TERMS
-    if node.op == "pow":
-        return node.args[1] in (_TWO, _HALF)
-    return node.op in {*_OPERATIONS, *_TRUTHS, *_CONDITIONS}
+def _is_understood(term: Term) -> bool:
+    """Known beforehand, since a row that is asked for later may take another branch."""
+    if term.op == "pow":
+        return term.args[1] in (_TWO, _HALF)
+    return term in (*_TERMS, TRUE, FALSE) or term.op in _Enclosures.rules
 
 
 class Batch:
@@ -229,7 +231,7 @@ class Batch:
             return None
         settings = {name: value for name, value in options.items() if name != "undefined"}
         tree = read(measure, [AnyTable(ROWS, COLUMNS)], settings, conventions=False)
-        if not isinstance(tree, Term) or _only_exits(tree):
+        if not isinstance(tree, Term) or tree.sort == "any":
             return None
         if not is_short and any(node.op == "entropy" for node in walk(tree)):
             return None
@@ -246,9 +248,10 @@ class Batch:
             i, j = rows[start : start + _PAIRS_AT_ONCE], columns[start : start + _PAIRS_AT_ONCE]
             value, is_doubtful = self._evaluated(i, j)
             # Division of whole numbers is correctly rounded, Python's and a double's alike.
-            ends = [value.top] if _is_exact(value) else _ends(value)
-            low, *high = (np.asarray(_divided(end, value.bottom), float) for end in ends)
-            square[i, j] = np.where(is_doubtful | (low != (high or [low])[0]), np.nan, low)
+            low = high = _divided(_plus(value.top, -value.slack), value.bottom)
+            if not _is_exact(value):
+                high = _divided(_plus(value.top, value.slack), value.bottom)
+            square[i, j] = np.where(is_doubtful | (low != high), np.nan, low)
             if is_symmetric:
                 square[j, i] = square[i, j]
             doubtful += zip(i[is_doubtful].tolist(), j[is_doubtful].tolist(), strict=True)
@@ -274,8 +277,8 @@ class Batch:
             high, low = (limb[places].astype(object) for limb in self._entropy_limbs)
             return Enclosed((high << _LIMB) + low, self._n * _UNIT, 2 * self._n)
 
-        evaluation = _Evaluation(leaf, len(i))
-        return evaluation[self._tree], evaluation.is_doubtful
+        enclosures = _Enclosures(leaf, len(i))
+        return enclosures(self._tree), enclosures.is_doubtful
 
     @cached_property
     def _twice_the_pairs(self) -> NDArray[Any]:
@@ -358,12 +361,8 @@ class Batch:
                 tables[keys] = 0
 
 
-def _ends(value: Enclosed) -> list[Any]:
-    return [_plus(value.top, -value.slack), _plus(value.top, value.slack)]
-
-
-def _divided(top: Any, bottom: Any) -> Any:
+def _divided(top: Any, bottom: Any) -> NDArray[np.float64]:
     is_narrow = not (_is_wide(top) or _is_wide(bottom))
     if is_narrow and max(_largest(top), _largest(bottom)) <= _EXACT_IN_A_DOUBLE:
-        return top / bottom
-    return _widened(top) / _widened(bottom)
+        return np.asarray(top / bottom, float)
+    return np.asarray(_widened(top) / _widened(bottom), float)

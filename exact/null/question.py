@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from operator import ge, le
 from typing import Any, TypeAlias
 
 from exact.expression import Opaque
+from exact.expression.linear import Linear
 from exact.measures.registry import MEASURES, Measure
 from exact.names import look_up
 from exact.null.distributions.outcomes import Outcomes, outcomes, typed_like
-from exact.null.formulas.linear_form import Form, linear_form
+from exact.null.formulas.linear_form import linear_form
 from exact.null.formulas.measure_terms import expression_of
 from exact.null.formulas.monotone import Ordering, ordering_of
 from exact.null.limits import MAX_FINISHING_STEPS, table_budget
@@ -65,10 +66,10 @@ class Question:
         """The expression of the measure."""
         return expression_of(self.measure, self.a, self.b, self.options)
 
-    def linear_form(self) -> Form | None:
+    def linear_form(self) -> Linear | None:
         """The measure as a linear function of pair counts and entropies, if it is one."""
         form = linear_form(self.tree, self.a, self.b) if isinstance(self.tree, Term) else None
-        return form and {part: typed_like(self.observed, slope) for part, slope in form.items()}
+        return form and form.mapped(partial(typed_like, self.observed))
 
     def ordering(self) -> Ordering | None:
         """A score that orders the tables as the measure does, if the margins are fixed."""

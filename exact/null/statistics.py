@@ -14,7 +14,7 @@ from flint import fmpq
 
 from exact.errors import UndefinedError
 from exact.names import look_up
-from exact.null.formulas.linear_form import ENTROPIES, PAIR_COUNTS
+from exact.null.formulas.detail import ENTROPIES, PAIR_COUNTS
 from exact.null.limits import MAX_FINISHING_STEPS, steps_to_reduce, table_budget
 from exact.null.models import FixedSizes
 from exact.null.moments.mean_entropy import mean_entropy
@@ -25,7 +25,7 @@ from exact.null.tails.chance import tail_chance
 from exact.numbers import Exact, Real, as_exact
 from exact.numbers.fraction import Ratio, as_result, from_flint
 from exact.table.counts import balanced_sum
-from exact.terms import ONE, Term
+from exact.terms import Term
 
 
 def null_mean(
@@ -65,7 +65,7 @@ def _mean(question: Question) -> Exact:
             return mean_entropy(*entropies[variable])
         return pair_means(a, b)[PAIR_COUNTS.index(variable)]
 
-    mean: Exact = form.pop(ONE) + sum(slope * mean_of(part) for part, slope in form.items())
+    mean: Exact = form.constant + sum(slope * mean_of(x) for x, slope in form.slopes.items())
     return as_result(mean)
 
 
@@ -94,9 +94,8 @@ def null_variance(
     Fraction(8, 9)
     """
     question = Question.of(measure, a, b, model, one_sided, **options)
-    if (slopes := question.linear_form()) is not None:
-        del slopes[ONE]
-        laws = question.a, question.b
+    if (form := question.linear_form()) is not None:
+        slopes, laws = form.slopes, (question.a, question.b)
         if slopes.keys() <= set(PAIR_COUNTS):
             return as_result(pair_variance(*laws, *(slopes.get(name, 0) for name in PAIR_COUNTS)))
         if slopes.keys() == {ENTROPIES[2]} and all(isinstance(x, FixedSizes) for x in laws):

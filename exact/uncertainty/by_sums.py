@@ -5,33 +5,31 @@ unit's terms. So the measure's expression is evaluated once, on arrays with an e
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from math import hypot, sqrt
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from exact.expression import read
-from exact.expression.nodes import COLUMNS, ROWS, meet
-from exact.expression.standins import AnyTable
-from exact.measures.information import mutual_information, normaliser
+from exact.expression.nodes import COLUMNS, ROWS
 from exact.measures.registry import Measure
 from exact.null.adjusted_measures import adjusted_mutual_information
+from exact.null.formulas.detail import CELLS, ENTROPIES, PAIR_COUNTS, Moment
+from exact.null.formulas.measure_terms import on_any_table
+from exact.null.moments.expected_mi import expected_mi
 from exact.null.moments.pair_moments import permutation_pair_variance
 from exact.table.contingency import Table
 from exact.table.histogram import Histogram
-from exact.terms import N, Term, walk
+from exact.terms import Fold, N, Term, rule, walk
 from exact.uncertainty.chance_without_block import expected_mi_without_each_row
 from exact.uncertainty.sample import Floats, Integers, Replicates, Sample, contrast
 
 Leaves: TypeAlias = dict[Term, Any]
 
-_TERMS = ROWS, COLUMNS, meet(ROWS, COLUMNS)
-_PAIRS, _ENTROPIES = (tuple(Term(op, term) for term in _TERMS) for op in ("pairs", "entropy"))
-_CHANCE = Term("count", "expected MI")
+_CHANCE = Term("call", Moment(expected_mi), ROWS, COLUMNS)
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    "add": np.add,
+    "add": lambda first, *others: sum(others, first),
     "mul": np.multiply,
     "div": np.divide,
     "pow": np.power,
@@ -47,19 +45,23 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "true": lambda: True,
     "false": lambda: False,
 }
+_OF_ROWS, _OF_COLUMNS, _OF_CELLS = range(3)
+"""The order of `PAIR_COUNTS` and `ENTROPIES`."""
 _ROUNDING = 2e-15
 # Where no pair is shared, a 95% interval should still allow for three.
 _LEAST_PAIR_VARIANCE = 2.5
 
 
-def _information_and_bound(table: Table, norm: str, part: int) -> Any:
-    return normaliser(table, norm) if part else mutual_information.formula(table)
+class _Doubles(Fold[Any]):
+    """An expression in doubles, with NaN where it has no value."""
 
+    @rule(*_OPERATIONS)
+    def _operation(self, term: Term) -> Any:
+        return _OPERATIONS[term.op](*map(self, term.args))
 
-def _adjusted_information(norm: str) -> Term:
-    less = Term("mul", Term("const", -1), _CHANCE)
-    trees = (read(_information_and_bound, [AnyTable(ROWS, COLUMNS), norm, k], {}) for k in (0, 1))
-    return Term("div", *(Term("add", tree, less) for tree in trees))
+    @rule("const", "exit")
+    def _end(self, term: Term) -> float:
+        return float(term.args[0]) if term.op == "const" else np.nan
 
 
 def formula_in_sums(measure: Measure[Any], options: Mapping[str, Any]) -> Term | None:
@@ -69,56 +71,35 @@ def formula_in_sums(measure: Measure[Any], options: Mapping[str, Any]) -> Term |
     >>> formula_in_sums(rand, {}) is None, formula_in_sums(purity, {}) is None
     (False, True)
     """
-    is_fixed = measure.is_built_in and all(isinstance(x, Hashable) for x in options.values())
-    return (_remembered if is_fixed else _read)(measure, tuple(options.items()))
-
-
-def _read(measure: Measure[Any], settings: tuple[tuple[str, Any], ...]) -> Term | None:
-    options = dict(settings)
-    if measure is adjusted_mutual_information:
-        return _adjusted_information((measure.options | options)["norm"])
-    tree = read(measure, [AnyTable(ROWS, COLUMNS)], options, conventions=False)
-    known = {N, *_TERMS, *_PAIRS, *_ENTROPIES}
+    tree = on_any_table(measure, options, conventions=False)
     if not isinstance(tree, Term):
         return None
-    is_known = (node in known or node.op in (*_OPERATIONS, "const", "exit") for node in walk(tree))
-    return tree if all(is_known) else None
-
-
-_remembered = lru_cache(maxsize=256)(_read)
+    known = {N, ROWS, COLUMNS, CELLS, *PAIR_COUNTS, *ENTROPIES}
+    if measure is adjusted_mutual_information:
+        known.add(_CHANCE)
+    return tree if all(part.op in _Doubles.rules for part in _parts(tree) - known) else None
 
 
 @lru_cache(maxsize=256)
-def _nodes(tree: Term) -> frozenset[Term]:
+def _parts(tree: Term) -> frozenset[Term]:
     return frozenset(walk(tree))
 
 
 def reads_entropies(tree: Term) -> bool:
     """Whether an expression has an entropy in it."""
-    return not _nodes(tree).isdisjoint(_ENTROPIES)
+    return not _parts(tree).isdisjoint(ENTROPIES)
 
 
 def _evaluated(tree: Term, leaves: Leaves) -> Any:
-    """The expression in doubles, with NaN where it has no value."""
-    known = dict(leaves)
-
-    def value(node: Term) -> Any:
-        if node not in known:
-            if node.op in _OPERATIONS:
-                known[node] = _OPERATIONS[node.op](*map(value, node.args))
-            else:
-                known[node] = float(node.args[0]) if node.op == "const" else np.nan
-        return known[node]
-
     with np.errstate(all="ignore"):
-        return value(tree)
+        return _Doubles(leaves)(tree)
 
 
-def _pairs(sizes: Any) -> Any:
+def _pairs(sizes: Floats) -> Floats:
     return sizes * (sizes - 1) / 2
 
 
-def _k_log_k(sizes: Any) -> Any:
+def _k_log_k(sizes: Floats) -> Floats:
     return sizes * np.log(np.maximum(sizes, 1))
 
 
@@ -129,12 +110,12 @@ class _Run:
         self.tree, self.table, self._of_blocks = tree, table, of_blocks
         self._rows, self._columns, counts = table.arrays
         self._sizes = [np.asarray(each, float) for each in (*table.sparse[3:], counts)]
-        n, lost = float(table.n), self._sizes[0] if of_blocks else 1.0
+        n, lost = float(table.n), self._sizes[_OF_ROWS] if of_blocks else 1.0
         self.whole: Leaves = {N: n, _CHANCE: 0.0}
         # In a population there is no chance term, so there AMI is NMI.
         without: Leaves = {N: n - lost, _CHANCE: 0.0}
-        used = _nodes(tree)
-        for side, (pairs, entropy) in enumerate(zip(_PAIRS, _ENTROPIES, strict=True)):
+        used = _parts(tree)
+        for side, (pairs, entropy) in enumerate(zip(PAIR_COUNTS, ENTROPIES, strict=True)):
             if pairs in used:
                 self.whole[pairs], without[pairs] = self._sums(_pairs, side)
             if entropy in used:
@@ -145,29 +126,29 @@ class _Run:
         if of_blocks and _CHANCE in used:
             without[_CHANCE] = expected_mi_without_each_row(table)
         self.value = float(_evaluated(tree, self.whole))
-        values = np.broadcast_to(_evaluated(tree, without), len(self._sizes[0 if of_blocks else 2]))
+        units = self._sizes[_OF_ROWS if of_blocks else _OF_CELLS]
+        values = np.broadcast_to(_evaluated(tree, without), len(units))
         if of_blocks:
-            values = values[self._sizes[0] > 0]
+            values = values[units > 0]
         elif len(sample.runs) > 1:
             # The sample's cells are finer than this table's, whose blocks are in the same order.
-            width = len(self._sizes[1])
+            width = len(self._sizes[_OF_COLUMNS])
             keys = sample.reference * width + np.unique(run, return_inverse=True)[1]
             values = values[np.searchsorted(self._rows * width + self._columns, keys)]
         self.values: Floats = values
 
-    def _sums(self, term: Callable[[Any], Any], side: int) -> tuple[float, Floats]:
+    def _sums(self, term: Callable[[Floats], Floats], side: int) -> tuple[float, Floats]:
         """Σ term(size) over the rows, the columns or the cells: in full, and without each unit."""
-        sizes, counts = self._sizes[side], self._sizes[2]
+        sizes, counts = self._sizes[side], self._sizes[_OF_CELLS]
         terms = term(sizes)
         lines = (self._rows, self._columns, slice(None))[side]
         if not self._of_blocks:
             lost = (terms - term(sizes - 1))[lines]
-        elif side == 0:
+        elif side == _OF_ROWS:
             lost = terms
         else:
-            lost = np.bincount(
-                self._rows, terms[lines] - term(sizes[lines] - counts), len(self._sizes[0])
-            )
+            by_cell = terms[lines] - term(sizes[lines] - counts)
+            lost = np.bincount(self._rows, by_cell, len(self._sizes[_OF_ROWS]))
         return terms.sum(), terms.sum() - lost
 
     def effect(self, leaf: Term, change: float) -> float:
@@ -187,12 +168,18 @@ class _Run:
         singletons, means = np.array([_singletons_and_their_mean(side) for side in sides]).T
         # Under a power law the mean has a gamma law, over which `_unseen` averages to about this.
         long_tailed = 1 / (means * (1 + means))
-        if singletons[2]:
+        if singletons[_OF_CELLS]:
             # Doubles on the diagonal can hide stray items that might have been in any empty cell.
-            room = table.rows.blocks * table.columns.blocks - table.cells.blocks + singletons[2]
-            long_tailed[2] = max(long_tailed[2], _unseen(singletons[2] / room))
+            room = (
+                table.rows.blocks * table.columns.blocks
+                - table.cells.blocks
+                + singletons[_OF_CELLS]
+            )
+            long_tailed[_OF_CELLS] = max(
+                long_tailed[_OF_CELLS], _unseen(singletons[_OF_CELLS] / room)
+            )
         even, long = (
-            [self.effect(*each) for each in zip(_ENTROPIES, singletons * x / table.n, strict=True)]
+            [self.effect(*each) for each in zip(ENTROPIES, singletons * x / table.n, strict=True)]
             for x in (_unseen(means), long_tailed)
         )
         return np.array(even), sum(long)
@@ -200,11 +187,13 @@ class _Run:
     def error_under_independence(self) -> float:
         """Near independence a score is quadratic, and its slope says nothing of its error."""
         table, pairs = self.table, 0.0
-        if _PAIRS[2] in self.whole:
+        if PAIR_COUNTS[_OF_CELLS] in self.whole:
             variance = permutation_pair_variance(table.rows, table.columns)
-            pairs = self.effect(_PAIRS[2], -sqrt(float(variance) + _LEAST_PAIR_VARIANCE))
+            pairs = self.effect(
+                PAIR_COUNTS[_OF_CELLS], -sqrt(float(variance) + _LEAST_PAIR_VARIANCE)
+            )
         freedom = min((table.rows.blocks - 1) * (table.columns.blocks - 1), table.cells.blocks)
-        return hypot(pairs, self.effect(_ENTROPIES[2], sqrt(freedom / 2) / table.n))
+        return hypot(pairs, self.effect(ENTROPIES[_OF_CELLS], sqrt(freedom / 2) / table.n))
 
 
 def _singletons_and_their_mean(sizes: Histogram) -> tuple[int, float]:
@@ -254,7 +243,7 @@ def _variance_from_single_pairs(runs: list[_Run], sample: Sample) -> float:
     """
     slopes: defaultdict[frozenset[int], float] = defaultdict(float)
     for number, (run, sign) in enumerate(zip(runs, (1, -1), strict=False), 1):
-        for leaf, sides in zip(_PAIRS, ({0}, {number}, {0, number}), strict=True):
+        for leaf, sides in zip(PAIR_COUNTS, ({0}, {number}, {0, number}), strict=True):
             step = -1e-6 * (run.whole.get(leaf, 0) or -1)
             slopes[frozenset(sides)] += sign * run.effect(leaf, step) / step
 

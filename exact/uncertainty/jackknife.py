@@ -95,8 +95,8 @@ def confidence_interval(
     >>> print(confidence_interval("ari", Table([[80, 20], [15, 85]])))
     0.420, 95% interval 0.26... to 0.54... (jackknife estimate over items)
     """
-    question = Question.of(measure, level, leave_out, options)
-    return question.of_table(table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight))
+    jackknife = Jackknife.of(measure, level, leave_out, options)
+    return jackknife.of_table(table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight))
 
 
 def difference_interval(
@@ -131,12 +131,12 @@ def difference_interval(
     >>> difference_interval("ari", truth, a, b).low > 0
     True
     """
-    question = Question.of(measure, level, leave_out, options)
-    return question.of_two_runs(Sample.of_two_runs(reference, a, b, noise, ignore))
+    jackknife = Jackknife.of(measure, level, leave_out, options)
+    return jackknife.of_two_runs(Sample.of_two_runs(reference, a, b, noise, ignore))
 
 
 @dataclass(frozen=True)
-class Question:
+class Jackknife:
     """A measure with its options, and the kind of interval that is wanted."""
 
     measure: Measure[Any]
@@ -145,8 +145,8 @@ class Question:
     options: Mapping[str, Any]
 
     @staticmethod
-    def of(measure: Any, level: float, leave_out: str, options: Mapping[str, Any]) -> "Question":
-        """The question, once its parts have been checked."""
+    def of(measure: Any, level: float, leave_out: str, options: Mapping[str, Any]) -> "Jackknife":
+        """The jackknife, once its settings have been checked."""
         if isinstance(measure, str):
             measure = look_up("measure", measure, MEASURES)
         if not isinstance(measure, Measure):
@@ -156,7 +156,7 @@ class Question:
         if "undefined" in options:
             raise TypeError("an interval takes no undefined=; catch UndefinedError instead")
         look_up("leave_out", leave_out, POPULATIONS)
-        return Question(measure, float(level), leave_out, options)
+        return Jackknife(measure, float(level), leave_out, options)
 
     def of_table(self, table: Table) -> Interval:
         """The interval for the score on this table."""

@@ -9,7 +9,7 @@ from exact.measures.all_pairs import lined_up, named_clusterings
 from exact.measures.registry import Measure
 from exact.numbers import Exact
 from exact.table.contingency import Table
-from exact.uncertainty.jackknife import Interval, Question
+from exact.uncertainty.jackknife import Interval, Jackknife
 from exact.uncertainty.sample import Sample
 
 __all__ = ["RankedRun", "rank_runs"]
@@ -77,9 +77,9 @@ def rank_runs(
     >>> [(run.name, run.may_be_best) for run in rank_runs("ari", truth, runs)]
     [(10, True), (12, True), (60, False)]
     """
-    question = Question.of(measure, level, leave_out, options)
-    if question.measure.kind == "statistic":
-        raise ValueError(f"{question.measure.name} is no similarity or distance, so ranks nothing")
+    jackknife = Jackknife.of(measure, level, leave_out, options)
+    if jackknife.measure.kind == "statistic":
+        raise ValueError(f"{jackknife.measure.name} is no similarity or distance, so ranks nothing")
     if not (named := named_clusterings(runs)):
         raise ValueError("there are no runs to rank")
     # This names the run that does not fit, if one does not.
@@ -88,14 +88,14 @@ def rank_runs(
     for name, run in named:
         table = Table.from_labels(reference, run, noise=noise, ignore=ignore)
         try:
-            value = question.measure(table, **options)
+            value = jackknife.measure(table, **options)
         except UndefinedError as error:
             unscored.append(RankedRun(name, refusals=(str(error),)))
             continue
-        row = _with(RankedRun(name, value=value), "interval", question.of_table, table)
+        row = _with(RankedRun(name, value=value), "interval", jackknife.of_table, table)
         scored.append((value, row, run))
-    scored.sort(key=lambda each: each[0], reverse=question.measure.kind == "similarity")
-    shared = replace(question, level=1 - (1 - question.level) / max(len(scored) - 1, 1))
+    scored.sort(key=lambda each: each[0], reverse=jackknife.measure.kind == "similarity")
+    shared = replace(jackknife, level=1 - (1 - jackknife.level) / max(len(scored) - 1, 1))
     ranked: list[RankedRun] = []
     for place, (value, row, run) in enumerate(scored, 1):
         if ranked:
@@ -112,6 +112,6 @@ def _with(row: RankedRun, field: str, find: Callable[[Any], Interval], data: Any
     except UndefinedError as error:
         if str(error) in row.refusals:
             return row
-        prefix = "against the best, " * (field == "difference")
+        prefix = "against the best, " if field == "difference" else ""
         found = {"refusals": (*row.refusals, f"{prefix}{error}")}
     return replace(row, **found)

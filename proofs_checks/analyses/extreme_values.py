@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial, wraps
+from functools import partial, reduce, wraps
 from itertools import islice
 from operator import gt, index, lt
 from typing import Any
@@ -15,6 +15,7 @@ from exact.expression import Opaque
 from exact.expression.reading import as_number
 from exact.names import look_up
 from exact.numbers import Exact, as_exact
+from exact.terms import Unsupported
 from exact.watching.watch import Stop
 from proofs_checks.claims.domains import Case, Domain, Task
 from proofs_checks.claims.evidence import Skipped
@@ -73,7 +74,7 @@ class ExtremesBySize(dict[int, Extremes]):
 class _Record:
     """The best value so far, and where it was seen."""
 
-    def __init__(self, is_better: Callable[[Any, Any], bool]) -> None:
+    def __init__(self, is_better: Callable[[Exact, Exact], bool]) -> None:
         self._is_better = is_better
         self.value: Exact = 0
         self.places: list[Case] = []
@@ -88,15 +89,11 @@ class _Record:
         self.places += islice(cases, MAX_PLACES - len(self.places))
 
     def choose(self, found: Candidates) -> None:
-        best: list[int] = []
-        for number, value in enumerate(found.values):
-            if value is not None and (not best or self._is_better(value, found.values[best[0]])):
-                best = [number]
-            elif best and value == found.values[best[0]]:
-                best.append(number)
-        if best and (value := found.values[best[0]]) is not None:
-            places = found.places[np.isin(found.which, best)]
-            self.offer(value, (found.case(int(place)) for place in places), len(places))
+        if values := [value for value in found.values if value is not None]:
+            best = reduce(lambda old, new: new if self._is_better(new, old) else old, values)
+            is_best = np.array([value == best for value in found.values])
+            places = found.places[is_best[found.which]].tolist()
+            self.offer(best, map(found.case, places), len(places))
 
 
 def extremes(
@@ -205,7 +202,7 @@ def _at_once(subject: Claim, n: int, task: Task) -> tuple[_Record, _Record] | No
         for found in candidates(subject, n, task, partial(_value, subject)):
             for record in records:
                 record.choose(found)
-    except (NotImplementedError, UndecidedError):
+    except (NotImplementedError, Unsupported, UndecidedError):
         return None
     for record in records:
         if record.count:

@@ -8,6 +8,7 @@ from typing import Any
 from exact import Measure, Partition, Table, TooLargeError, UndefinedError, null_mean
 from exact.expression import Opaque, Values, read
 from exact.expression.forks import decide, enter, reaches, refuse
+from exact.expression.linear import Linear, LinearForms, total
 from exact.expression.nodes import (
     COLUMNS,
     FAIL,
@@ -15,20 +16,20 @@ from exact.expression.nodes import (
     UNDEFINED,
     Algorithm,
     map_ends,
-    meet,
     substitute,
 )
 from exact.expression.quantities import ANY_TYPE, Number
 from exact.expression.sandbox import admit, original, reads
 from exact.expression.standins import ITEMS, AnyShape, AnyTable, binomial
+from exact.null.formulas.detail import PAIR_COUNTS, Detail, Details
 from exact.numbers import Exact
 from exact.table.enumeration import Shape, shapes
 from exact.table.histogram import Histogram
-from exact.terms import TOP, ZERO, Term, walk
+from exact.terms import TOP, ZERO, Term, Unsupported, rule, walk
 from proofs_checks.claims.domains import Partitions
 
 MAX_ENUMERATED_N = 9
-_SHARED_PAIRS = Term("pairs", meet(ROWS, COLUMNS))
+_SHARED_PAIRS = PAIR_COUNTS[2]
 
 
 class Levels:
@@ -110,12 +111,12 @@ def _read_baseline(levels: Any, a: AnyShape, b: AnyShape) -> Number | None:
     bare = _tree(measure.formula, conventions=False)
     if isinstance(bare, Opaque):
         refuse(f"it takes the mean of {measure.name}, which is opaque")
-    if _degree(bare) > 1 or bare != _tree(measure.formula, conventions=True):
+    if not _is_linear(bare) or bare != _tree(measure.formula, conventions=True):
         refuse(f"it takes the mean of {measure.name}, which is not linear in the shared pairs")
-    total = binomial(ITEMS, 2).node
-    chance = Term("div", Term("mul", Term("pairs", a.node), Term("pairs", b.node)), total)
+    pairs = binomial(ITEMS, 2).node
+    chance = Term("div", Term("mul", Term("pairs", a.node), Term("pairs", b.node)), pairs)
     ends = map_ends(bare, lambda end: UNDEFINED if end.op == "exit" and end != FAIL else end)
-    shared = ZERO if decide(Term("eq", total, ZERO)) else chance
+    shared = ZERO if decide(Term("eq", pairs, ZERO)) else chance
     mean = substitute(ends, {_SHARED_PAIRS: shared, ROWS: a.node, COLUMNS: b.node})
     return None if decide(reaches(mean, UNDEFINED)) else Number(enter(mean), ANY_TYPE)
 
@@ -124,19 +125,20 @@ def _tree(formula: Callable[..., Any], *, conventions: bool) -> Term | Opaque:
     return read(formula, [AnyTable(ROWS, COLUMNS)], conventions=conventions)
 
 
-def _degree(tree: Term) -> int:
-    """The degree in T if that is 0 or 1 and all else depends on the margins, or else 2 or more."""
-    degrees: dict[Term, int] = {}
-    for node in walk(tree):
-        parts = [degrees[part] for part in node.args if isinstance(part, Term)]
-        if node == _SHARED_PAIRS or node.op == "exit":
-            degrees[node] = int(node == _SHARED_PAIRS)
-        elif node.op == "mul":
-            degrees[node] = sum(parts)
-        elif node.op == "add" or (node.op, parts[:1]) == ("if", [0]):
-            degrees[node] = max(parts)
-        elif node.op == "div" and not parts[1]:
-            degrees[node] = parts[0]
-        else:
-            degrees[node] = 2 * (any(parts) or (ROWS in node.args and COLUMNS in node.args))
-    return degrees[tree]
+class _InSharedPairs(LinearForms):
+    """Forms for all margins at once. Whatever they fix counts as 1, so that nothing cancels."""
+
+    @rule("if")
+    def _either_branch(self, term: Term) -> Any:
+        return total(map(self, term.args))  # A condition that varies has no form.
+
+
+def _is_linear(tree: Term) -> bool:
+    """Whether an expression is linear in T, with coefficients that the margins fix."""
+    detail = Details()
+    fixed = {x: 1 for x in walk(tree) if x.op == "exit" or detail(x) == Detail.MARGINS}
+    try:
+        _InSharedPairs({**fixed, _SHARED_PAIRS: Linear.of(_SHARED_PAIRS)})(tree)
+    except Unsupported:
+        return False
+    return True

@@ -141,9 +141,8 @@ def measure_claims(measure: Measure[Any] | str, *, strict: bool = True) -> dict[
         "merge_monotone": Moves(splitting=False),
         "vertical_collinearity": comparable,
     }
-    source = (
-        f"proofs_checks.measure_claims({value_source(chosen)}{', strict=False' * (not strict)})"
-    )
+    arguments = value_source(chosen) + ("" if strict else ", strict=False")
+    source = f"proofs_checks.measure_claims({arguments})"
     claims = {
         name: claim(
             id=f"{chosen.name}.{name}",

@@ -14,7 +14,7 @@ from exact.null.distributions.arrangements import arrangements
 from exact.null.distributions.sealed import NeedsCells, SizesOnly
 from exact.null.distributions.tables import weighted_tables
 from exact.null.distributions.views import CellSizes, SharedPairs, View, WholeTable
-from exact.null.formulas.measure_terms import CELLS, Detail, SizeValues, detail_of
+from exact.null.formulas.detail import CELLS, Detail, Details, SizeValues
 from exact.null.limits import TOO_MANY_TABLES, table_budget
 from exact.null.models import FixedSizes, Law, Uniform
 from exact.numbers import Exact, Real
@@ -43,7 +43,7 @@ def outcomes(
     """(value, probability) for each class of tables. A value may recur."""
     rows = _shapes(a, 1)
     columns = _shapes(b, len(rows))
-    if isinstance(tree, Term) and (detail := detail_of(tree)) < Detail.WHOLE_TABLE:
+    if isinstance(tree, Term) and (detail := Details()(tree)) < Detail.WHOLE_TABLE:
         view = CellSizes() if detail == Detail.CELL_SIZES else SharedPairs()
         if found := _by_expression(measure, tree, _classes(rows, columns, view)):
             return found
@@ -75,11 +75,8 @@ def typed_like(observed: Exact, value: Exact) -> Exact:
 
 def _by_expression(measure: Measure[Any], tree: Term, classes: Classes) -> Outcomes | None:
     """None if the formula fails on some table, as only the plain call can say how."""
-    of_margins: dict[Term, None] = {}
-    for part in walk(tree):
-        inner = [argument for argument in part.args if isinstance(argument, Term)]
-        if not {ROWS, COLUMNS} <= {*inner} and all(x in of_margins for x in inner):
-            of_margins[part] = None
+    detail = Details()
+    of_margins = [part for part in walk(tree) if detail(part) == Detail.MARGINS]
     found = []
     for rows, columns, kept in classes:
         shared: dict[Term, Any] = {}
@@ -90,7 +87,7 @@ def _by_expression(measure: Measure[Any], tree: Term, classes: Classes) -> Outco
                     return None
                 cause = degeneracy(values.table(ROWS, COLUMNS))
                 raise _undefined(f"{measure.name} is undefined{cause}")
-            shared = shared or values.worked_out(list(of_margins))
+            shared = shared or {x: values.results[x] for x in of_margins if x in values.results}
             found.append((value, chance))
     return found
 

@@ -1,31 +1,30 @@
 """A sum over the cells, as a constant plus a multiple of a score, once the margins are fixed."""
 
-from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from math import lcm
 from typing import Any, TypeAlias
 
+from exact.expression.linear import Form, Linear, total
 from exact.expression.nodes import COLUMNS, ROWS, const
-from exact.null.formulas.measure_terms import SizeValues
+from exact.null.formulas.detail import SizeValues
+from exact.null.formulas.linear_form import GivenMargins
 from exact.null.limits import table_budget
 from exact.null.tails.scores import CountLogCount, Kind, PlainScore, Squares, Tabulated, kinds_of
 from exact.numbers import Exact, Real, log
 from exact.table.contingency import Table
 from exact.table.counts import ratio
 from exact.table.histogram import Histogram
-from exact.terms import COLUMN, ROW, SIZE, Term, walk
+from exact.terms import COLUMN, ROW, SIZE, Term, Unsupported, walk
 
-_Polynomial: TypeAlias = dict[tuple[int, int], Any]
-"""The coefficient of count^i·log(count)^j, under (i, j)."""
+_Polynomial: TypeAlias = dict[tuple[int, int], Exact]
+"""The coefficient of count^i·log(count)^j, under (i, j). None is 0."""
 
-_CONSTANT, _LINEAR, _SQUARE, _TIMES_LOG = (0, 0), (1, 0), (2, 0), (1, 1)
+_CONSTANT, _LINEAR, _SQUARE, _LOG, _TIMES_LOG = (0, 0), (1, 0), (2, 0), (0, 1), (1, 1)
 _MAX_POWER = 4
 _STEPS_PER_KIND = 300
-
-
-class _NoPolynomial(Exception):
-    pass
 
 
 @dataclass(frozen=True)
@@ -46,51 +45,37 @@ class CellTerm:
     def polynomial(self, row: int, column: int) -> _Polynomial:
         """The body as a polynomial in the count and its logarithm."""
         values = self._values({ROW: row, COLUMN: column})
-
-        def expanded(node: Term) -> _Polynomial:
-            if node == SIZE:
-                return {_LINEAR: 1}
-            if SIZE not in walk(node):
-                return {_CONSTANT: values[node]}
-            match node:
-                case Term("add", (x, y)):
-                    return _collected([*expanded(x).items(), *expanded(y).items()])
-                case Term("mul", (x, y)):
-                    return _product(expanded(x), expanded(y))
-                case Term("div", (x, y)):
-                    power, factor = _monomial(expanded(y))
-                    return _product(expanded(x), {(-power, 0): ratio(1, factor)})
-                case Term("pow", (x, Term("const", (int(power),)))) if 0 < power <= _MAX_POWER:
-                    result = base = expanded(x)
-                    for _ in range(power - 1):
-                        result = _product(result, base)
-                    return result
-                case Term("log", (x,)):
-                    power, factor = _monomial(expanded(x))
-                    return _collected([((0, 1), power), (_CONSTANT, log(factor))])
-            raise _NoPolynomial
-
-        return expanded(self.body)
+        return _coefficients(_Polynomials(values, {SIZE: Linear.of(_LINEAR)})(self.body))
 
 
-def _collected(terms: list[tuple[tuple[int, int], Any]]) -> _Polynomial:
-    total: _Polynomial = defaultdict(int)
-    for powers, coefficient in terms:
-        total[powers] += coefficient
-    return {powers: coefficient for powers, coefficient in total.items() if coefficient}
+class _Polynomials(GivenMargins):
+    """Linear forms whose leaves are the powers (i, j) of a `_Polynomial`."""
+
+    def bent(self, term: Term, parts: list[Form]) -> Any:
+        first, last = parts[0], parts[-1]
+        match term.op, list(_coefficients(last).items()):
+            case "mul", _:
+                return _product(first, last)
+            case "pow", [((0, 0), int(power))] if 0 < power <= _MAX_POWER:
+                return reduce(_product, [first] * power)
+            case "div", [((power, 0), factor)]:
+                return _product(first, Linear(0, {(-power, 0): ratio(1, factor)}))
+            case "log", [((power, 0), factor)]:
+                return Linear(log(factor), {_LOG: power})
+        return super().bent(term, parts)
 
 
-def _product(left: _Polynomial, right: _Polynomial) -> _Polynomial:
-    return _collected(
-        [((i + k, j + m), x * y) for (i, j), x in left.items() for (k, m), y in right.items()]
+def _coefficients(form: Form) -> _Polynomial:
+    constant, slopes = form if isinstance(form, Linear) else (form, {})
+    return {_CONSTANT: constant, **slopes} if constant else slopes
+
+
+def _product(left: Form, right: Form) -> Form:
+    return total(
+        x * y if (i + k, j + m) == _CONSTANT else Linear(0, {(i + k, j + m): x * y})
+        for (i, j), x in _coefficients(left).items()
+        for (k, m), y in _coefficients(right).items()
     )
-
-
-def _monomial(polynomial: _Polynomial) -> tuple[int, Any]:
-    match list(polynomial.items()):
-        case [((power, 0), factor)]:
-            return power, factor
-    raise _NoPolynomial
 
 
 def as_score(body: Term, table: Table) -> tuple[Exact, Exact, PlainScore]:
@@ -102,41 +87,40 @@ def as_score(body: Term, table: Table) -> tuple[Exact, Exact, PlainScore]:
     by_margins = not {ROW, COLUMN}.isdisjoint(walk(body))
     kinds = [kind for kind, _ in kinds_of(table.rows, table.columns)]
     table_budget().spend(len(kinds) * _STEPS_PER_KIND)
-    try:
+    with suppress(Unsupported):
         first = term.polynomial(*kinds[0])
         forms = {kind: term.polynomial(*kind) if by_margins else first for kind in kinds}
-        slope, score = _leading_part(forms)
-        return _linear_part(forms, table), slope, score
-    except _NoPolynomial:
-        return 0, 1, Tabulated(body.digest, term, by_margins)
+        leading = _leading_part(forms)
+        if leading and (constant := _linear_part(forms, table)) is not None:
+            return constant, *leading
+    return 0, 1, Tabulated(body.digest, term, by_margins)
 
 
-def _leading_part(forms: dict[Kind, _Polynomial]) -> tuple[Exact, PlainScore]:
+def _leading_part(forms: dict[Kind, _Polynomial]) -> tuple[Exact, PlainScore] | None:
     powers = {power for form in forms.values() for power in form} - {_LINEAR}
     if not powers:
         return 0, Squares()
     if powers not in ({_SQUARE}, {_TIMES_LOG}):
-        raise _NoPolynomial
+        return None
     (power,) = powers
     coefficients = [form.get(power, 0) for form in forms.values()]
     if all(each == coefficients[0] for each in coefficients):
         return coefficients[0], Squares() if power == _SQUARE else CountLogCount()
     if power != _SQUARE or not all(coefficients):
-        raise _NoPolynomial
+        return None
     shares = [const(ratio(each, coefficients[0])).args[0] for each in coefficients]
     if any(isinstance(share, Real) or share < 0 for share in shares):
-        raise _NoPolynomial
+        return None
     scale = lcm(*(share.denominator for share in shares))
     weights = tuple(zip(forms, (int(share * scale) for share in shares), strict=True))
     return coefficients[0] * Fraction(1, scale), Squares(weights)
 
 
-def _linear_part(forms: dict[Kind, _Polynomial], table: Table) -> Exact:
+def _linear_part(forms: dict[Kind, _Polynomial], table: Table) -> Exact | None:
     """Σ slope·count, which the margins fix if each slope is a row's part plus a column's."""
     slopes = {kind: form.get(_LINEAR, 0) for kind, form in forms.items()}
     a, b = next(iter(slopes))
     if any(x + slopes[a, b] != slopes[r, b] + slopes[a, c] for (r, c), x in slopes.items()):
-        raise _NoPolynomial
+        return None
     kinds = table.cell_kinds.items()
-    total: Exact = sum(copies * count * slopes[r, c] for (count, r, c), copies in kinds)
-    return total
+    return sum(copies * count * slopes[r, c] for (count, r, c), copies in kinds)

@@ -1,23 +1,26 @@
 """Many cases of one size as arrays, and the values of leaves on them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from copy import copy
 from functools import lru_cache, reduce
 from math import prod
 from operator import and_, or_
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from exact import Measure, Partition
+from exact import Partition
 from exact.expression.nodes import meet
+from exact.null.formulas.detail import Detail, detail_across
 from exact.table.enumeration import Shape, shapes
-from exact.terms import BOTTOM, TOP, Term, walk
+from exact.terms import BOTTOM, TOP, Term, Unsupported, walk
 from lattice.orbits.columns import Integers
 from lattice.orbits.numbered import NumberedLattice
-from proofs_checks.engine.arrays.formula import Leaf, Part, is_by_margins, slot, terms_in
+from proofs_checks.engine.arrays.formula import OF_SHAPES, Leaf, slot
 from proofs_checks.engine.arrays.keys import Where, distinct, entries
 from proofs_checks.engine.arrays.leaves import Column
+
+_OF_TABLES = ("call", "over_cells", "over_empty", "refines", "same", "same_shape")
 
 
 class Batch:
@@ -29,7 +32,7 @@ class Batch:
         self.arity = len(arrays)
         self._numbers = {slot(place): array for place, array in enumerate(arrays)}
         self._shapes: dict[Term, Integers] = {}
-        self._columns: dict[Hashable, Column] = {}
+        self._columns: dict[Term, Column] = {}
 
     @property
     def size(self) -> int:
@@ -43,8 +46,8 @@ class Batch:
         some._numbers = {term: entries(array, where) for term, array in self._numbers.items()}
         some._shapes = {term: entries(array, where) for term, array in self._shapes.items()}
         some._columns = {
-            part: Column(values, entries(ids, where))
-            for part, (values, ids) in self._columns.items()
+            call: Column(values, entries(ids, where))
+            for call, (values, ids) in self._columns.items()
         }
         return some
 
@@ -56,12 +59,12 @@ class Batch:
             self._shapes[term] = self._found_shapes(term)
         return self._shapes[term]
 
-    def column(self, part: Part) -> Column:
+    def column(self, call: Term) -> Column:
         """The values of a leaf."""
-        if part not in self._columns:
-            leaf, terms = part.data
-            self._columns[part] = (self._by_keys if terms[1:] else self._by_shape)(leaf, terms)
-        return self._columns[part]
+        if call not in self._columns:
+            find = self._by_shape if len(call.parts) == 1 else self._by_keys
+            self._columns[call] = find(call.args[0], call.parts)
+        return self._columns[call]
 
     def forget_leaves(self) -> None:
         """Keep only what other claims can use."""
@@ -89,9 +92,10 @@ class Batch:
 
     def _by_shape(self, leaf: Leaf, terms: tuple[Term, ...]) -> Column:
         if leaf.by_shape is None:
-            every = shapes_of(self.n)
-            values: Any = (leaf.value([Partition.from_shape(shape)]) for shape in every)
-            values = range(len(every)) if leaf.node.op == "place" else values
+            values = (
+                place if leaf.node.op == "place" else leaf.value([Partition.from_shape(shape)])
+                for place, shape in enumerate(shapes_of(self.n))
+            )
             leaf.by_shape = np.array([leaf.values.add(value) for value in values])
         places = self.shapes(*terms)
         is_same = leaf.by_shape[-1] == len(leaf.by_shape) - 1  # Then no two shapes share an id.
@@ -99,18 +103,15 @@ class Batch:
 
     def _by_keys(self, leaf: Leaf, terms: tuple[Term, ...]) -> Column:
         """Work out the leaf on one case for each new key."""
-        actual = {slot(place): term for place, term in enumerate(terms)} | {
-            TOP: TOP,
-            BOTTOM: BOTTOM,
-        }
+        actual = {slot(place): term for place, term in enumerate(terms)}
         kinds, arrays = [], []
         for node, seen in _views(leaf.node):
-            s, t = actual[seen[0]], actual[seen[-1]]
-            if s == t or {s, t} & {TOP, BOTTOM} or node.op == "same_shape":
+            s, t = (actual.get(side, side) for side in (seen[0], seen[-1]))
+            if s == t or {s, t} & {TOP, BOTTOM}:
                 arrays += [self.shapes(s), self.shapes(t)]
-            elif is_by_margins(node):
+            elif detail_across(node) == Detail.MARGINS:
                 arrays += [end(self.shapes(s), self.shapes(t)) for end in (np.minimum, np.maximum)]
-            elif node.op in ("refines", "same") or _is_by_sizes(node):
+            elif detail_across(node) < Detail.WHOLE_TABLE:
                 arrays += [self.shapes(s), self.shapes(t), self.shapes(meet(s, t))]
             else:
                 kind, more = self._table_keys(node, s, t)
@@ -160,17 +161,10 @@ def shapes_of(n: int) -> list[Shape]:
     return list(shapes(n))
 
 
-def _views(leaf: Term) -> list[tuple[Term, list[Term]]]:
+def _views(leaf: Term) -> Iterator[tuple[Term, list[Term]]]:
     """Each part that looks at lattice terms, with those terms."""
-    terms = {*terms_in(leaf), TOP, BOTTOM}
-    found = [
-        (node, [x for x in node.args if isinstance(x, Term) and x in terms]) for node in walk(leaf)
-    ]
-    if any(seen[2:] for _, seen in found):
-        raise NotImplementedError("no key is known for three terms together")
-    return [(node, seen) for node, seen in found if seen]
-
-
-def _is_by_sizes(node: Term) -> bool:
-    function = getattr(node.args[0], "function", None)
-    return isinstance(function, Measure) and function.is_built_in and function.by_sizes
+    for part in walk(leaf):
+        if seen := [x for x in part.parts if x.sort == "partition"]:
+            if part.op not in (*OF_SHAPES, *_OF_TABLES) or len(seen) > 2:
+                raise Unsupported("Batch", part)
+            yield part, seen

@@ -13,9 +13,8 @@ from lattice.orbits.columns import Integers
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.arrays import tallying
-from proofs_checks.engine.arrays.formula import ASK, TRUE
-from proofs_checks.engine.arrays.layouts import Laid, lay_out
-from proofs_checks.engine.arrays.settling import Settling
+from proofs_checks.engine.arrays.layouts import Layout, lay_out
+from proofs_checks.engine.arrays.settling import ASK, TRUE, Settling
 
 
 class Candidates(NamedTuple):
@@ -48,7 +47,7 @@ def candidates(
 
 
 def _in_batch(
-    subject: Claim, trees: tuple[Term, Term], laid: Laid, call: Callable[[Case], Exact | None]
+    subject: Claim, trees: tuple[Term, Term], laid: Layout, call: Callable[[Case], Exact | None]
 ) -> Candidates:
     formula = tallying.formula_at(subject, trees, laid.batch.n)
     settling, (condition, number) = Settling(formula, laid.batch), formula.roots
@@ -56,7 +55,7 @@ def _in_batch(
     def flat(array: Any) -> Any:
         return np.broadcast_to(array, laid.batch.shape).ravel()
 
-    outcomes = flat(settling.outcomes(condition))
+    outcomes = flat(settling(condition))
     valued = np.flatnonzero(outcomes == TRUE)
     values: list[Any] = []
     which: Integers = np.zeros(0, dtype=np.intp)

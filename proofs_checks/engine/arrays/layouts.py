@@ -27,7 +27,7 @@ _ROWS = 4
 _SCRATCH_BYTES = 30 << 20
 
 
-class Laid(NamedTuple):
+class Layout(NamedTuple):
     """A batch, and the case at each place in it."""
 
     batch: Batch
@@ -38,8 +38,12 @@ def slots(domain: Domain, names: Sequence[str]) -> dict[Term, Term]:
     """For each partition and shape in the expression of a predicate, its place in a batch."""
     found: list[Term] = []
     for name, kind in zip(names, kinds_of(domain, len(names)), strict=True):
-        found += {"Partition": [var(name)], "Shape": [Term("shape", name)]}.get(kind, [])
-        found += [ROWS, COLUMNS] * (kind == "Table")
+        of_kind = {
+            "Partition": [var(name)],
+            "Shape": [Term("shape", name)],
+            "Table": [ROWS, COLUMNS],
+        }
+        found += of_kind.get(kind, [])
     return {term: slot(place) for place, term in enumerate(found)}
 
 
@@ -50,7 +54,7 @@ def is_of_pairs(domain: Domain) -> bool:
 
 def lay_out(
     domain: Domain, n: int, task: Task, most: int, *, in_order: bool = True
-) -> Iterator[Laid] | None:
+) -> Iterator[Layout] | None:
     """Batches of about `most` cases, or None if the cases have no form as arrays."""
     if task is None:
         return None
@@ -73,37 +77,37 @@ def lay_out(
     return None
 
 
-def _with_n(laid: Laid, kinds: Sequence[str], n: int) -> Laid:
+def _with_n(laid: Layout, kinds: Sequence[str], n: int) -> Layout:
     def case(place: int) -> Case:
         inner = iter(laid.case(place))
         return tuple(n if kind == "int" else next(inner) for kind in kinds)
 
-    return Laid(laid.batch, case)
+    return Layout(laid.batch, case)
 
 
-def _pairs(task: tuple[int, ...], most: int, as_tables: bool, in_order: bool) -> Iterator[Laid]:
+def _pairs(task: tuple[int, ...], most: int, as_tables: bool, in_order: bool) -> Iterator[Layout]:
     orbits, source = orbits_of(task), Partition.from_shape(task)
     order = orbits.by_labels if in_order else np.arange(len(orbits))
 
-    def laid(numbers: Integers) -> Laid:
+    def laid(numbers: Integers) -> Layout:
         def case(place: int) -> Case:
             (partner,) = orbits.partitions(numbers[place : place + 1])
             return (Table.from_labels(source, partner),) if as_tables else (source, partner)
 
-        return Laid(PairBatch(orbits, numbers), case)
+        return Layout(PairBatch(orbits, numbers), case)
 
     return (laid(order[start : start + most]) for start in range(0, len(order), most))
 
 
-def _shapes(n: int, task: tuple[int, ...], arity: int, most: int) -> Iterator[Laid]:
+def _shapes(n: int, task: tuple[int, ...], arity: int, most: int) -> Iterator[Layout]:
     every = shapes_of(n)
-    axes = [np.array([every.index(task)]), *[np.arange(len(every))] * (arity - 1)]
+    axes = [np.array([every.index(task)])] + [np.arange(len(every)) for _ in range(1, arity)]
     return _product(axes, most, lambda arrays: Batch(n, arrays), every.__getitem__)
 
 
 def _tuples(
     lattice: NumberedLattice, task: tuple[int, ...], domain: Partitions, most: int
-) -> Iterator[Laid]:
+) -> Iterator[Layout]:
     axes = [lattice.numbers(np.array([p.labels for p in domain.first_partitions(task)]).T)]
     if domain.symmetric:
         orbits = orbits_of(task)
@@ -117,12 +121,12 @@ def _product(
     most: int,
     batch_of: Callable[[list[Integers]], Batch],
     member: Callable[[int], Any],
-) -> Iterator[Laid]:
+) -> Iterator[Layout]:
     """The last axis runs along each row, so that what does not depend on it is found only once."""
     *leading, last = axes
     counts, step = [len(axis) for axis in leading] or [1], max(_ROWS, most // len(last))
 
-    def laid(rows: Integers) -> Laid:
+    def laid(rows: Integers) -> Layout:
         places = np.unravel_index(rows, counts)
         chosen = [
             axis[at if len(axis) > 1 else [0]] for axis, at in zip(leading, places, strict=False)
@@ -133,13 +137,13 @@ def _product(
             row, column = divmod(place, len(last))
             return tuple(member(int(a[row % len(a), column % a.shape[1]])) for a in arrays)
 
-        return Laid(batch_of(arrays), case)
+        return Layout(batch_of(arrays), case)
 
     total = prod(counts)
     return (laid(np.arange(start, min(start + step, total))) for start in range(0, total, step))
 
 
-def _listed(lattice: NumberedLattice, domain: Domain, task: Task) -> Iterator[Laid]:
+def _listed(lattice: NumberedLattice, domain: Domain, task: Task) -> Iterator[Layout]:
     for cases in chunked(domain.cases(lattice.n, task), _LISTED_AT_ONCE):
         arrays = []
         for members in zip(*cases, strict=True):
@@ -148,7 +152,7 @@ def _listed(lattice: NumberedLattice, domain: Domain, task: Task) -> Iterator[La
                 if len(labels) != lattice.n * len(cases):
                     raise NotImplementedError("the domain has cases of other sizes")
                 arrays.append(lattice.numbers(labels.reshape(len(cases), -1).T.copy()))
-        yield Laid(LatticeBatch(lattice, arrays), cases.__getitem__)
+        yield Layout(LatticeBatch(lattice, arrays), cases.__getitem__)
 
 
 def _partitions(members: Sequence[Any]) -> Sequence[Sequence[Partition]]:

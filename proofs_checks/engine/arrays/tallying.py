@@ -12,13 +12,13 @@ import numpy as np
 
 from exact import UndecidedError
 from exact.expression.nodes import substitute
-from exact.terms import Term, walk
+from exact.terms import Term, Unsupported, walk
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.signatures import required_parameters
 from proofs_checks.claims.statements import Claim
-from proofs_checks.engine.arrays.formula import ASK, FALSE, SKIP, TRUE, Formula
-from proofs_checks.engine.arrays.layouts import Laid, is_of_pairs, lay_out, slots
-from proofs_checks.engine.arrays.settling import Settling
+from proofs_checks.engine.arrays.formula import Formula
+from proofs_checks.engine.arrays.layouts import Layout, is_of_pairs, lay_out, slots
+from proofs_checks.engine.arrays.settling import ASK, FALSE, SKIP, TRUE, Settling
 from proofs_checks.engine.evaluation import WATCHED_CASES, Tally, arguments_of, run_one
 
 FEWEST_CASES = 32
@@ -85,24 +85,24 @@ def _tallies(claims: list[Claim], n: int, task: Task, in_order: bool = True) -> 
                     del tallies[claim]
             if all(tally.is_final for tally in tallies.values()):
                 break
-    except (NotImplementedError, UndecidedError):
+    except (NotImplementedError, Unsupported, UndecidedError):
         return {}
     return tallies
 
 
-def outcomes_in(claim: Claim, laid: Laid) -> Any:
+def outcomes_in(claim: Claim, laid: Layout) -> Any:
     """For each case in turn, the outcome under each choice of the values in `over`."""
     assert claim.read_as
     formula = formula_at(claim, trees := claim.read_as.args, laid.batch.n)
     settling = Settling(formula, laid.batch)
     outcomes = np.empty((*laid.batch.shape, len(trees)), dtype=np.int8)
     for choice, root in enumerate(formula.roots):
-        outcomes[..., choice] = settling.outcomes(root)
+        outcomes[..., choice] = settling(root)
     laid.batch.forget_leaves()
     return outcomes.reshape(-1, len(trees))
 
 
-def _count(claim: Claim, laid: Laid, outcomes: Any, tally: Tally) -> bool:
+def _count(claim: Claim, laid: Layout, outcomes: Any, tally: Tally) -> bool:
     """Add a batch to the tally. False if a plain call has shown the reading to be wrong."""
     choices, flat = outcomes.shape[1], outcomes.ravel()
     is_true = flat == TRUE

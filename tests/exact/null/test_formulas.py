@@ -6,8 +6,11 @@ import pytest
 
 import exact
 from exact import Table, null_mean, null_variance
-from exact.null.formulas.measure_terms import Detail, detail_of
+from exact.null.formulas.detail import Detail, Details
+from exact.null.formulas.linear_form import linear_form
+from exact.null.formulas.monotone import ordering_of
 from exact.null.question import Question
+from exact.terms import Term, var
 
 A, B = [0, 0, 0, 1, 1, 2], [0, 0, 1, 1, 1, 0]
 LARGE = np.arange(10**4) % 100, np.sqrt(np.arange(10**4)).astype(int)
@@ -54,7 +57,7 @@ def test_linear_formulas_have_closed_forms(formula):
     ],
 )
 def test_an_enumeration_keeps_only_what_is_read(formula, detail):
-    assert detail_of(Question.of(formula, A, B, "permutation", False).tree) == detail
+    assert Details()(Question.of(formula, A, B, "permutation", False).tree) == detail
     assert null_mean(formula, A, B) == over_permutations(formula)
 
 
@@ -119,3 +122,37 @@ def test_a_registered_wrapper_of_a_users_formula_is_not_built_in():
         assert not wrapper.is_built_in
     finally:
         del exact.MEASURES[wrapper.name]
+
+
+def test_an_unknown_operation_takes_the_general_route():
+    question = Question.of("rand", A, B, "permutation", False)
+    strange = Term("over_items", Term("mul", Term("block", var("a")), Term("block", var("b"))))
+    assert Details()(strange) == Detail.WHOLE_TABLE
+    assert linear_form(strange, question.a, question.b) is None
+    assert ordering_of(strange, question.table) is None
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_ordered"),
+    [
+        (lambda t: exact.sqrt(t.pairs.in_both) + 2 * t.pairs.in_both**2, True),
+        (lambda t: 1 / (1 + t.pairs.in_both) - t.pairs.in_both, True),
+        (lambda t: t.pairs.in_both**2 - 4 * t.pairs.in_both, False),
+        # The two curves agree at both ends of the span, and nowhere between.
+        (lambda t: (t.pairs.in_both / 4) ** 2 - (t.pairs.in_both / 4) ** 3, False),
+    ],
+)
+def test_a_tail_by_a_score_is_the_tail_of_the_distribution(formula, is_ordered):
+    question = Question.of(formula, A, B, "permutation", False)
+    assert (question.ordering() is not None) == is_ordered
+    tail = over_permutations(lambda table: formula(table) >= question.observed)
+    assert exact.p_value(formula, A, B) == tail
+
+
+def test_a_condition_on_the_margins_within_a_sum_over_cells_is_settled():
+    table = Table([[3, 1, 1], [1, 3, 0], [0, 1, 1]])
+    question = Question.of("lea", table, None, "permutation", False, score="recall")
+    assert question.ordering() is not None
+    chances = exact.null_distribution("lea", table, score="recall")
+    tail = sum(chance for value, chance in chances.items() if value >= question.observed)
+    assert exact.p_value("lea", table, score="recall") == tail

@@ -19,8 +19,8 @@ from proofs_checks.analyses import extreme_values
 from proofs_checks.catalogue import catalogue
 from proofs_checks.claims.predicates import values_on
 from proofs_checks.engine.arrays import settling, tallying
-from proofs_checks.engine.arrays.formula import ASK, FALSE, SKIP, TRUE
 from proofs_checks.engine.arrays.layouts import lay_out
+from proofs_checks.engine.arrays.settling import ASK, FALSE, SKIP, TRUE
 from proofs_checks.engine.claim_state import ClaimState
 from proofs_checks.engine.evaluation import NoOutcome, arguments_of, outcome, run_task
 from tests.proofs_checks.claims import test_generated_formulas as generated
@@ -191,8 +191,12 @@ def test_an_unknown_operation_goes_to_the_plain_call():
         return exact.hamming(p, q) != 7
 
     subject = subject_of(claim(f))
-    strange = Term("lt", Term("mismatch", nodes.var("p"), nodes.var("q")), Term("n"))
-    assert_same_tallies(replace(subject, read_as=Term("each", strange)), 5)
+    p, q = nodes.var("p"), nodes.var("q")
+    by_items = Term("over_items", Term("mul", Term("block", p), Term("block", q)))
+    for strange in Term("mismatch", p, q), Term("over_blocks", p, by_items):
+        unknown = replace(subject, read_as=Term("each", Term("lt", strange, Term("n"))))
+        assert tallying.tally_at_once([unknown], 5, (3, 2)) == {}
+    assert tallying.tally_at_once([subject], 5, (3, 2))
 
 
 def test_a_reading_that_a_plain_call_contradicts_is_dropped():

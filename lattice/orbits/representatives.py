@@ -236,6 +236,24 @@ def partners(shape: Shape) -> tuple[Partition, ...]:
     return tuple(orbits.partitions(orbits.by_labels))
 
 
+def one_of_each_shape(n: int) -> Iterator[Partition]:
+    """Every partition of 1..n, up to relabelling.
+
+    >>> print(*one_of_each_shape(3))
+    123 12|3 1|2|3
+    """
+    return map(Partition.from_shape, shapes(n))
+
+
+def pair_orbits(n: int) -> Iterator[tuple[Partition, Partition]]:
+    """Every pair of partitions of 1..n, up to relabelling.
+
+    >>> len(list(pair_orbits(3)))
+    10
+    """
+    return ((p, q) for p in one_of_each_shape(n) for q in partners(p.shape))
+
+
 def shape_numbers(n: int, sizes: Integers) -> Integers:
     """The place among `shapes(n)` of each column of block sizes, in which zeros are no blocks."""
     worth: Integers = _worth_of_sizes(n).take(sizes).sum(axis=0)

@@ -10,9 +10,8 @@ from exact.expression.standins import AnyTable
 from exact.names import look_up
 from exact.numbers import Exact
 from exact.numbers.fraction import Ratio
-from exact.table.enumeration import shapes
 from exact.terms import Term
-from lattice.orbits.representatives import partners
+from lattice.orbits.representatives import pair_orbits
 from lattice.order.arguments import check_partitions
 from lattice.order.weights import WEIGHTS, Weight, WeightLike, gap
 from lattice.paths import lightest
@@ -115,11 +114,7 @@ def _searched_maximum(n: int, distance: "Measure[Any]") -> Exact:
         raise TooLargeError(
             f"the maximum of {distance.name} is found by search, to n = {MAX_SEARCHED_N} at most"
         )
-    values: list[Exact | None] = [
-        distance(Partition.from_shape(shape), q, undefined=None)
-        for shape in shapes(n)
-        for q in partners(shape)
-    ]
+    values: list[Exact | None] = [distance(p, q, undefined=None) for p, q in pair_orbits(n)]
     if not (defined := [value for value in values if value is not None]):
         raise UndefinedError(f"{distance.name} is undefined on every pair at n = {n}")
     return max(defined)

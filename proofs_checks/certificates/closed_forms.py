@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import lattice
 from exact import Partition, TooLargeError, UndecidedError
-from exact.table.enumeration import Shape, shapes
-from lattice.orbits.representatives import partners
+from exact.table.enumeration import Shape
+from lattice.orbits.representatives import pair_orbits
 from proofs_checks.certificates.documents import (
     MODULARITIES,
     ORDERS,
@@ -109,9 +109,7 @@ def _pairs(n: int) -> dict[tuple[Partition, Partition], tuple[_Corners, set[_Cor
         return chain(lattice.upper_covers(q), lattice.lower_covers(q))
 
     return {
-        (p, q): (corners(p, q), {corners(p, r) for r in neighbours(q)})
-        for p in map(Partition.from_shape, shapes(n))
-        for q in partners(p.shape)
+        (p, q): (corners(p, q), {corners(p, r) for r in neighbours(q)}) for p, q in pair_orbits(n)
     }
 
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exact import Partition
-from exact.table.enumeration import Shape, shapes
+from exact.table.enumeration import Shape
 from lattice import hasse_diagram
-from lattice.orbits.representatives import partners
+from lattice.orbits.representatives import pair_orbits
 from lattice.order.weights import steps
 from proofs_checks.certificates.forms import Form, function_with
 
@@ -49,9 +49,8 @@ def _detours(n: int) -> Iterator[list[Partition]]:
 
     graph = hasse_diagram(n)
     for length in range(2, len(graph)):
-        for p in map(Partition.from_shape, shapes(n)):
-            for q in partners(p.shape):
-                if not (p <= q or q <= p):
-                    rest = networkx.restricted_view(graph, [p & q, p | q], [])
-                    paths = networkx.all_simple_paths(rest, p, q, cutoff=length)
-                    yield from (path for path in paths if len(path) == length + 1)
+        for p, q in pair_orbits(n):
+            if not (p <= q or q <= p):
+                rest = networkx.restricted_view(graph, [p & q, p | q], [])
+                paths = networkx.all_simple_paths(rest, p, q, cutoff=length)
+                yield from (path for path in paths if len(path) == length + 1)

@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 from itertools import product
 from math import comb
 from operator import index
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from more_itertools import distinct_permutations
 
@@ -18,6 +18,8 @@ from lattice.orbits.representatives import MAX_ORBIT_N, partners
 from lattice.order.hasse import MAX_HASSE_N
 
 __all__ = ["Domain", "Shape", "tables_of"]
+
+T = TypeVar("T")
 
 Case: TypeAlias = tuple[Any, ...]
 Task: TypeAlias = Shape | None
@@ -90,7 +92,7 @@ class Domain:
 
 
 @dataclass(frozen=True)
-class Sizes(Domain):
+class ItemCount(Domain):
     """n itself."""
 
     @property
@@ -117,8 +119,8 @@ class WholeNumbers(Domain):
 
     def cases(self, n: int, task: Task) -> Iterable[Case]:
         for first in reversed(range(self.arity)):  # The first place that holds n.
-            after = self.arity - first - 1
-            yield from product(*[range(1, n)] * first, [n], *[range(1, n + 1)] * after)
+            before, after = [range(1, n)] * first, [range(1, n + 1)] * (self.arity - first - 1)
+            yield from product(*before, [n], *after)
 
     def conditions(self, names: Sequence[str]) -> list[Term]:
         return [Term("lt", const(0), Term("count", name)) for name in names]
@@ -135,7 +137,7 @@ class Partitions(Domain):
 
     @property
     def default_n(self) -> int:
-        free = self.arity - self.symmetric
+        free = self.arity - 1 if self.symmetric else self.arity
         return {0: 7, 1: 7, 2: 6, 3: 4}.get(free, 3)
 
     @property
@@ -213,13 +215,7 @@ class Tables(Domain):
         if self.symmetric:
             source = Partition.from_shape(task)
             return ((Table.from_labels(source, q),) for q in partners(task))
-        return (
-            (Table(rows),)
-            for row_sums in distinct_permutations(task)
-            for shape in shapes(n)
-            for column_sums in distinct_permutations(shape)
-            for rows in tables_with_margins(row_sums, column_sums)
-        )
+        return _tables(task, list(shapes(n)))
 
     def relabellings(self, case: Case) -> Iterable[Case]:
         rows = case[0].counts
@@ -264,13 +260,7 @@ class TablesOf(Tables):
 
     def cases(self, n: int, task: Task) -> Iterable[Case]:
         assert task is not None
-        return (
-            (Table(rows),)
-            for row_sums in distinct_permutations(task)
-            for shape in shapes(n, self.columns)
-            for column_sums in distinct_permutations(shape)
-            for rows in tables_with_margins(row_sums, column_sums)
-        )
+        return _tables(task, list(shapes(n, self.columns)))
 
     def conditions(self, names: Sequence[str]) -> list[Term]:
         sides = (ROWS, self.rows), (COLUMNS, self.columns)
@@ -298,7 +288,18 @@ def _all_partitions(n: int) -> tuple[Partition, ...]:
     return tuple(partitions(n))
 
 
-def _generators(things: Iterable[Any]) -> Iterator[list[Any]]:
+def _tables(row_shape: Shape, column_shapes: Sequence[Shape]) -> Iterator[Case]:
+    """The tables whose margins have these sizes, in any order."""
+    return (
+        (Table(rows),)
+        for row_sums in distinct_permutations(row_shape)
+        for shape in column_shapes
+        for column_sums in distinct_permutations(shape)
+        for rows in tables_with_margins(row_sums, column_sums)
+    )
+
+
+def _generators(things: Iterable[T]) -> Iterator[list[T]]:
     """A swap and a rotation of the things, which generate every order, and their reversal."""
     first, *rest = things
     yield [*rest[:1], first, *rest[1:]]

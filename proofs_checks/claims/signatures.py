@@ -12,9 +12,9 @@ from exact.terms import Term
 from proofs_checks.claims.domains import (
     Case,
     Domain,
+    ItemCount,
     Partitions,
     Shapes,
-    Sizes,
     Tables,
     Task,
     WholeNumbers,
@@ -81,7 +81,7 @@ def kinds_of(domain: Domain, arity: int) -> list[str]:
     """The type of each argument, or nothing if they are not those of partitions of n items."""
     if isinstance(domain, Mixed):
         return list(domain.kinds)
-    kinds = {Partitions: "Partition", Tables: "Table", Shapes: "Shape", Sizes: "int"}
+    kinds = {Partitions: "Partition", Tables: "Table", Shapes: "Shape", ItemCount: "int"}
     return [kind for general, kind in kinds.items() if isinstance(domain, general)] * arity
 
 
@@ -167,7 +167,7 @@ def _annotated(
     if not kinds:
         return Domain()
     if set(kinds) == {"int"}:
-        return WholeNumbers(arity=len(kinds)) if kinds[1:] else Sizes()
+        return WholeNumbers(arity=len(kinds)) if kinds[1:] else ItemCount()
     labelled = [kind for kind in kinds if kind in _LABELLED]
     if "Table" in kinds and len(labelled) > 1:
         raise _unknown_domain(predicate)

@@ -7,7 +7,7 @@ from random import Random
 
 from exact import TooLargeError
 from exact.budget import at_most
-from proofs_checks.claims.domains import Sizes
+from proofs_checks.claims.domains import ItemCount
 from proofs_checks.engine.evaluation import NoOutcome
 from proofs_checks.engine.falsify.falsify import refuted, remarked
 from proofs_checks.engine.falsify.meter import Meter
@@ -42,7 +42,7 @@ class Sample:
         # Many of the catalogue's predicates walk the whole lattice for each case.
         wanted = self.n or (passed + 2 if claim.is_built_in else 3 * passed)
         largest = min(wanted, claim.limit or MAX_RANDOM_N, MAX_RANDOM_N)
-        if largest <= passed or type(claim.domain) is Sizes or not (space := space_of(claim)):
+        if largest <= passed or type(claim.domain) is ItemCount or not (space := space_of(claim)):
             return remarked(verdict, "No random case was drawn.")
         trials, rng = Trials(claim, space, passed, Meter(inf), is_plain=True), Random(self.seed)
         for _ in range(_DRAWS_PER_CASE * self.cases):

@@ -10,8 +10,9 @@ from more_itertools import all_equal, ilen
 
 from exact import Partition, rank
 from lattice import atoms, interval, mobius_inversion, partitions
+from lattice.orbits.representatives import pair_orbits
 from proofs_checks import assume, claim, exhibit, note
-from proofs_checks.catalogue.paths.enumerations import pair_orbits, scalar_product, subsets
+from proofs_checks.catalogue.enumerations import scalar_product, subsets
 
 
 @cache

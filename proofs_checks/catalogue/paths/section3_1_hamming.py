@@ -10,9 +10,10 @@ from operator import or_
 from more_itertools import powerset
 
 from exact import Partition, Table, hamming, rank, size
-from lattice import atoms, partitions, shapes
+from lattice import atoms, partitions
+from lattice.orbits.representatives import one_of_each_shape, pair_orbits
 from proofs_checks import claim, comparable, covers, note
-from proofs_checks.catalogue.paths.enumerations import indicator, pair_orbits, scalar_product
+from proofs_checks.catalogue.enumerations import indicator, scalar_product
 
 Relation = frozenset[tuple[int, int]]
 
@@ -49,9 +50,9 @@ def _symmetric_transitive_relations(n: int) -> Iterator[Relation]:
 def symmetric_and_transitive_is_a_partition(n: int) -> bool:
     """A symmetric and transitive relation on the items is a partition of them. (Reflexivity is
     left out.)"""
-    strays = set(_symmetric_transitive_relations(n)) - set(map(_relation, partitions(n)))
-    note("the pairs of one that is no partition", str(sorted(min(strays, key=len, default=()))))
-    return not strays
+    others = set(_symmetric_transitive_relations(n)) - set(map(_relation, partitions(n)))
+    note("the pairs of one that is no partition", str(sorted(min(others, key=len, default=()))))
+    return not others
 
 
 @claim(id="paths.relations.corrected", place="Section 3", n=4, limit=5)
@@ -99,7 +100,7 @@ def size_counts_atoms(p: Partition) -> bool:
 @claim(id="paths.table1", place="Table 1", n=7)
 def available_sizes() -> bool:
     """Table 1 lists the sizes that partitions of up to 7 items can have."""
-    found = {n: {size(Partition.from_shape(shape)) for shape in shapes(n)} for n in TABLE_1}
+    found = {n: set(map(size, one_of_each_shape(n))) for n in TABLE_1}
     note("sizes", found)
     return found == TABLE_1
 

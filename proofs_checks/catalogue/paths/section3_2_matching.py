@@ -8,8 +8,9 @@ from itertools import count
 import exact
 from exact import Partition, decimal, entropy, log
 from lattice import partitions, upper_covers
+from lattice.orbits.representatives import pair_orbits
 from proofs_checks import claim, exhibit, note
-from proofs_checks.catalogue.paths.enumerations import pair_orbits, subsets
+from proofs_checks.catalogue.enumerations import maximisers, moved, subsets
 
 Block = frozenset[int]
 Matching = tuple[tuple[Block, Block], ...]
@@ -28,7 +29,7 @@ def _fewest_moves(source: Partition) -> dict[Partition, int]:
     for steps in count():
         moves |= dict.fromkeys(frontier, steps)
         frontier = {
-            Partition.from_keys((*p.labels[:item], block, *p.labels[item + 1 :]))
+            moved(p, item, block)
             for p in frontier
             for item in range(p.n)
             for block in range(len(p.sizes) + 1)
@@ -54,9 +55,9 @@ def _overlap(matching: Matching) -> int:
 
 
 def heaviest_matchings(p: Partition, q: Partition) -> list[Matching]:
-    found = list(_matchings(list(map(frozenset, p.blocks)), frozenset(map(frozenset, q.blocks))))
-    heaviest = max(map(_overlap, found))
-    return [matching for matching in found if _overlap(matching) == heaviest]
+    """The matchings of intersecting blocks that keep the most items."""
+    rows, columns = list(map(frozenset, p.blocks)), frozenset(map(frozenset, q.blocks))
+    return maximisers(_matchings(rows, columns), _overlap)
 
 
 @claim(id="paths.mmd", place="Section 3.2", n=7, limit=8)

@@ -1,17 +1,20 @@
 """Section 4, to Proposition 5 and the modular elements: what complements are like."""
 
+from functools import partial
 from itertools import combinations
 
 import exact
 import lattice
 from exact import Partition, adjusted_rand, decimal, entropy, hamming, log, rank, size
 from exact import variation_of_information as vi
+from lattice.orbits.representatives import one_of_each_shape, pair_orbits
 from proofs_checks import assume, claim, complements, exhibit, note
-from proofs_checks.catalogue.paths.enumerations import pair_orbits
 from proofs_checks.catalogue.paths.section3_2_matching import heaviest_matchings
 
 P, P_LOWER, P_UPPER = map(Partition.parse, ("123|456|7", "1|2|34|5|67", "147|2|3|5|6"))
 LOG_3 = log(3) / log(2)
+
+complement_claim = partial(claim, domain=complements, symmetric=True)
 
 
 def _are_dual(p: Partition, q: Partition) -> bool:
@@ -81,32 +84,19 @@ def _mmd_less_the_larger_rank(p: Partition, q: Partition) -> int:
     return mmd - max(rank(p), rank(q))
 
 
-@claim(
-    id="paths.prop5",
-    place="Proposition 5",
-    domain=complements,
-    symmetric=True,
-    refuted_at=5,
-    erratum="false result",
-)
+@complement_claim(id="paths.prop5", place="Proposition 5", refuted_at=5, erratum="false result")
 def mmd_of_complements(p: Partition, q: Partition) -> bool:
     """The MMD between two complements is the larger of their ranks."""
     return _mmd_less_the_larger_rank(p, q) == 0
 
 
-@claim(id="paths.prop5.corrected", place="Proposition 5", domain=complements, symmetric=True, n=7)
+@complement_claim(id="paths.prop5.corrected", place="Proposition 5", n=7)
 def mmd_of_complements_is_bounded(p: Partition, q: Partition) -> bool:
     """The MMD between two complements is at least the larger of their ranks."""
     return _mmd_less_the_larger_rank(p, q) >= 0
 
 
-@claim(
-    id="paths.prop5.cardinalities",
-    place="Section 4",
-    limit=10,
-    refuted_at=5,
-    erratum="slip",
-)
+@claim(id="paths.prop5.cardinalities", place="Section 4", limit=10, refuted_at=5, erratum="slip")
 def mmd_sees_only_the_numbers_of_blocks(n: int) -> bool:
     """The MMD between two complements depends only on how many blocks each has."""
     first: dict[tuple[int, int], tuple[Partition, Partition]] = {}
@@ -121,26 +111,14 @@ def mmd_sees_only_the_numbers_of_blocks(n: int) -> bool:
     return True
 
 
-@claim(
-    id="paths.prop5.cardinalities.corrected",
-    place="Section 4",
-    domain=complements,
-    symmetric=True,
-    n=6,
-)
+@complement_claim(id="paths.prop5.cardinalities.corrected", place="Section 4", n=6)
 def mmd_sees_only_the_largest_matching(p: Partition, q: Partition) -> bool:
     """The MMD between two complements is n less the most pairs of intersecting blocks that can be
     matched. That number may be below the smaller number of blocks, and is not fixed by the two."""
     return exact.matching_distance(p, q) == p.n - len(heaviest_matchings(p, q)[0])
 
 
-@claim(
-    id="paths.complement_distances",
-    place="Propositions 6 and 8",
-    domain=complements,
-    symmetric=True,
-    n=6,
-)
+@complement_claim(id="paths.complement_distances", place="Propositions 6 and 8", n=6)
 def distances_between_complements(p: Partition, q: Partition) -> bool:
     """Between complements, HD is s(P) + s(Q) and VI is 2·log n − e(P) − e(Q)."""
     return hamming(p, q) == size(p) + size(q) and vi(p, q) == 2 * log(p.n) - entropy(p) - entropy(q)
@@ -156,8 +134,7 @@ def modular_elements(n: int) -> bool:
         modular == 2**n - n
         and (modular == len(everything)) == (n <= 3)
         and all(
-            lattice.is_modular(p) != _has_comparable_complements(p)
-            for p in map(Partition.from_shape, lattice.shapes(n))
+            lattice.is_modular(p) != _has_comparable_complements(p) for p in one_of_each_shape(n)
         )
     )
 

@@ -10,7 +10,10 @@ from exact import Partition, entropy, hamming, size
 from exact import variation_of_information as vi
 from exact.numbers import Exact
 from exact.table.enumeration import Shape
-from proofs_checks import assume, claim, complements, exhibit, note
+from lattice.orbits.representatives import one_of_each_shape
+from proofs_checks import assume, claim, exhibit, note
+from proofs_checks.catalogue.enumerations import maximisers, minimisers
+from proofs_checks.catalogue.paths.section4_1_complements import complement_claim
 
 
 @lru_cache(maxsize=256)
@@ -23,12 +26,8 @@ def _extremisers(
     candidates: list[Partition], value: Callable[[Partition], Exact]
 ) -> tuple[set[Shape], set[Shape]]:
     """The shapes at which the value is least, and those at which it is greatest."""
-    values = {q.shape: value(q) for q in candidates}
-    least, greatest = min(values.values()), max(values.values())
-    return (
-        {shape for shape in values if values[shape] == least},
-        {shape for shape in values if values[shape] == greatest},
-    )
+    least, greatest = minimisers(candidates, value), maximisers(candidates, value)
+    return {q.shape for q in least}, {q.shape for q in greatest}
 
 
 def _conjugate(shape: Shape) -> Shape:
@@ -61,14 +60,7 @@ def _distances_to_complements(p: Partition) -> list[int]:
     return [hamming(p, q) for q in _complement_of_each_shape(p)]
 
 
-@claim(
-    id="paths.prop6",
-    place="Proposition 6",
-    domain=complements,
-    symmetric=True,
-    refuted_at=4,
-    erratum="false result",
-)
+@complement_claim(id="paths.prop6", place="Proposition 6", refuted_at=4, erratum="false result")
 def bounds_between_complements(p: Partition, q: Partition) -> bool:
     """For every complement Q of P, s(P) + |P| − 1 ≤ HD(P, Q) ≤ s(P) + C(|P|, 2)."""
     lower, upper = _printed_bounds(p)
@@ -86,7 +78,7 @@ def farthest_complement(p: Partition) -> bool:
     return lower <= min(distances) and max(distances) == size(p) + size(conjugate)
 
 
-@claim(id="paths.prop6.lower_bound", place="Proposition 6", domain=complements, symmetric=True, n=6)
+@complement_claim(id="paths.prop6.lower_bound", place="Proposition 6", n=6)
 def lower_bound_between_complements(p: Partition, q: Partition) -> bool:
     """For every complement Q of P, HD(P, Q) ≥ s(P) + |P| − 1."""
     return hamming(p, q) >= _printed_bounds(p)[0]
@@ -108,7 +100,7 @@ def printed_upper_bound_is_attained(p: Partition) -> bool:
 
 
 def _extremisers_by_level(n: int, f: Callable[[Partition], Exact]) -> list[tuple[set[Shape], ...]]:
-    everything = [Partition.from_shape(shape) for shape in lattice.shapes(n)]
+    everything = list(one_of_each_shape(n))
     levels = ([p for p in everything if len(p.sizes) == blocks] for blocks in range(1, n + 1))
     return [_extremisers(level, f) for level in levels]
 
@@ -176,13 +168,12 @@ def nearest_complements_are_balanced(p: Partition) -> bool:
 def farthest_complements_are_modular(p: Partition) -> bool:
     """The entropy of a complement of P is least, and its size greatest, at a modular one."""
     candidates = _complement_of_each_shape(p)
-    least = min(map(entropy, candidates))
-    lowest = [q for q in candidates if entropy(q) == least]
+    lowest = minimisers(candidates, entropy)
     modular = list(filter(lattice.is_modular, candidates))
     note("complement of least entropy", lowest[0])
-    note("its entropy and size", (least, size(lowest[0])))
+    note("its entropy and size", (entropy(lowest[0]), size(lowest[0])))
     note("those of a modular complement", (entropy(modular[0]), size(modular[0])))
-    return any(q in modular and size(q) == max(map(size, candidates)) for q in lowest)
+    return any(q in modular and q in maximisers(candidates, size) for q in lowest)
 
 
 @claim(id="paths.prop8.maximisers.corrected", place="Proof of Proposition 8", symmetric=True, n=9)

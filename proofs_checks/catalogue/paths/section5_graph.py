@@ -7,9 +7,10 @@ import lattice
 from exact import Partition, rank
 from exact.table.enumeration import Shape
 from lattice import WEIGHTS, Weight
+from lattice.orbits.representatives import one_of_each_shape, pair_orbits
 from lattice.order.weights import broken_steps
 from proofs_checks import assume, claim, exhibit, note
-from proofs_checks.catalogue.paths.enumerations import indicator, pair_orbits
+from proofs_checks.catalogue.enumerations import indicator
 from proofs_checks.catalogue.paths.table3 import KINDS
 
 TABLE_2 = {
@@ -86,7 +87,7 @@ def an_edge_is_the_only_lightest_path(n: int) -> bool:
     """Under each of the five weights, an edge is the only lightest path between its ends."""
     return all(
         list(lattice.all_shortest_paths(p, q, weight)) == [[p, q]]
-        for p in map(Partition.from_shape, lattice.shapes(n))
+        for p in one_of_each_shape(n)
         for q in lattice.upper_covers(p)
         for weight in WEIGHTS
     )
@@ -159,9 +160,8 @@ def rank_distance_counts_edges(n: int) -> bool:
     import networkx
 
     graph = lattice.hasse_diagram(n)
-    sources = map(Partition.from_shape, lattice.shapes(n))
     return all(abs(rank(p) - rank(q)) == 1 for p, q in graph.edges) and all(
         length == len(p.blocks) + len(q.blocks) - 2 * len((p | q).blocks)
-        for p in sources
+        for p in one_of_each_shape(n)
         for q, length in networkx.single_source_shortest_path_length(graph, p).items()
     )

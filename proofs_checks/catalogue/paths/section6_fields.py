@@ -9,8 +9,9 @@ from operator import and_
 import lattice
 from exact import Partition, cosize, cosize_distance, logical_entropy, size
 from lattice import field_of
+from lattice.orbits.representatives import pair_orbits
 from proofs_checks import claim
-from proofs_checks.catalogue.paths.enumerations import pair_orbits, subsets
+from proofs_checks.catalogue.enumerations import subsets
 
 Family = frozenset[frozenset[int]]
 

@@ -1,16 +1,19 @@
 """Section 8: the consensus partition problem, and Proposition 24."""
 
+from functools import partial
 from itertools import combinations
 
 from exact import MEASURES, Partition
 from exact.table.enumeration import partitions
 from lattice import consensus
 from proofs_checks import assume, claim, exhibit, note
+from proofs_checks.catalogue.enumerations import moved
 from proofs_checks.catalogue.paths.section8_instances import (
     Instance,
     all_consensuses,
     between,
     cost,
+    detour,
     instance_claim,
     join_of,
     meet_of,
@@ -19,6 +22,11 @@ from proofs_checks.catalogue.paths.section8_instances import (
 BY_MEET = ("hamming", "logical_distance")
 BY_JOIN = ("rank_distance", "cosize_distance")
 _PROPOSITION = "Proposition 24"
+
+# The proposition under the other distances, which fails in the same way.
+variant_claim = partial(
+    instance_claim, refuted_at=3, erratum="false result", corrected_by="paths.prop24.two_members"
+)
 
 
 def _is_consensus(name: str, q: Partition, distance: str, instance: Instance) -> bool:
@@ -49,7 +57,7 @@ def meet_serves_two_and_bounds_all(p: Partition, q: Partition) -> bool:
     """
     distance = between("hamming", p, q)
     moves_gain = all(
-        cost("hamming", p, (_moved(q, i, j), _moved(q, j, i))) < 2 * distance
+        cost("hamming", p, (moved(q, i, q.labels[j]), moved(q, j, q.labels[i]))) < 2 * distance
         for i, j in combinations(range(p.n), 2)
         if p.labels[i] == p.labels[j] and q.labels[i] != q.labels[j]
     )
@@ -59,10 +67,6 @@ def meet_serves_two_and_bounds_all(p: Partition, q: Partition) -> bool:
         if p <= join and not q <= join
     )
     return moves_gain and splits_gain and p & q in all_consensuses("hamming", (p, q))
-
-
-def _moved(q: Partition, item: int, to: int) -> Partition:
-    return Partition.from_keys([*q.labels[:item], q.labels[to], *q.labels[item + 1 :]])
 
 
 @instance_claim(id="paths.prop24.between", place=_PROPOSITION)
@@ -80,46 +84,25 @@ def cutting_down_to_the_join_gains(member: Partition, q: Partition, join: Partit
     return between("hamming", member, q & join) < between("hamming", member, q)
 
 
-@instance_claim(
-    id="paths.prop24.logical_entropy",
-    refuted_at=3,
-    erratum="false result",
-    corrected_by="paths.prop24.two_members",
-)
+@variant_claim(id="paths.prop24.logical_entropy")
 def meet_is_a_logical_consensus(instance: Instance) -> bool:
     """Under the distance from logical entropy, the meet of an instance is a consensus."""
     return _is_consensus("meet", meet_of(instance), "logical_distance", instance)
 
 
-@instance_claim(
-    id="paths.prop24.rank",
-    refuted_at=3,
-    erratum="false result",
-    corrected_by="paths.prop24.two_members",
-)
+@variant_claim(id="paths.prop24.rank")
 def join_is_a_rank_consensus(instance: Instance) -> bool:
     """Under the distance from rank, the join of an instance is a consensus."""
     return _is_consensus("join", join_of(instance), "rank_distance", instance)
 
 
-@instance_claim(
-    id="paths.prop24.cosize",
-    refuted_at=3,
-    erratum="false result",
-    corrected_by="paths.prop24.two_members",
-)
+@variant_claim(id="paths.prop24.cosize")
 def join_is_a_cosize_consensus(instance: Instance) -> bool:
     """Under the distance from co-size, the join of an instance is a consensus."""
     return _is_consensus("join", join_of(instance), "cosize_distance", instance)
 
 
-@instance_claim(
-    id="paths.prop24.meet_or_join",
-    over={"distance": BY_MEET + BY_JOIN},
-    refuted_at=3,
-    erratum="false result",
-    corrected_by="paths.prop24.two_members",
-)
+@variant_claim(id="paths.prop24.meet_or_join", over={"distance": BY_MEET + BY_JOIN})
 def meet_or_join_is_a_consensus(instance: Instance, distance: str) -> bool:
     """Under a supermodular or submodular weight, the meet or else the join is a consensus."""
     ends = {"meet": meet_of(instance), "join": join_of(instance)}
@@ -222,5 +205,5 @@ def printed_triangle_inequality(p: Partition, q: Partition, via: Partition, dist
 )
 def triangle_inequality(p: Partition, q: Partition, via: Partition, distance: str) -> bool:
     """Under rank and co-size, δ(P, P′) + δ(P′, Q) ≥ δ(P, Q), with equality if P′ = P ∨ Q."""
-    detour = cost(distance, via, (p, q)) - between(distance, p, q)
-    return detour == 0 if via == p | q else detour >= 0
+    added = detour(distance, p, q, via)
+    return added == 0 if via == p | q else added >= 0

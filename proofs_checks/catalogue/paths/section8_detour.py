@@ -1,4 +1,7 @@
-"""Section 8: the bound from pairs of members, and the function D_I."""
+"""Section 8: the bound from pairs of members, and the function D_I.
+
+D_I is a sum over pairs of members, so what is true of a summand holds for any number of members.
+"""
 
 from collections import Counter
 from fractions import Fraction
@@ -10,11 +13,13 @@ from exact.numbers import Exact
 from exact.table.enumeration import partitions
 from lattice import consensus_detour
 from proofs_checks import assume, claim, exhibit, note
+from proofs_checks.catalogue.enumerations import joined, minimisers
 from proofs_checks.catalogue.paths.section8_instances import (
     Instance,
     all_consensuses,
     between,
     cost,
+    detour,
     instance_claim,
     join_of,
     meet_of,
@@ -66,10 +71,8 @@ def one_meet_needs_two_members(instance: Instance) -> bool:
 @instance_claim(id="paths.consensus_bound.unattained.corrected")
 def one_meet_means_a_sunflower(instance: Instance) -> bool:
     """It happens exactly when each pair of items is joined by all members or by at most one."""
-    joined = Counter(
-        pair for p in instance for block in p.blocks for pair in combinations(block, 2)
-    )
-    return _pairs_have_one_meet(instance) == (set(joined.values()) <= {1, len(instance)})
+    members = Counter(pair for p in instance for pair in joined(p))
+    return _pairs_have_one_meet(instance) == (set(members.values()) <= {1, len(instance)})
 
 
 @instance_claim(id="paths.detour", limit=3)
@@ -78,23 +81,18 @@ def detour_has_both_forms(instance: Instance) -> bool:
     equals 2·Σ_{k<k′} [s(Q) − s(P_k ∧ Q) − s(P_k′ ∧ Q) + s(P_k ∧ P_k′)]/(m − 1)."""
     s, pairs = _size_of_meet, list(combinations(instance, 2))
     for q in partitions(instance[0].n):
-        detours = sum(cost("hamming", q, pair) - between("hamming", *pair) for pair in pairs)
+        detours = sum(detour("hamming", a, b, q) for a, b in pairs)
         sizes = 2 * sum(size(q) - s(a, q) - s(b, q) + s(a, b) for a, b in pairs)
         if not 0 <= consensus_detour(q, instance) * (len(instance) - 1) == detours == sizes:
             return False
     return True
 
 
-def _summand(distance: str, p: Partition, q: Partition, via: Partition) -> Exact:
-    """What two members add to (m − 1)·D_I. What is true of it holds for any number of members."""
-    return cost(distance, via, (p, q)) - between(distance, p, q)
-
-
 @claim(id="paths.detour.summand", place="Section 8", symmetric=True, n=5, limit=6)
 def summand_in_sizes(p: Partition, q: Partition, via: Partition) -> bool:
     """HD(P, R) + HD(R, Q) − HD(P, Q) is 2[s(R) − s(P∧R) − s(Q∧R) + s(P∧Q)], and not negative."""
     s = _size_of_meet
-    return 0 <= _summand("hamming", p, q, via) == 2 * (size(via) - s(p, via) - s(q, via) + s(p, q))
+    return 0 <= detour("hamming", p, q, via) == 2 * (size(via) - s(p, via) - s(q, via) + s(p, q))
 
 
 @instance_claim(id="paths.detour.at_meet")
@@ -103,9 +101,9 @@ def detour_at_the_meet(instance: Instance) -> bool:
     D_I(P̂) = 2·Σ_{k<k′} [s(P_k ∧ P_k′) − s(P̂)]/(m − 1)."""
     meet = meet_of(instance)
     excess = {pair: 2 * (_size_of_meet(*pair) - size(meet)) for pair in combinations(instance, 2)}
-    detour = cost("hamming", meet, instance) - _pair_bound(instance)
-    return detour == _over_pairs(instance, sum(excess.values())) and all(
-        cost("hamming", meet, pair) == between("hamming", *pair) + excess[pair] for pair in excess
+    d_i = cost("hamming", meet, instance) - _pair_bound(instance)
+    return d_i == _over_pairs(instance, sum(excess.values())) and all(
+        detour("hamming", a, b, meet) == excess[a, b] for a, b in excess
     )
 
 
@@ -113,7 +111,7 @@ def detour_at_the_meet(instance: Instance) -> bool:
 def summand_at_the_meet(p: Partition, q: Partition, others: Partition) -> bool:
     """For any P̂ below P and Q, HD(P, P̂) + HD(P̂, Q) = HD(P, Q) + 2[s(P∧Q) − s(P̂)]."""
     meet = p & q & others
-    return _summand("hamming", p, q, meet) == 2 * (_size_of_meet(p, q) - size(meet))
+    return detour("hamming", p, q, meet) == 2 * (_size_of_meet(p, q) - size(meet))
 
 
 @instance_claim(id="paths.detour.at_join", limit=3)
@@ -134,29 +132,26 @@ def summand_at_the_join(p: Partition, q: Partition, others: Partition) -> bool:
     δ(P, P̂) + δ(P̂, Q) = δ(P, Q) + 2·|f(P∨Q) − f(P̂)|."""
     join = p | q | others
     return all(
-        _summand(distance, p, q, join) == 2 * abs(f(p | q) - f(join))
+        detour(distance, p, q, join) == 2 * abs(f(p | q) - f(join))
         for distance, f in (("rank_distance", rank), ("cosize_distance", cosize))
     )
 
 
-def _detours(instance: Instance) -> dict[Partition, Exact]:
-    return {q: consensus_detour(q, instance) for q in partitions(instance[0].n)}
+def _least_detours(instance: Instance) -> list[Partition]:
+    return minimisers(partitions(instance[0].n), lambda q: consensus_detour(q, instance))
 
 
 @instance_claim(id="paths.detour.minimum", refuted_at=3, erratum="slip")
 def detour_is_least_at_the_meet(instance: Instance) -> bool:
     """D_I attains its minimum at the meet of the instance."""
-    detours = _detours(instance)
-    best = min(detours, key=detours.__getitem__)
+    meet, best = meet_of(instance), _least_detours(instance)
     exhibit(partitions=instance)
-    note("D_I at the meet", detours[meet_of(instance)])
-    note(f"D_I at {best}", detours[best])
-    return detours[meet_of(instance)] == detours[best]
+    note("D_I at the meet", consensus_detour(meet, instance))
+    note(f"D_I at {best[0]}", consensus_detour(best[0], instance))
+    return meet in best
 
 
 @instance_claim(id="paths.detour.minimum.corrected", limit=3)
 def detour_is_least_at_a_consensus(instance: Instance) -> bool:
     """D_I attains its minimum exactly at the consensus partitions."""
-    detours = _detours(instance)
-    least = min(detours.values())
-    return [q for q in detours if detours[q] == least] == all_consensuses("hamming", instance)
+    return _least_detours(instance) == all_consensuses("hamming", instance)

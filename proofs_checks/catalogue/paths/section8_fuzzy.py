@@ -3,16 +3,12 @@
 from fractions import Fraction
 from itertools import combinations
 
-from exact import Partition
 from exact.numbers.linear import feasible_point
 from exact.table.enumeration import partitions
 from lattice import FuzzyPartition
 from proofs_checks import exhibit, note
+from proofs_checks.catalogue.enumerations import joined
 from proofs_checks.catalogue.paths.section8_instances import Instance, instance_claim, meet_of
-
-
-def _joins(p: Partition, pair: tuple[int, int]) -> bool:
-    return p.labels[pair[0] - 1] == p.labels[pair[1] - 1]
 
 
 def _fuzzy_consensus(instance: Instance) -> dict[tuple[int, int], Fraction]:
@@ -22,7 +18,9 @@ def _fuzzy_consensus(instance: Instance) -> dict[tuple[int, int], Fraction]:
 
 def _is_interior(point: dict[tuple[int, int], Fraction], n: int) -> bool:
     """Whether Σ λ_P·(I_P − point) = 0 for some λ that is at least 1 on every vertex."""
-    offsets = [[_joins(p, pair) - value for p in partitions(n)] for pair, value in point.items()]
+    offsets = [
+        [int(pair in joined(p)) - value for p in partitions(n)] for pair, value in point.items()
+    ]
     return feasible_point(offsets, [-sum(row) for row in offsets]).point is not None
 
 
@@ -30,7 +28,7 @@ def _is_interior(point: dict[tuple[int, int], Fraction], n: int) -> bool:
 def fuzzy_consensus_is_the_mean(instance: Instance) -> bool:
     """The fuzzy consensus gives each atom the share of the members above it, which is in [0, 1]."""
     return all(
-        0 <= value == Fraction(sum(_joins(p, pair) for p in instance), len(instance)) <= 1
+        0 <= value == Fraction(sum(pair in joined(p) for p in instance), len(instance)) <= 1
         for pair, value in _fuzzy_consensus(instance).items()
     )
 
@@ -53,7 +51,7 @@ def fuzzy_consensus_may_be_on_the_boundary(instance: Instance) -> bool:
     point, n = _fuzzy_consensus(instance), instance[0].n
     if set(instance) == set(partitions(n)):
         return _is_interior(point, n)
-    vertices = [[int(_joins(p, pair)) for p in partitions(n)] for pair in point]
+    vertices = [[int(pair in joined(p)) for p in partitions(n)] for pair in point]
     mixture = feasible_point([*vertices, [1] * len(vertices[0])], [*point.values(), 1])
     is_unanimous_somewhere = bool({0, 1} & set(point.values()))
     return mixture.point is not None and not (is_unanimous_somewhere and _is_interior(point, n))

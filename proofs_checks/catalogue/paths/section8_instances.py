@@ -11,6 +11,7 @@ from exact import MEASURES, Partition
 from exact.numbers import Exact
 from exact.table.enumeration import partitions
 from proofs_checks import claim
+from proofs_checks.catalogue.enumerations import minimisers
 from proofs_checks.claims.domains import Case, Domain, Task
 
 Instance: TypeAlias = tuple[Partition, ...]
@@ -72,8 +73,11 @@ def cost(distance: str, q: Partition, instance: Instance) -> Exact:
     return sum(between(distance, q, member) for member in instance)
 
 
+def detour(distance: str, p: Partition, q: Partition, via: Partition) -> Exact:
+    """What going by `via` adds to the distance, which is what two members add to (m − 1)·D_I."""
+    return cost(distance, via, (p, q)) - between(distance, p, q)
+
+
 def all_consensuses(distance: str, instance: Instance) -> list[Partition]:
     """Every partition of least cost, by trying all."""
-    costs = {q: cost(distance, q, instance) for q in partitions(instance[0].n)}
-    least = min(costs.values())
-    return [q for q in costs if costs[q] == least]
+    return minimisers(partitions(instance[0].n), lambda q: cost(distance, q, instance))

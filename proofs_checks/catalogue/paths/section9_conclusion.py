@@ -10,8 +10,9 @@ import lattice
 from exact import Partition, log, rank, size
 from exact.numbers import Exact
 from lattice import Weight
+from lattice.orbits.representatives import pair_orbits
 from proofs_checks import claim, note
-from proofs_checks.catalogue.paths.enumerations import pair_orbits, subsets
+from proofs_checks.catalogue.enumerations import subsets
 
 SUBSETS = "|A Δ B|"
 Differences = tuple[Exact, Exact]

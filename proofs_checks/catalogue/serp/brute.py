@@ -6,26 +6,22 @@ from fractions import Fraction
 from functools import cache, cached_property
 from itertools import combinations, product
 from math import comb
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from more_itertools import distinct_permutations
-
-from exact import Partition
 from exact.table.enumeration import Shape
 from proofs_checks import note
+from proofs_checks.catalogue.enumerations import Position, shuffles
 
-Cell: TypeAlias = tuple[int, int]
-Counts: TypeAlias = Counter[Cell]
+Counts: TypeAlias = Counter[Position]
 
 
 class Arrangements:
     """The tables of every way to deal the labels of V to the items, while U stays as it is."""
 
     def __init__(self, a: Shape, b: Shape) -> None:
-        self.a, self.b, self.n = a, b, sum(a)
-        self.cells: list[Cell] = list(product(range(len(a)), range(len(b))))
-        u, v = (Partition.from_shape(shape).labels for shape in (a, b))
-        dealt = Counter(tuple(sorted(zip(u, w, strict=True))) for w in distinct_permutations(v))
+        self.n = sum(a)
+        self.cells: list[Position] = list(product(range(len(a)), range(len(b))))
+        dealt = shuffles(a, b)
         self._tables = [(Counter(items), ways) for items, ways in dealt.items()]
         self._total = dealt.total()
 
@@ -33,7 +29,7 @@ class Arrangements:
         """The mean over the arrangements."""
         return Fraction(sum(ways * statistic(table) for table, ways in self._tables), self._total)
 
-    def law(self, cell: Cell) -> dict[int, Fraction]:
+    def law(self, cell: Position) -> dict[int, Fraction]:
         """The chance of each count that occurs in a cell."""
         ways: Counter[int] = Counter()
         for table, copies in self._tables:
@@ -51,10 +47,10 @@ class Arrangements:
         return self.mean(lambda table: pairs_in_cells(table) ** 2) - self.mean_of_t**2
 
     @cached_property
-    def covariances(self) -> dict[tuple[Cell, Cell], Fraction]:
+    def covariances(self) -> dict[tuple[Position, Position], Fraction]:
         """The covariance of the numbers of pairs in every two different cells."""
-        singly: Counter[Cell] = Counter()
-        jointly: Counter[tuple[Cell, Cell]] = Counter()
+        singly: Counter[Position] = Counter()
+        jointly: Counter[tuple[Position, Position]] = Counter()
         for table, ways in self._tables:
             pairs = {cell: comb(count, 2) for cell, count in table.items() if count > 1}
             singly.update({cell: ways * count for cell, count in pairs.items()})
@@ -65,12 +61,8 @@ class Arrangements:
         }
 
 
-_of_shapes = cache(Arrangements)
-
-
-def arrangements(u: Partition, v: Partition) -> Arrangements:
-    """The permutation model of two partitions, with rows and columns in descending size."""
-    return _of_shapes(u.shape, v.shape)
+arrangements = cache(Arrangements)
+"""The model of two shapes, whose rows and columns are in descending size."""
 
 
 def pairs_in_cells(table: Counts) -> int:
@@ -78,13 +70,8 @@ def pairs_in_cells(table: Counts) -> int:
     return sum(comb(count, 2) for count in table.values())
 
 
-def joined(partition: Partition) -> set[tuple[int, int]]:
-    """The pairs of items that share a block."""
-    return {pair for block in partition.blocks for pair in combinations(sorted(block), 2)}
-
-
-def agree(label: str, found: Any, printed: Any) -> bool:
+def agree(label: str, found: object, printed: object) -> bool:
     """Whether enumeration and a formula give the same; a witness shows both."""
     note(f"{label}, by enumeration", found)
     note(f"{label}, by the formula", printed)
-    return bool(found == printed)
+    return found == printed

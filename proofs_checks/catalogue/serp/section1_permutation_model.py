@@ -4,9 +4,14 @@ from fractions import Fraction
 from itertools import combinations
 from math import comb
 
+from more_itertools import ilen
+
 from exact import Partition, Table, size
 from proofs_checks import Shape, assume, claim
-from proofs_checks.catalogue.serp.brute import agree, arrangements, joined
+from proofs_checks.catalogue.enumerations import (
+    joined,
+)
+from proofs_checks.catalogue.serp.brute import agree, arrangements
 
 _GEOMETRY = "The Geometry of SERP Overlap Contingency Tables"
 _CELL = "Univariate Marginal Distribution of Intersections"
@@ -25,7 +30,7 @@ def expected_pairs(u: Partition, v: Partition) -> Fraction:
 
 def _subsets(n: int, k: int) -> int:
     """C(n, k), by counting."""
-    return sum(1 for _ in combinations(range(n), k))
+    return ilen(combinations(range(n), k))
 
 
 @claim(id="serp.margins", place=_GEOMETRY, symmetric=True, n=6)
@@ -42,7 +47,7 @@ def cell_is_hypergeometric(rows: Shape, columns: Shape) -> bool:
     """A cell has the law C(b, k)·C(N − b, a − k)/C(N, a), the mean ab/N and the variance
     ab(N − a)(N − b)/(N²(N − 1)).
     """
-    model = arrangements(Partition.from_shape(rows), Partition.from_shape(columns))
+    model = arrangements(rows, columns)
     n = model.n
     assume(n > 1)
     for i, j in model.cells:
@@ -108,7 +113,7 @@ def ratio_of_binomials(n: int) -> bool:
 @claim(id="serp.cell_pairs", place=_MEAN, n=6)
 def mean_pairs_in_a_cell(rows: Shape, columns: Shape) -> bool:
     """E[C(C_ij, 2)] = C(a_i, 2)·C(b_j, 2)/C(N, 2)."""
-    model = arrangements(Partition.from_shape(rows), Partition.from_shape(columns))
+    model = arrangements(rows, columns)
     assume(model.n > 1)
     return all(
         agree(
@@ -124,4 +129,4 @@ def mean_pairs_in_a_cell(rows: Shape, columns: Shape) -> bool:
 def mean_of_shared_pairs(u: Partition, v: Partition) -> bool:
     """E[T] = AB/M, where A = Σ C(a_i, 2), B = Σ C(b_j, 2) and M = C(N, 2)."""
     assume(u.n > 1)
-    return agree("E[T]", arrangements(u, v).mean_of_t, expected_pairs(u, v))
+    return agree("E[T]", arrangements(u.shape, v.shape).mean_of_t, expected_pairs(u, v))

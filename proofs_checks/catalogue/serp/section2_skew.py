@@ -9,7 +9,10 @@ import exact
 from exact import Partition, size
 from exact.table.enumeration import partitions
 from proofs_checks import Shape, assume, claim, comparable, exhibit, note
-from proofs_checks.catalogue.serp.brute import agree, arrangements, joined
+from proofs_checks.catalogue.enumerations import (
+    joined,
+)
+from proofs_checks.catalogue.serp.brute import agree, arrangements
 from proofs_checks.catalogue.serp.section1_permutation_model import cell_variance, expected_pairs
 
 _SKEW = "Type I Pairwise Error Inflation in Skewed Partitions"
@@ -75,10 +78,10 @@ def merging_into_the_head_shifts_the_mean(u: Partition) -> bool:
     assume(u.shape[0] > 1 and u.shape.count(1) > 1)
     x, y, *_ = (x for x, label in enumerate(u.labels) if u.labels.count(label) == 1)
     head = u.labels.index(max(u.labels, key=u.labels.count))
-    at_head, in_tail = (
-        arrangements(u, _merged(u, x, other)).mean_of_t - arrangements(u, u).mean_of_t
-        for other in (head, y)
+    before, *after = (
+        arrangements(u.shape, v.shape).mean_of_t for v in (u, _merged(u, x, head), _merged(u, x, y))
     )
+    at_head, in_tail = (mean - before for mean in after)
     return in_tail > 0 and at_head == u.shape[0] * in_tail
 
 

@@ -1,6 +1,6 @@
 """The variance of T."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import permutations
 from math import comb, factorial
@@ -8,7 +8,11 @@ from math import comb, factorial
 from exact import Partition, Table, size
 from exact.table.histogram import Histogram
 from proofs_checks import Shape, assume, claim, note
-from proofs_checks.catalogue.serp.brute import Arrangements, Cell, agree, arrangements, joined
+from proofs_checks.catalogue.enumerations import (
+    Position,
+    joined,
+)
+from proofs_checks.catalogue.serp.brute import Arrangements, agree, arrangements
 from proofs_checks.catalogue.serp.section1_permutation_model import expected_pairs
 
 _VARIANCE = "Higher-Order Moment Corrections and Analytical Variance"
@@ -49,7 +53,11 @@ def corrected_variance(a: Shape, b: Shape) -> Fraction:
     return mean_square - Fraction(in_a * in_b, comb(n, 2)) ** 2
 
 
-def _signed_covariances(model: Arrangements) -> Iterator[tuple[Cell, Cell, Fraction]]:
+def _is_the_variance(formula: Callable[[Shape, Shape], Fraction], a: Shape, b: Shape) -> bool:
+    return agree("Var(T)", arrangements(a, b).variance_of_t, formula(a, b))
+
+
+def _signed_covariances(model: Arrangements) -> Iterator[tuple[Position, Position, Fraction]]:
     """Each covariance, times the sign that the source gives it."""
     for (x, y), covariance in model.covariances.items():
         note("cells (row, column), from 0 and largest first", (x, y))
@@ -82,7 +90,7 @@ def covariances_have_signs(u: Partition, v: Partition) -> bool:
     """The pair counts of two cells have a negative covariance within a row or a column, and a
     positive one otherwise. (It fails only where a margin is 1 or N, and the covariance 0.)
     """
-    return all(signed > 0 for _, _, signed in _signed_covariances(arrangements(u, v)))
+    return all(signed > 0 for _, _, signed in _signed_covariances(arrangements(u.shape, v.shape)))
 
 
 @claim(id="serp.covariance.corrected", place=_VARIANCE, n=6)
@@ -90,7 +98,7 @@ def covariances_have_weak_signs(rows: Shape, columns: Shape) -> bool:
     """The covariance is at most 0 within a row or a column, and at least 0 otherwise. It is 0
     exactly when one of the margins involved is 1 or N.
     """
-    model = arrangements(Partition.from_shape(rows), Partition.from_shape(columns))
+    model = arrangements(rows, columns)
     for x, y, signed in _signed_covariances(model):
         margins = {rows[x[0]], rows[y[0]], columns[x[1]], columns[y[1]]}
         if signed < 0 or (signed == 0) != bool(margins & {1, model.n}):
@@ -110,7 +118,7 @@ def covariances_have_weak_signs(rows: Shape, columns: Shape) -> bool:
 def variance_as_printed(u: Partition, v: Partition) -> bool:
     """For N ≥ 4, Var(T) = 2AB + 4·a₃b₃/(N)₃ + a₄b₄/(N)₄ − E[T]², where a_r = Σ (a_i)_r."""
     assume(u.n >= 4)
-    return agree("Var(T)", arrangements(u, v).variance_of_t, printed_variance(u.shape, v.shape))
+    return _is_the_variance(printed_variance, u.shape, v.shape)
 
 
 @claim(id="serp.variance.corrected", place=_VARIANCE, symmetric=True, n=7)
@@ -119,7 +127,7 @@ def variance_corrected(u: Partition, v: Partition) -> bool:
     falling factorial is 0.
     """
     assume(u.n > 1)
-    return agree("Var(T)", arrangements(u, v).variance_of_t, corrected_variance(u.shape, v.shape))
+    return _is_the_variance(corrected_variance, u.shape, v.shape)
 
 
 @claim(id="serp.variance.small_z", place=_VARIANCE, symmetric=True, n=6)

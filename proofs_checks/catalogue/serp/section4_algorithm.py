@@ -4,18 +4,24 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from math import comb, factorial
 from typing import NamedTuple
 
 from exact import Partition, Real, Table, log, size, sqrt
 from proofs_checks import assume, claim, comparable, note
-from proofs_checks.catalogue.serp.brute import agree, arrangements, joined
+from proofs_checks.catalogue.enumerations import (
+    joined,
+)
+from proofs_checks.catalogue.serp.brute import agree, arrangements
 from proofs_checks.catalogue.serp.section1_permutation_model import expected_pairs
 from proofs_checks.catalogue.serp.section2_skew import like_errors
 from proofs_checks.catalogue.serp.section3_variance import corrected_variance, falling, tuples
 
 _ALGORITHM = "Computational Complexity and Pseudo-Algorithm"
 _LOGARITHMS = "Logarithmic Factorial Mapping"
+
+guarantee_claim = partial(claim, place="Last paragraph", symmetric=True)
 
 
 class Output(NamedTuple):
@@ -43,7 +49,7 @@ def engine(u: Partition, v: Partition) -> Output:
 
 
 def _by_enumeration(u: Partition, v: Partition) -> Output:
-    model = arrangements(u, v)
+    model = arrangements(u.shape, v.shape)
     return Output(len(joined(u) & joined(v)), model.mean_of_t, model.variance_of_t)
 
 
@@ -114,23 +120,14 @@ def engine_gives_the_variance(u: Partition, v: Partition) -> bool:
     return agree("Var(T)", _by_enumeration(u, v).variance, engine(u, v).variance)
 
 
-@claim(
-    id="serp.invariance",
-    place="Last paragraph",
-    symmetric=True,
-    n=7,
-    refuted_at=6,
-    erratum="false result",
-)
+@guarantee_claim(id="serp.invariance", n=7, refuted_at=6, erratum="false result")
 def z_is_invariant(u: Partition) -> bool:
     """Z, with the true variance, punishes equally many false pairs equally in head and tail."""
     return _z_is_invariant(u, _by_enumeration)
 
 
-@claim(
+@guarantee_claim(
     id="serp.invariance.printed_variance",
-    place="Last paragraph",
-    symmetric=True,
     n=7,
     refuted_at=6,
     erratum="false result",
@@ -145,7 +142,7 @@ def _numerator(u: Partition, v: Partition) -> Fraction:
     return size(u & v) - expected_pairs(u, v)
 
 
-@claim(id="serp.invariance.corrected", place="Last paragraph", symmetric=True, n=5, limit=6)
+@guarantee_claim(id="serp.invariance.corrected", n=5, limit=6)
 def only_the_variance_sees_the_place(u: Partition, v: Partition, w: Partition) -> bool:
     """If two coarsenings of U have equally many false pairs, their Z have the same numerator. Their
     variances differ by a₃/(N)₃ − 4(A² − A − a₃)/(N)₄ for each unit by which their b₃ differ, so Z
@@ -159,9 +156,7 @@ def only_the_variance_sees_the_place(u: Partition, v: Partition, w: Partition) -
     return _numerator(u, v) == _numerator(u, w) and gap == slope * triples
 
 
-@claim(
-    id="serp.invariance.numerator", place="Last paragraph", domain=comparable, symmetric=True, n=6
-)
+@guarantee_claim(id="serp.invariance.numerator", domain=comparable, n=6)
 def numerator_is_invariant(u: Partition, v: Partition) -> bool:
     """False merges that add f pairs lower Z's numerator, T − E[T], by fA/M wherever they lie."""
     assume(u.n > 1)

@@ -8,10 +8,9 @@ from itertools import combinations, combinations_with_replacement, product
 from math import factorial, prod
 from typing import Any, TypeAlias
 
-from more_itertools import distinct_permutations
-
-from exact import Partition, Table
+from exact import Table
 from exact.table.enumeration import Shape
+from proofs_checks.catalogue.enumerations import shuffles
 
 Law: TypeAlias = list[tuple[Any, Any]]
 """Outcomes with their chances."""
@@ -47,15 +46,14 @@ def permuted(a: Shape, b: Shape) -> Law:
     One table stands for all that have the same counts in any places, which is enough for
     functions of the three lists of sizes.
     """
-    rows = Partition.from_shape(a).labels
     ways: Counter[Shape] = Counter()
     examples = {}
-    for columns in distinct_permutations(Partition.from_shape(b).labels):
-        counts = tuple(sorted(Counter(zip(rows, columns, strict=True)).values()))
-        ways[counts] += 1
-        examples[counts] = columns
+    for items, copies in shuffles(a, b).items():
+        counts = tuple(sorted(Counter(items).values()))
+        ways[counts] += copies
+        examples[counts] = zip(*items, strict=True)
     return [
-        (Table.from_labels(rows, examples[counts]), Fraction(copies, ways.total()))
+        (Table.from_labels(*examples[counts]), Fraction(copies, ways.total()))
         for counts, copies in ways.items()
     ]
 

@@ -13,9 +13,9 @@ from exact.terms import Term, var
 from proofs_checks.claims.domains import (
     Case,
     Domain,
+    ItemCount,
     Partitions,
     Shapes,
-    Sizes,
     Tables,
     TablesOf,
     WholeNumbers,
@@ -203,7 +203,7 @@ def space_of(claim: Claim) -> JointSpace | NumberSpace | None:
     domain = claim.domain
     core = domain.core if type(domain) is Mixed else domain
     # A subclass may stand for other cases than its base, so the types must match exactly.
-    if type(core) is Sizes:
+    if type(core) is ItemCount:
         return NumberSpace(1)
     if type(core) is WholeNumbers:
         return NumberSpace(core.arity)

@@ -31,7 +31,7 @@ def test_verdict(claim):
 def test_the_printed_variance_of_two_pairs():
     halves = Partition.parse("12|34")
     assert printed_variance((2, 2), (2, 2)) == engine(halves, halves).variance == Fraction(68, 9)
-    assert arrangements(halves, halves).variance_of_t == Fraction(8, 9)
+    assert arrangements((2, 2), (2, 2)).variance_of_t == Fraction(8, 9)
 
 
 def test_three_false_pairs_in_head_and_tail():

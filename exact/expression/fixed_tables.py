@@ -12,6 +12,7 @@ from exact.expression.values import in_pairs
 from exact.terms import COLUMN, FALSE, ROW, SIZE, SUMS, TRUE, ZERO, N, Rewriting, Term, rule, walk
 
 MOST_NAMED_CELLS = 12
+_CELLS = meet(ROWS, COLUMNS)
 
 
 class FixedTable(AnyTable):
@@ -52,10 +53,8 @@ def in_cells(tree: Term, table: FixedTable) -> Term:
 
 class _InCells(Rewriting):
     def __init__(self, table: FixedTable) -> None:
-        rows, columns = self._margins = table.row_sums, table.column_sums
-        self._counts = table.counts
-        self._sizes: dict[Term, Any] = {ROWS: rows, COLUMNS: columns}
-        self._sizes[meet(ROWS, COLUMNS)] = [*chain(*table.counts)]
+        rows, columns, cells = table.row_sums, table.column_sums, [*chain(*table.counts)]
+        self._sizes: dict[Term, Any] = {ROWS: rows, COLUMNS: columns, _CELLS: cells}
         super().__init__({N: sum(self._sizes[ROWS], number(0)).node})
 
     @rule("same")
@@ -80,7 +79,8 @@ class _InCells(Rewriting):
         *sides, body = map(self, term.args)
         members: list[dict[Term, Any]] = []
         if sides == [ROWS, COLUMNS]:
-            cells = zip(chain(*self._counts), product(*self._margins), strict=True)
+            margins = product(self._sizes[ROWS], self._sizes[COLUMNS])
+            cells = zip(self._sizes[_CELLS], margins, strict=True)
             members = [{SIZE: count, ROW: row, COLUMN: column} for count, (row, column) in cells]
         elif term.op == "over_blocks":
             members = [{SIZE: size} for size in self._sizes.get(sides[0], ())]

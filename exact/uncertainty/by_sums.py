@@ -95,11 +95,11 @@ def _evaluated(tree: Term, leaves: Leaves) -> Any:
         return _Doubles(leaves)(tree)
 
 
-def _pairs(sizes: Floats) -> Floats:
+def _pairs(sizes: Any) -> Any:
     return sizes * (sizes - 1) / 2
 
 
-def _k_log_k(sizes: Floats) -> Floats:
+def _k_log_k(sizes: Any) -> Any:
     return sizes * np.log(np.maximum(sizes, 1))
 
 
@@ -137,7 +137,7 @@ class _Run:
             values = values[np.searchsorted(self._rows * width + self._columns, keys)]
         self.values: Floats = values
 
-    def _sums(self, term: Callable[[Floats], Floats], side: int) -> tuple[float, Floats]:
+    def _sums(self, term: Callable[[Any], Any], side: int) -> tuple[float, Floats]:
         """Σ term(size) over the rows, the columns or the cells: in full, and without each unit."""
         sizes, counts = self._sizes[side], self._sizes[_OF_CELLS]
         terms = term(sizes)

@@ -215,6 +215,8 @@ class _Exactly(Values):
             raise known
         return known
 
+    __getitem__ = __call__
+
     @rule("call")
     def _leaf(self, term: Term) -> Value:
         values, key = self._case[term]

@@ -109,7 +109,8 @@ def _count(claim: Claim, laid: Layout, outcomes: Any, tally: Tally) -> bool:
     is_called = ~is_true & (flat != SKIP)
     if not claim.is_built_in and (unwatched := WATCHED_CASES - tally.cases) > 0:
         is_called[np.flatnonzero(is_true)[:unwatched]] = True
-        is_called[: 0 if tally.skipped else unwatched] = True
+        if not tally.skipped:
+            is_called[:unwatched] = True
     start = 0
     for place in [*np.flatnonzero(is_called).tolist(), len(flat)]:
         passed = int(np.count_nonzero(is_true[start:place]))
@@ -130,9 +131,10 @@ def _count(claim: Claim, laid: Layout, outcomes: Any, tally: Tally) -> bool:
 
 def case_at(claim: Claim, n: int, task: Task, place: int) -> Case | None:
     """The case at this place in a task, found without listing those before it where that can be."""
-    is_far = claim.read_as is not None and place >= FEWEST_CASES
+    if claim.read_as is None or place < FEWEST_CASES:
+        return None
     with suppress(NotImplementedError):
-        for laid in (is_far and lay_out(claim.domain, n, task, _CASES_AT_ONCE)) or ():
+        for laid in lay_out(claim.domain, n, task, _CASES_AT_ONCE) or ():
             if place < laid.batch.size:
                 return laid.case(place)
             place -= laid.batch.size

@@ -110,7 +110,7 @@ class Table:
             elif (x := integer_labels(a)) is not None and (y := integer_labels(b)) is not None:
                 check_same_positions(a, b)
                 if (counted := count_integers(x, y)) is not None:
-                    return _table_of(*counted)
+                    return _table_of(*counted, n=len(x))
         pair = pair_clusterings(a, b, noise, ignore, sample_weight)
         if pair.weights is not None and pair.weights.is_scaled:
             raise ValueError(
@@ -419,9 +419,9 @@ def _shared_table(*cell_of_each_item: tuple[int, int]) -> Table:
     return Table._holding(sparse=sparse_of_items(cell_of_each_item), n=len(cell_of_each_item))
 
 
-def _table_of(sparse: Sparse, names: Any, symbolic: bool = False) -> Table:
-    counted = isinstance(sparse.counts, np.ndarray)
-    return Table._holding(sparse=sparse, is_symbolic=symbolic, _names=names, _counted=counted)
+def _table_of(sparse: Sparse, names: Any, symbolic: bool = False, **known: Any) -> Table:
+    known["_counted"] = isinstance(sparse.counts, np.ndarray)
+    return Table._holding(sparse=sparse, is_symbolic=symbolic, _names=names, **known)
 
 
 def _frozen(labels: Any) -> Sequence[Hashable]:

@@ -13,7 +13,7 @@ from proofs_checks.engine.watching.watch import Site
 Kind: TypeAlias = Literal["inequality", "equation", "relation"]
 
 _KEPT_PER_SITE = 200
-_NUMBERS = (int, float, Fraction, Real, np.integer, np.floating)
+_NUMBERS: tuple[type[Any], ...] = (int, float, Fraction, Real, np.integer, np.floating)
 
 
 class Comparison(NamedTuple):

@@ -41,10 +41,14 @@ class Proposal:
         options = {"output_flag": False, "presolve": "off", "threads": workers or 1, **limits}
         for name, value in options.items():
             solver.setOptionValue(name, value)
-        costs, lower, values = (np.asarray(part, float) for part in (costs, lower, matrix.values))
+        # highspy would convert lists itself, and report a Ctrl-C meanwhile as a TypeError.
+        costs, lower, upper, values = (
+            np.asarray(part, float) for part in (costs, lower, upper, matrix.values)
+        )
+        starts, rows = (np.asarray(part, np.int32) for part in (matrix.starts, matrix.rows))
         bounds = np.zeros(len(costs)), np.full(len(costs), np.inf)
-        solver.addRows(len(lower), lower, upper, 0, [], [], [])
-        solver.addCols(len(costs), costs, *bounds, len(values), matrix.starts, matrix.rows, values)
+        solver.addRows(len(lower), lower, upper, 0, starts[:0], rows[:0], values[:0])
+        solver.addCols(len(costs), costs, *bounds, len(values), starts, rows, values)
         try:
             solver.run()
         finally:

@@ -1,6 +1,8 @@
 """`check` and `prove`, which take a claim, a predicate or an id, with or without parameters."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import copy_context
+from functools import partial
 from typing import Protocol, TypeAlias, Unpack, cast, overload
 
 from exact.names import look_up
@@ -123,6 +125,8 @@ def _decide(
     bisect: int,
     run: Callable[[Sequence[Claim]], list[Verdict]],
 ) -> Verdict | Sweep:
+    # Ctrl-C can cut short the restoring of a context variable, such as numpy's error settings.
+    run = partial(copy_context().run, run)
     if isinstance(statement, str):
         statement = look_up("claim", statement, catalogue())
     if params is not None:

@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from proofs_checks import check
@@ -58,3 +59,15 @@ def test_ctrl_c_at_any_moment_leaves_nothing_behind_and_changes_no_later_verdict
         [sys.executable, "-c", GUEST], cwd=tmp_path, capture_output=True, timeout=200
     )
     assert done.returncode == 0, done.stderr.decode()
+
+
+def test_a_setting_that_ctrl_c_keeps_from_being_restored_does_not_reach_the_caller(monkeypatch):
+    def cut_short(*_):
+        np.errstate(over="ignore").__enter__()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("proofs_checks.engine.search.perform", cut_short)
+    before = np.geterr()
+    with pytest.raises(KeyboardInterrupt):
+        check("paths.prop10")
+    assert np.geterr() == before

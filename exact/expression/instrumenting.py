@@ -13,16 +13,19 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from math import isqrt
 from types import CodeType
-from typing import Any
+from typing import Any, TypeAlias
 
 from bytecode import BinaryOp, Bytecode, Instr, TryBegin
 
 from exact.budget import charge
 from exact.expression.decimals import Written, is_decimal, is_rounded, source_at
-from exact.expression.forks import Unreadable
+
+Objection: TypeAlias = tuple[str, tuple[CodeType, Any]]
+"""Why there is no copy, with the code and the line that are the cause."""
 
 STEP = 8
 """The steps of a budget that one operation on stand-ins takes."""
+_SMALL = 2**64
 
 _HARMLESS = re.compile(
     r"""
@@ -60,7 +63,9 @@ _GROWING |= {f"INPLACE_{name}": f"i{function}" for name, function in _GROWING.it
 
 def calculate(name: str, left: Any, right: Any) -> Any:
     """`operator.name(left, right)`, charged beforehand by the length of its result."""
-    charge_for(name, left, right)
+    is_small = type(left) is type(right) is int and abs(left) | abs(right) < _SMALL
+    if not is_small or name.endswith(("pow", "lshift")):
+        charge_for(name, left, right)
     return getattr(operator, name)(left, right)
 
 
@@ -115,7 +120,7 @@ def _call(function: Callable[..., Any], arguments: int) -> list[Instr]:
 
 
 @lru_cache(maxsize=4096)
-def instrumented(code: CodeType, file: str) -> CodeType:
+def instrumented(code: CodeType, file: str) -> CodeType | Objection:
     """The copy, with those of the functions within it. Equal code may be in another `file`."""
     program = Bytecode.from_code(code, conserve_exception_block_stackdepth=True)
     items = list(program)
@@ -127,11 +132,13 @@ def instrumented(code: CodeType, file: str) -> CodeType:
             program.append(step)
             continue
         if objection := _objection(code, items[place - 1], step):
-            raise Unreadable(f"it {objection}", (code, step.lineno or code.co_firstlineno))
+            return f"it {objection}", (code, step.lineno)
         name, new = step.name, [step]
         argument: Any = step.arg
         if isinstance(argument, CodeType):
-            made, new = argument.co_name, [Instr(name, instrumented(argument, file))]
+            if not isinstance(inner := instrumented(argument, file), CodeType):
+                return inner
+            made, new = argument.co_name, [Instr(name, inner)]
         elif is_decimal(argument):
             new = [Instr(name, Written(argument))]
         elif made == "<genexpr>" and _name(items[place + 1]) != "SET_FUNCTION_ATTRIBUTE":

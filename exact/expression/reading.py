@@ -84,6 +84,7 @@ def _reason(error: BaseException, function: Callable[..., Any]) -> str:
     if not own:
         return _cause(error)
     (code, line), *called = places[own[-1] :]
+    line = line or code.co_firstlineno  # Some jumps have no line.
     is_in_library = called and not isinstance(error, Exhausted)
     cause = (
         f"its call of `{called[0][0].co_name}` cannot be read" if is_in_library else _cause(error)

@@ -49,9 +49,7 @@ from exact.table.histogram import Histogram
 from exact.table.partition import Partition
 from exact.terms import BOTTOM, SIZE, TOP, N, Term
 
-_PRODUCTS: dict[Any, Callable[[Any], Any]] = {
-    **{math.factorial: min, math.perm: min, math.comb: min, math.lcm: len},
-}
+_PRODUCTS: dict[Any, Any] = {math.factorial: min, math.perm: min, math.comb: min, math.lcm: len}
 """How many factors each of these multiplies at most, by its arguments."""
 
 
@@ -92,7 +90,7 @@ def _counted(function: Callable[..., Any], *args: Any, **options: Any) -> Iterat
 _function: Any
 # These touch their arguments only through operators and iteration, which the stand-ins see.
 for _function in (
-    *(abs, bool, dict, divmod, filter, frozenset, list, reversed, round, set, tuple),
+    *(abs, bool, dict, divmod, filter, frozenset, list, reversed, set, tuple),
     *(functools.reduce, collections.Counter, itertools.chain, itertools.pairwise),
     *(itertools.starmap, operator.and_, operator.or_, operator.neg, operator.lt, operator.le),
     *(operator.eq, operator.ne, operator.ge, operator.gt),
@@ -124,6 +122,12 @@ def _partial(function: Any, /, *given: Any, **bound: Any) -> Any:
 @reads(pow)
 def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
     return calculate("pow", base, exp) if mod is None else pow(base, exp, mod)
+
+
+@reads(round)
+def _round(number: Any, ndigits: Any = None) -> Any:
+    charge_for("pow", 10, ndigits)
+    return round(number, ndigits)
 
 
 @reads(math.prod)

@@ -24,7 +24,7 @@ from types import (
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from exact.budget import charge
-from exact.expression.forks import refuse
+from exact.expression.forks import Unreadable, refuse
 from exact.expression.instrumenting import instrumented
 from exact.labels.containers import Sizes
 from exact.numbers import Real
@@ -242,6 +242,8 @@ def _sandboxed(function: FunctionType) -> FunctionType:
     state = reader.get()
     if function not in state.explored:
         code = instrumented(function.__code__, function.__code__.co_filename)
+        if isinstance(code, tuple):
+            raise Unreadable(*code)
         closure = tuple(CellType(admit(cell.cell_contents)) for cell in function.__closure__ or ())
         copy = FunctionType(code, Globals(function), None, admit(function.__defaults__), closure)
         copy.__kwdefaults__ = {k: admit(v) for k, v in (function.__kwdefaults__ or {}).items()}

@@ -299,6 +299,7 @@ HUGE = 10**11
         lambda p: 3**HUGE,
         lambda p: pow(3, HUGE),
         lambda p: 1 << HUGE,
+        lambda p: round(Fraction(1, 3), HUGE),
         lambda p: len(HUGE * [0]),
         lambda p: math.factorial(HUGE),
         lambda p: math.lcm(*range(1, 9999)) + math.prod([HUGE] * 9999),

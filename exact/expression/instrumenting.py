@@ -15,7 +15,8 @@ from math import isqrt
 from types import CodeType
 from typing import Any, TypeAlias
 
-from bytecode import BinaryOp, Bytecode, Instr, TryBegin
+from bytecode import BinaryOp, Bytecode, Instr
+from bytecode.instr import TryBegin
 
 from exact.budget import charge
 from exact.expression.decimals import Written, is_decimal, is_rounded, source_at
@@ -25,7 +26,7 @@ Objection: TypeAlias = tuple[str, tuple[CodeType, Any]]
 
 STEP = 8
 """The steps of a budget that one operation on stand-ins takes."""
-_SMALL = 2**64
+_SMALL = 1000
 
 _HARMLESS = re.compile(
     r"""
@@ -63,8 +64,8 @@ _GROWING |= {f"INPLACE_{name}": f"i{function}" for name, function in _GROWING.it
 
 def calculate(name: str, left: Any, right: Any) -> Any:
     """`operator.name(left, right)`, charged beforehand by the length of its result."""
-    is_small = type(left) is type(right) is int and abs(left) | abs(right) < _SMALL
-    if not is_small or name.endswith(("pow", "lshift")):
+    # Whatever is done with small ints, the loop or the call around it has been charged.
+    if not (type(left) is type(right) is int and -_SMALL < left < _SMALL and 0 <= right < _SMALL):
         charge_for(name, left, right)
     return getattr(operator, name)(left, right)
 

@@ -188,8 +188,10 @@ def _sum(values: Any, /, start: Any = 0) -> Any:
     if found := swept(values, adds=True):
         sweep, values_of = found
         return start + total(sweep, lambda member: sum(values_of(member)))
-    # The empty sum raises where `sum` refuses its start.
-    return functools.reduce(functools.partial(calculate, "add"), values, sum((), start))
+    result = sum((), start)  # This raises where `sum` refuses its start.
+    for value in values:
+        result = calculate("add", result, value)
+    return result
 
 
 def _quantifier(test: Callable[[Any], bool]) -> Callable[[Any], bool]:

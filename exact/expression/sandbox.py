@@ -76,7 +76,8 @@ class Guarded:
         refuse(f"it uses {described(self)} in a way that is not understood")
 
     __eq__ = __hash__ = __bool__ = __repr__ = __format__ = __iter__ = __refuse__
-    __index__ = __float__ = __getitem__ = __refuse__
+    __index__ = __float__ = __refuse__
+    __getitem__: Any = __refuse__
     __is_list__ = False
 
 
@@ -228,7 +229,7 @@ class Globals(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         for names in self._function.__globals__, self._function.__builtins__:
             if name in names:
-                return admit(names[name])
+                return self.setdefault(name, admit(names[name]))
         raise KeyError(name)
 
 

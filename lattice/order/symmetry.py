@@ -80,7 +80,9 @@ def _is_even(sandboxed: Callable[[Any], Any], shape: Shape) -> bool:
 
     expected = value(first := _WithSizes(shape))
     return not first.__has_shown_order__ or all(
-        value(_WithSizes(sizes)) == expected for sizes in distinct_permutations(shape)
+        value(_WithSizes(sizes)) == expected
+        for sizes in distinct_permutations(shape)
+        if sizes != shape
     )
 
 

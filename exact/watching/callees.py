@@ -3,16 +3,16 @@
 import builtins
 import dis
 from collections.abc import Iterator
-from functools import cmp_to_key, lru_cache, reduce
+from functools import cmp_to_key, lru_cache, partial, reduce
 from itertools import starmap
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, Literal, TypeAlias
 
 from exact.authorship import author, comes_with_partlab
 from exact.watching.kinds import kind_of_type, members, works_in_floats
 from exact.watching.sites import Site
 
-Route: TypeAlias = Literal["closed", "calling back", "floats", "library"]
+Route: TypeAlias = Literal["closed", "calling back", "floats", "wrapping", "library"]
 """A "closed" function calls back only its `key`, and puts no new kind of number in a container."""
 
 CACHED = type(lru_cache(len))
@@ -50,15 +50,29 @@ def package_of(function: Any) -> str:
 
 def route_of(function: Any) -> Route:
     """What a call of a function that is not the user's needs."""
+    function = function.__func__ if type(function) is MethodType else function
+    is_lasting = type(function) is FunctionType or isinstance(function, type)
+    return _route(function) if is_lasting else _route.__wrapped__(function)
+
+
+@lru_cache(maxsize=256)
+def _route(function: Any) -> Route:
     if works_in_floats(function):
         return "floats"
     if isinstance(function, type | BuiltinFunctionType) and function in _CALLING_BACK:
         return "calling back"
-    package = package_of(function)
-    is_closed = package == "itertools" and getattr(function, "__name__", "").startswith(
-        _CLOSED_IN_ITERTOOLS
-    )
-    return "closed" if is_closed or package in _CLOSED else "library"
+    package, name = package_of(function), getattr(function, "__name__", "")
+    if author(function) == "library" and is_users(getattr(function, "__wrapped__", None)):
+        return "wrapping"
+    if package == "itertools":
+        return "closed" if name.startswith(_CLOSED_IN_ITERTOOLS) else "library"
+    return "closed" if package in _CLOSED and name != "defaultdict" else "library"
+
+
+def is_callback(value: Any) -> bool:
+    """Whether an argument is a function of the user's."""
+    is_function = type(value) in (FunctionType, MethodType, partial, CACHED)
+    return is_function and author(getattr(value, "__wrapped__", value)) == "user"
 
 
 @lru_cache(maxsize=1024)

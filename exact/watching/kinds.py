@@ -8,7 +8,8 @@ from collections.abc import Iterator, MappingView
 from enum import IntEnum
 from fractions import Fraction
 from functools import lru_cache
-from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
+from itertools import combinations, product
+from types import BuiltinFunctionType, FunctionType, GeneratorType, MethodType, ModuleType, NoneType
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -30,7 +31,9 @@ SCALARS = _WHOLE | {Fraction, Ratio}
 NAMED = _WHOLE | {FunctionType, BuiltinFunctionType, ModuleType, type}
 """What needs no look even when it comes from outside, where a Fraction may be made of a float."""
 ADMITTED = SCALARS | {tuple, list, set, frozenset, dict, Counter, defaultdict}
-ADMITTED |= {Sizes, Table, Histogram, FunctionType, BuiltinFunctionType}
+ADMITTED |= {Sizes, Table, Histogram, FunctionType, BuiltinFunctionType, MethodType}
+ADMITTED |= {GeneratorType, zip, map, enumerate, combinations, product, type({}.items())}
+ADMITTED |= {type({}.keys()), type({}.values())}
 """What needs no look when the copy has computed it, from values that have had theirs."""
 
 _EXACT_LIBRARIES = ("flint.types.fmpz", "flint.types.fmpq", "gmpy2", "sympy")
@@ -58,9 +61,11 @@ class Detail(IntEnum):
     """What a copy reports besides the values that are not plainly exact."""
 
     NONE = 0
-    STEPS = 1
-    """Each comparison, division and pass of a loop."""
-    VALUES = 2
+    DECISIONS = 1
+    """Each comparison, key and truth value, in which symbols could decide."""
+    STEPS = 2
+    """Also each division and pass of a loop."""
+    VALUES = 3
     """Also each variable and result."""
 
 

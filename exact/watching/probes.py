@@ -28,7 +28,7 @@ _UNPROBED = re.compile(
     | LOAD_(SMALL_INT|COMMON_CONSTANT|CLOSURE|ASSERTION_ERROR|BUILD_CLASS|SPECIAL|FAST_AND_CLEAR)
     | MAKE_(CELL|FUNCTION) | SET_FUNCTION_ATTRIBUTE | UNARY_(NEGATIVE|POSITIVE|INVERT)
     | BUILD_(TUPLE|LIST|CONST_KEY_MAP|SLICE|STRING) | LIST_(APPEND|EXTEND|TO_TUPLE)
-    | DICT_(MERGE|UPDATE) | UNPACK_(SEQUENCE|EX) | GET_(ITER|YIELD_FROM_ITER|LEN) | FOR_ITER
+    | DICT_MERGE | UNPACK_(SEQUENCE|EX) | GET_(ITER|YIELD_FROM_ITER|LEN) | FOR_ITER
     | END_FOR | PRECALL | KW_NAMES | CALL(_KW|_INTRINSIC_[12])? | FORMAT_\w+ | CONVERT_VALUE
     | RAISE_VARARGS | RERAISE | PUSH_EXC_INFO | CHECK_EXC_MATCH | BEFORE_WITH | WITH_EXCEPT_START
     | IMPORT_(NAME|FROM) | MATCH_(CLASS|KEYS|MAPPING|SEQUENCE)
@@ -47,6 +47,7 @@ _SHOWING = {"print", "pprint", "display", "note", "debug", "info", "warning", "w
 _OF_THE_CALLERS_FRAME = {"super", "locals", "globals", "vars", "dir"}
 _NOWHERE: Span = (0, 0), (0, 0)
 _IS_3_11 = sys.version_info < (3, 12)
+_JUMP_IF_TRUE = "POP_JUMP_FORWARD_IF_TRUE" if _IS_3_11 else "POP_JUMP_IF_TRUE"
 _CALLEE_COMES_FIRST = sys.version_info >= (3, 13)
 _PLACES_FOR_A_PROBE = 4
 
@@ -70,6 +71,7 @@ class Copier:
         self._shown = _only_shown(steps, code)
         self._calls = {_span(step) for step in steps if step.name in _CALLS}
         self._compared = {_span(step) for step in steps if step.name == "COMPARE_OP"}
+        self._decimals = [_span(step) for step in steps if type(step.arg) is float]
         self._spans = {_span(step) for step in steps}
         self._own_cells = own_cells + code.co_cellvars
         # Parameters, and the variables that a loop, an unpacking or an import fills.
@@ -101,7 +103,7 @@ class Copier:
         kind, name = step.name, _name(step)
         is_callee = kind == "LOAD_METHOD" or (type(argument) is tuple and argument[:1] == (True,))
         counted = []
-        if self._detail and "BACKWARD" in kind and "INTERRUPT" not in kind:
+        if self._detail >= Detail.STEPS and "BACKWARD" in kind and "INTERRUPT" not in kind:
             counted = [new("LOAD_CONST", None), *self._probe("step"), new("POP_TOP")]
         match kind:
             case "LOAD_CONST":
@@ -132,11 +134,9 @@ class Copier:
                 return [*self._check(SCALARS, "key"), step]
             case "MAP_ADD":
                 return [new("SWAP", 2), *self._check(SCALARS, "key"), new("SWAP", 2), step]
-            case "BUILD_SET" | "BUILD_MAP":
+            case "BUILD_SET" | "BUILD_MAP" | "SET_UPDATE" | "DICT_UPDATE":
                 is_searched = getattr(after, "name", "") == "CONTAINS_OP"
-                return [step, *([] if is_searched or not argument else self._check(SCALARS, "key"))]
-            case "SET_UPDATE":
-                return [step, *(self._check(SCALARS, "key") if argument == 1 else [])]
+                return [step, *([] if is_searched else self._check(SCALARS, "key"))]
             case _ if _TRUTH.fullmatch(kind):
                 is_bool = before in (*_COMPARISONS, "TO_BOOL")
                 return [*([] if is_bool else self._check(ADMITTED, "truth")), *counted, step]
@@ -168,26 +168,20 @@ class Copier:
         steps: Steps = [self._step]
         if operator == "SUBSCR":
             steps = [*self._check(SCALARS, "key"), self._step]
-        elif self._detail and (plain := operator.removeprefix("INPLACE_")) in _DIVISIONS:
-            steps = [self._new("COPY", 2), self._new("COPY", 2), *self._probe("division", plain, 2)]
+        elif self._detail >= Detail.STEPS and operator.endswith(_DIVISIONS):
+            steps = [self._new("COPY", 2), self._new("COPY", 2), *self._probe("division", values=2)]
             steps += [self._new("POP_TOP"), self._step]
         return steps + self._check(ADMITTED, "result", operator)
 
     def _comparison(self, argument: Any) -> Steps:
-        if self._step.name == "COMPARE_OP":
-            name = argument.name[:2]
-        else:
-            name = {"CONTAINS_OP": ("IN", "NI"), "IS_OP": ("IS", "NS")}[self._step.name][argument]
-        probed = self._probe("comparison", name, 2)
-        if getattr(argument, "name", "").endswith("CAST"):
-            probed.append(self._new("TO_BOOL"))
-        if self._detail:
-            return probed
-        if not self._is_checked:
+        is_heard = self._detail >= (Detail.DECISIONS if self._is_checked else Detail.STEPS)
+        if not (is_heard or any(_within(each, _span(self._step)) for each in self._decimals)):
             return [self._step]
-        slow, end = Label(), Label()
-        tests = [*self._jump(2, SCALARS, False, slow), *self._jump(1, SCALARS, False, slow)]
-        return [*tests, self._step, self._new("JUMP_FORWARD", end), slow, *probed, end]
+        if self._step.name != "COMPARE_OP":
+            names = ("IN", "NI") if self._step.name == "CONTAINS_OP" else ("IS", "NS")
+            return self._probe("comparison", names[argument], 2)
+        cast = [self._new("TO_BOOL")] if argument.name.endswith("CAST") else []
+        return [*self._probe("comparison", argument.name[:2], 2), *cast]
 
     def _caller(self, is_above: bool = True) -> Steps:
         """Put a probe under the callee, which is on the stack already if `is_above`."""
@@ -209,18 +203,15 @@ class Copier:
 
     def _check(self, kinds: frozenset[type], role: Role, name: str = "") -> Steps:
         """Probe the value on top of the stack, unless its type is among the `kinds`."""
-        return self._unless(kinds, self._probe(role, name), []) if self._is_checked else []
+        if not self._is_checked or (role in ("key", "truth") and not self._detail):
+            return []
+        return self._unless(kinds, self._probe(role, name), [])
 
     def _unless(self, kinds: frozenset[type], probed: Steps, plain: Steps) -> Steps:
-        known, end = Label(), Label()
-        skip = [self._new("JUMP_FORWARD", end)] if plain else []
-        return [*self._jump(1, kinds, True, known), *probed, *skip, known, *plain, end]
-
-    def _jump(self, depth: int, kinds: frozenset[type], if_among: bool, target: Label) -> Steps:
-        new, truth = self._new, str(if_among).upper()
-        test = [self._load("__class__"), new("LOAD_CONST", kinds), new("CONTAINS_OP", 0)]
-        jump = f"POP_JUMP_FORWARD_IF_{truth}" if _IS_3_11 else f"POP_JUMP_IF_{truth}"
-        return [new("COPY", depth), *test, new(jump, target)]
+        new, known, end = self._new, Label(), Label()
+        test: Steps = [new("COPY", 1), self._load("__class__"), new("LOAD_CONST", kinds)]
+        test += [new("CONTAINS_OP", 0), new(_JUMP_IF_TRUE, known)]
+        return [*test, *probed, *([new("JUMP_FORWARD", end)] if plain else []), known, *plain, end]
 
     def _probe(self, role: Role, name: str = "", values: int = 1) -> Steps:
         return self._applied(self._probe_at(self._site(role, name)), values)

@@ -7,7 +7,7 @@ functions as ever, and nothing is left to restore. Each value is looked at where
 import operator
 import sys
 from collections.abc import Callable
-from contextvars import ContextVar, copy_context
+from contextvars import Context, ContextVar, copy_context
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
@@ -15,10 +15,10 @@ from math import inf
 from types import BuiltinFunctionType, CodeType, FunctionType, GeneratorType, MethodType
 from typing import Any, NoReturn, TypeAlias
 
-from exact.authorship import author
 from exact.expression.decimals import is_decimal, is_rounded
+from exact.table.contingency import Table
 from exact.watching import kinds
-from exact.watching.callees import CACHED, is_users, route_of, unwatchable
+from exact.watching.callees import CACHED, is_callback, is_users, route_of, unwatchable
 from exact.watching.kinds import ADMITTED, SCALARS, Detail, kind_of_type, members
 from exact.watching.sites import Site
 
@@ -46,7 +46,7 @@ class Stop(BaseException):
 
 
 class Watch:
-    """Calls a function once, and stops at a float. Subclasses stop at more, or listen."""
+    """Calls a function, and stops at a float. Subclasses stop at more, or listen."""
 
     machine_integers = True
     detail = Detail.NONE
@@ -54,17 +54,22 @@ class Watch:
     """Whether each call is to be looked at, even one of `len`."""
     objection = ""
     """Why the call was stopped, even if the user's code caught the `Stop`."""
+    _context: Context | None = None
+    _function: Function | None = None
+    _copy: Function
 
     def call(self, function: Function, /, *leading: Any, **by_name: Any) -> Any:
-        """The function's value, or else `Stop`."""
-        return copy_context().run(self._enter, function, leading, by_name)
-
-    def _enter(self, function: Function, leading: Any, by_name: Any) -> Any:
-        _current.set(self)
+        """The function's value, or else `Stop`. Calls of one function in a row share its copy."""
+        if self._context is None:
+            # The caller's own context is never changed, and so Ctrl-C leaves no watch on.
+            self._context = copy_context()
+            self._context.run(_current.set, self)
+        if function is not self._function or self.detail:
+            self._copy, self._function = self.copy_of(_NO_SITE, function) or function, function
         for value in (*leading, *by_name.values()):
-            if type(value) not in SCALARS:
+            if type(value) not in SCALARS and (type(value) is not Table or value.is_symbolic):
                 self._admit_given(function, value)
-        value = (self.copy_of(_NO_SITE, function) or function)(*leading, **by_name)
+        value = self._context.run(self._copy, *leading, **by_name)
         if self.objection:
             raise Stop(self.objection)
         return value
@@ -213,39 +218,43 @@ class Watch:
         return checked
 
     def outside(self, site: Site, function: Any, leading: Any, by_name: Any) -> Any:
-        """Call a function of a library or of partlab, which watches what it calls back itself."""
-        route = route_of(function) if site.is_checked else "closed"
+        """Call a function of a library, or of partlab, which watches what it calls back itself."""
+        if not site.is_checked:
+            return function(*leading, **by_name)
+        route = route_of(function)
         if route == "floats":
             self._stop_at_float(site, function)
-        if route == "library" and (reason := unwatchable(getattr(function, "__wrapped__", None))):
+        if route == "wrapping" and (reason := unwatchable(function.__wrapped__)):
             self.stop(reason)
-        if site.is_checked and function is not dict and callable(by_name.get("key")):
-            by_name["key"] = partial(self.call_back, site, function, by_name["key"])
+        if by_name and function is not dict and callable(by_name.get("key")):
+            by_name["key"] = self._callback(site, function, by_name["key"])
         if route == "calling back" and leading and leading[0] is not None:
-            leading = partial(self.call_back, site, function, leading[0]), *leading[1:]
-        if route != "library":
-            return function(*leading, **by_name)
-
-        def given(value: Any) -> Any:
-            is_function = type(value) in (FunctionType, MethodType, partial, CACHED)
-            if is_function and author(getattr(value, "__wrapped__", value)) == "user":
-                return partial(self.call_back, site, function, value)
-            return value
-
-        value = function(*map(given, leading), **{k: given(v) for k, v in by_name.items()})
+            leading = self._callback(site, function, leading[0]), *leading[1:]
+        elif route != "closed":
+            leading = [self._callback(site, function, x) if is_callback(x) else x for x in leading]
+            for name, x in by_name.items():
+                by_name[name] = self._callback(site, function, x) if is_callback(x) else x
+        value = function(*leading, **by_name)
         if type(value) is GeneratorType:
             return (self.admit(site, member) for member in value)
-        return self.admit(site, value)
+        return value if type(value) in SCALARS else self.admit(site, value)
 
-    def call_back(
-        self, site: Site, by: Any, function: Any, /, *leading: Any, **by_name: Any
-    ) -> Any:
-        """Call a function for the library function `by`, which may be in another thread."""
+    def _callback(self, site: Site, by: Any, function: Any) -> Function:
+        """What the library function `by` is given in place of a function."""
         if function is float:
             self._stop_at_float(site, function)
-        if _current.get() is None:
-            return self.call(partial(_caller(site), function), *leading, **by_name)
-        return _caller(site)(function, *leading, **by_name)
+        call = _caller(site)
+
+        def callback(*leading: Any, **by_name: Any) -> Any:
+            if watch := _current.get():
+                return watch.returned(site, by, call(function, *leading, **by_name))
+            # This is a thread of the library's.
+            context = copy_context()
+            context.run(_current.set, self)
+            return context.run(callback, *leading, **by_name)
+
+        callback.__name__ = getattr(function, "__name__", "callback")
+        return callback
 
     def _probed(self, code: CodeType, is_checked: bool) -> CodeType:
         key = id(code), self.detail_of(code)
@@ -253,16 +262,16 @@ class Watch:
             from exact.watching.probes import Copier
 
             try:
-                known = code, Copier(code, _probe_at, key[1], is_checked).copy()
+                known = code, Copier(code, partial(_probe_at, key[1]), key[1], is_checked).copy()
             except NotImplementedError as error:
                 site = error.args[0]
                 self.stop(f"the instruction {site.name} {site.place} cannot be watched")
             _remember(_copies, key, known)
-        if self.detail:
+        if self.detail >= Detail.STEPS:
             self.step(_NO_SITE, None)
         return known[1]
 
-    # What only a subclass minds. Each has the name of its site's role.
+    # What only a subclass minds.
 
     def meet_symbols(self, site: Site, value: Any) -> None:
         """A sympy expression has appeared."""
@@ -273,6 +282,10 @@ class Watch:
 
     def key(self, site: Site, value: Any) -> Any:
         """A key is about to be looked up, or a set or a dict has been made."""
+        return value
+
+    def returned(self, site: Site, to: Any, value: Any) -> Any:
+        """A callback gives this value `to` a library's function."""
         return value
 
     def division(self, site: Site, dividend: Any, divisor: Any) -> None:
@@ -336,10 +349,10 @@ def _construct(call: Function, kind: Any, /, *leading: Any, **by_name: Any) -> A
     return made
 
 
-def _probe_at(site: Site) -> Function:
+def _probe_at(detail: Detail, site: Site) -> Function:
     """A probe finds its watch when it runs, since all calls and threads share the copied code."""
     if site.role == "call":
-        return _caller(site)
+        return _caller(site, may_be_wary=bool(detail))
     method: str = site.role
     if method in ("name", "local", "result"):
         method = "admit" if site.is_checked else "hear"
@@ -348,30 +361,40 @@ def _probe_at(site: Site) -> Function:
     return lambda value: getattr(_current.get() or Watch(), method)(site, value)
 
 
-def _caller(site: Site) -> Function:
+def _caller(site: Site, may_be_wary: bool = True) -> Function:
+    """The probe through which a site makes its calls. It remembers its last callee."""
     closed: Any = len
+    last: tuple[Any, ...] = (None, None, None)
 
     def call(function: Any, /, *leading: Any, **by_name: Any) -> Any:
-        nonlocal closed
-        watch = _current.get() or Watch()
-        is_closed = function is closed or (
-            type(function) is BuiltinFunctionType and type(function.__self__) in ADMITTED
-        )
-        # An iterator may yet yield the first symbol of the call.
-        is_plain = not leading or type(leading[0]) in ADMITTED or "sympy" not in sys.modules
-        if is_closed and is_plain and not (by_name or watch.is_wary):
+        nonlocal closed, last
+        if (
+            (function is closed or (type(function) is BuiltinFunctionType and type(function.__self__) in ADMITTED))
+            and not by_name
+            and (not leading or type(leading[0]) in ADMITTED)
+            and not (may_be_wary and _watch().is_wary)
+        ):
             value = function(*leading)
-        elif copy := watch.copy_of(site, function):
+        elif (known := last)[0] is function and known[1] is _current.get():
+            value = known[2](*leading, **by_name)
+        elif function is not closed and (copy := (watch := _watch()).copy_of(site, function)):
+            last = (None, None, None) if may_be_wary else (function, watch, copy)
             value = copy(*leading, **by_name)
         elif function is eval or function is exec:
-            value = _evaluate(watch, function, *leading, **by_name)
+            value = _evaluate(_watch(), function, *leading, **by_name)
         else:
-            if route_of(function) == "closed" and not isinstance(function, MethodType):
+            is_closed = site.is_checked and type(function) is not MethodType
+            if is_closed and function is not closed and route_of(function) == "closed":
                 closed = function
-            value = watch.outside(site, function, leading, by_name)
-        return value if type(value) in ADMITTED or not site.is_checked else watch.admit(site, value)
+            return _watch().outside(site, function, leading, by_name)
+        return value if type(value) in ADMITTED or not site.is_checked else _watch().admit(site, value)
 
     return call
+
+
+def _watch() -> Watch:
+    """The watch that is on. A generator of a copy may outlive its own."""
+    return _current.get() or Watch()
 
 
 def _evaluate(watch: Watch, run: Any, source: Any, /, *spaces: Any, **by_name: Any) -> Any:

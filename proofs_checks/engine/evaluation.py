@@ -52,8 +52,7 @@ class Tally:
 def outcome(claim: Claim, arguments: Arguments, watch: Watch | None = None) -> bool | None:
     """The predicate's truth value on one case, or None if the case is skipped."""
     leading, by_name = claim.split(arguments)
-    if watch is None and claim.read_as is None and not claim.is_built_in:
-        watch = Watch()
+    watch = watch or _watch_for(claim)
     try:
         if watch:
             watch.machine_integers = claim.machine_integers
@@ -92,10 +91,17 @@ def outcome(claim: Claim, arguments: Arguments, watch: Watch | None = None) -> b
 def run_task(claims: Sequence[Claim], n: int, task: Task) -> list[Tally]:
     """Run claims that share a domain on the cases of one task, which are enumerated once."""
     tallies = [Tally() for _ in claims]
-    running = list(zip(claims, tallies, strict=True))
+    running = [
+        (claim, tally, _watch_for(claim), *_layout(claim))
+        for claim, tally in zip(claims, tallies, strict=True)
+    ]
     for case in claims[0].domain.cases(n, task):
-        stopped = [_run_case(claim, case, tally) for claim, tally in running]
-        if any(stopped) and not (running := [run for run in running if not run[1].is_final]):
+        for claim, tally, watch, names, choices in running:
+            for values in choices:
+                if run_one(claim, dict(zip(names, case + values, strict=True)), tally, watch):
+                    running = [run for run in running if run[1] is not tally]
+                    break
+        if not running:
             break
     return tallies
 
@@ -119,12 +125,13 @@ def arguments_of(claim: Claim, case: Case) -> Iterator[Arguments]:
         yield dict(zip(names, case + values, strict=True))
 
 
-def run_one(claim: Claim, arguments: Arguments, tally: Tally) -> bool:
+def run_one(claim: Claim, arguments: Arguments, tally: Tally, watch: Watch | None = None) -> bool:
     """Add one call of the predicate to the tally, and tell whether that makes it final."""
     # Reading sees no float that is computed from constants alone. The first cases do.
-    is_early = tally.cases < WATCHED_CASES and not claim.is_built_in
+    if tally.cases < WATCHED_CASES and watch is None and not claim.is_built_in:
+        watch = Watch()
     try:
-        result = outcome(claim, arguments, Watch() if is_early else None)
+        result = outcome(claim, arguments, watch)
     except NoOutcome as problem:
         tally.problem = str(problem)
         return True
@@ -137,8 +144,9 @@ def run_one(claim: Claim, arguments: Arguments, tally: Tally) -> bool:
     return not result
 
 
-def _run_case(claim: Claim, case: Case, tally: Tally) -> bool:
-    return any(run_one(claim, arguments, tally) for arguments in arguments_of(claim, case))
+def _watch_for(claim: Claim) -> Watch | None:
+    """A claim that was read needs none, and the catalogue's have had their tests."""
+    return Watch() if claim.read_as is None and not claim.is_built_in else None
 
 
 @lru_cache(maxsize=1024)

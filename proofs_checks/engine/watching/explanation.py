@@ -31,8 +31,12 @@ class Explanation(Watch):
         self._measure_calls: dict[str, Any] = {}
         self._is_in_a_measure = False
 
+    def meet_symbols(self, site: Site, value: Any) -> None:
+        self._frame = self._frame if self.symbols else None  # The call is to start again.
+        super().meet_symbols(site, value)
+
     def detail_of(self, code: CodeType) -> Detail:
-        return Detail.VALUES if code is self._code else Detail.NONE
+        return Detail.VALUES if code is self._code else Detail.DECISIONS
 
     def hear(self, site: Site, value: Any) -> Any:
         """Keep the value of an expression of the predicate, or of its `all` or `any`."""

@@ -23,11 +23,6 @@ _BLIND = {
 """What moves values about or computes with them, and compares only keys, which are looked at."""
 
 
-def may_exist() -> bool:
-    """Whether there can be any symbols."""
-    return "sympy" in sys.modules
-
-
 def is_blind(function: Any, leading: Any) -> bool:
     """Whether a call is known to ask nothing about the symbols that it is given."""
     name = getattr(function, "__name__", type(function).__name__)
@@ -63,11 +58,11 @@ def is_open(value: Any) -> bool:
     return kind_of_type(type(value)) in ("symbolic", "array") and holds_symbols(value)
 
 
-def may_compare(met: "Symbols | None", operator: str, left: Any, right: Any) -> bool:
+def are_compared(operator: str, left: Any, right: Any) -> bool:
     """Whether a comparison may be one of sympy's values. An iterator has yet to show its own."""
     if operator in ("IN", "NI") and isinstance(right, Iterator):
-        return may_exist()
-    if met is None or left is None or right is None:
+        return True
+    if left is None or right is None:
         return False
     if operator in ("IS", "NS"):
         return is_symbolic(left) or is_symbolic(right)

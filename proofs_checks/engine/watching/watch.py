@@ -23,8 +23,12 @@ class OutOfSteps(BaseException):
     """A call has taken more steps than it may. No `except Exception` swallows it."""
 
 
+class _FirstSymbol(BaseException):
+    """Ends a call whose copies are not made for symbols, so that it starts again."""
+
+
 class Watch(watch.Watch):
-    """Calls a predicate once.
+    """Calls a predicate, on one case after another.
 
     Args:
         most_steps: How many passes of loops and calls of copied functions it may take.
@@ -52,8 +56,19 @@ class Watch(watch.Watch):
             self.detail, self.on_comparison = Detail.STEPS, on_comparison
             self.most_steps = inf if most_steps is None else most_steps
 
+    def call(self, function: watch.Function, /, *leading: Any, **by_name: Any) -> Any:
+        if self.symbols is None:
+            try:
+                value = watch.Watch.call(self, function, *leading, **by_name)
+            except (_FirstSymbol, Exception):
+                if self.symbols is None:
+                    raise
+            if self.symbols is None:
+                return value
+        return watch.Watch.call(self, function, *leading, **by_name)
+
     def follows(self, function: FunctionType) -> bool:
-        if not self.detail:
+        if self.detail < Detail.STEPS:
             return False
         self._file = self._file or function.__code__.co_filename
         return function.__code__.co_filename == self._file
@@ -78,19 +93,21 @@ class Watch(watch.Watch):
             raise OutOfSteps
 
     def meet_symbols(self, site: Site, value: Any) -> None:
-        self.symbols, self.is_wary = self.symbols or Symbols(), True
+        if self.symbols is None:
+            self.symbols, self.is_wary = Symbols(), True
+            self.detail = max(self.detail, Detail.DECISIONS)
+            raise _FirstSymbol
 
     def comparison(self, site: Site, left: Any, right: Any) -> Any:
-        if site.is_checked and symbols.may_compare(self.symbols, site.name, left, right):
-            result = self._by_meaning(site, left, right)
+        if self.symbols and site.is_checked and symbols.are_compared(site.name, left, right):
+            result = self._by_meaning(self.symbols, site, left, right)
         else:
             result = watch.Watch.comparison(self, site, left, right)
         if self.on_comparison and site.name in ("EQ", "NE", *_ORDERS):
             self.on_comparison(site, left, right, result)
         return result
 
-    def _by_meaning(self, site: Site, left: Any, right: Any) -> Any:
-        known = self.symbols or Symbols()
+    def _by_meaning(self, known: Symbols, site: Site, left: Any, right: Any) -> Any:
         if site.name in ("IS", "NS"):
             self._stop_at_symbols(site)
         left, right = map(symbols.as_written, (left, right))
@@ -100,7 +117,7 @@ class Watch(watch.Watch):
             known.equal(left, right) if site.name in ("EQ", "NE") else known.contains(right, left)
         )
         if known.point and not self.open_equation:
-            self.symbols, self.open_equation = known, f"`{site.text or '=='}` {site.place}"
+            self.open_equation = f"`{site.text or '=='}` {site.place}"
         return is_so == (site.name in ("EQ", "IN"))
 
     def truth(self, site: Site, value: Any) -> Any:
@@ -122,35 +139,32 @@ class Watch(watch.Watch):
         return value
 
     def outside(self, site: Site, function: Any, leading: Any, by_name: Any) -> Any:
-        if not site.is_checked or not symbols.may_exist():
+        if not (self.symbols and site.is_checked):
             return watch.Watch.outside(self, site, function, leading, by_name)
         is_blind = symbols.is_blind(function, leading)
         understands = package_of(function) in _UNDERSTANDING
         if not (is_blind or understands):
             leading = [self._yielded(site, x) if isinstance(x, Iterator) else x for x in leading]
         given = [getattr(function, "__self__", None), leading, by_name]
-        has_symbols = self.symbols and not is_blind and holds_symbols(given)
+        has_symbols = not is_blind and holds_symbols(given)
         if has_symbols and not understands:
             self._stop_at_symbols(site)
         value = watch.Watch.outside(self, site, function, leading, by_name)
         if has_symbols:
             self._admit_answer(site, value)
-        if self.symbols and isinstance(value, set | frozenset | dict):
+        if isinstance(value, set | frozenset | dict):
             self.key(site, value)
         return value
 
-    def call_back(
-        self, site: Site, by: Any, function: Any, /, *leading: Any, **by_name: Any
-    ) -> Any:
-        value = watch.Watch.call_back(self, site, by, function, *leading, **by_name)
+    def returned(self, site: Site, to: Any, value: Any) -> Any:
         has_symbols = self.symbols and holds_symbols(value)
-        if has_symbols and not (symbols.is_blind(by, ()) or package_of(by) in _UNDERSTANDING):
+        if has_symbols and not (symbols.is_blind(to, ()) or package_of(to) in _UNDERSTANDING):
             self._stop_at_symbols(site)
         return value
 
     def _yielded(self, site: Site, values: Iterator[Any]) -> Iterator[Any]:
         for value in values:
-            if self.symbols and type(value) not in SCALARS and holds_symbols(value):
+            if type(value) not in SCALARS and holds_symbols(value):
                 self._stop_at_symbols(site)
             yield value
 

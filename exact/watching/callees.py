@@ -39,7 +39,7 @@ def is_users(thing: Any) -> bool:
 
 def package_of(function: Any) -> str:
     """The package of a function or a class, or else that of the object that is called."""
-    owner = getattr(function, "__self__", None)
+    owner = None if type(function) is FunctionType else getattr(function, "__self__", None)
     if owner is not None and not isinstance(owner, ModuleType):
         function = owner if isinstance(owner, type) else type(owner)
         function = next(base for base in function.__mro__ if not is_users(base))

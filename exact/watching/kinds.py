@@ -2,6 +2,7 @@
 
 import re
 import sys
+from abc import ABCMeta
 from array import array
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, MappingView
@@ -28,7 +29,7 @@ Kind: TypeAlias = Literal["exact", "container", "symbolic", "array", "float", "m
 
 _WHOLE = frozenset({int, bool, str, NoneType, range, Real, Partition})
 SCALARS = _WHOLE | {Fraction, Ratio}
-NAMED = _WHOLE | {FunctionType, BuiltinFunctionType, ModuleType, type}
+NAMED = _WHOLE | {FunctionType, BuiltinFunctionType, ModuleType, type, ABCMeta}
 """What needs no look even when it comes from outside, where a Fraction may be made of a float."""
 ADMITTED = SCALARS | {tuple, list, set, frozenset, dict, Counter, defaultdict}
 ADMITTED |= {Sizes, Table, Histogram, FunctionType, BuiltinFunctionType, MethodType}

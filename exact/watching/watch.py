@@ -314,10 +314,13 @@ def call_exactly(what: str, function: Function, /, *leading: Any, **by_name: Any
     """
     if _current.get():
         return as_watched(function)(*leading, **by_name)
+    watch = Watch()
     try:
-        return Watch().call(function, *leading, **by_name)
+        return watch.call(function, *leading, **by_name)
     except Stop as stop:
         raise TypeError(f"{what} is not exact, since {stop}") from None
+    finally:
+        watch._context = None  # The two hold each other, which would wait for a collection.
 
 
 @lru_cache(maxsize=128)
@@ -369,7 +372,10 @@ def _caller(site: Site, may_be_wary: bool = True) -> Function:
     def call(function: Any, /, *leading: Any, **by_name: Any) -> Any:
         nonlocal closed, last
         if (
-            (function is closed or (type(function) is BuiltinFunctionType and type(function.__self__) in ADMITTED))
+            (
+                function is closed
+                or (type(function) is BuiltinFunctionType and type(function.__self__) in ADMITTED)
+            )
             and not by_name
             and (not leading or type(leading[0]) in ADMITTED)
             and not (may_be_wary and _watch().is_wary)
@@ -387,7 +393,9 @@ def _caller(site: Site, may_be_wary: bool = True) -> Function:
             if is_closed and function is not closed and route_of(function) == "closed":
                 closed = function
             return _watch().outside(site, function, leading, by_name)
-        return value if type(value) in ADMITTED or not site.is_checked else _watch().admit(site, value)
+        return (
+            value if type(value) in ADMITTED or not site.is_checked else _watch().admit(site, value)
+        )
 
     return call
 

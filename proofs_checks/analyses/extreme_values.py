@@ -28,6 +28,7 @@ from proofs_checks.engine.skipping import NO_SKIP, is_about_the_case
 from proofs_checks.engine.symmetry import asymmetry, by_orbit, trial_at
 from proofs_checks.engine.watching.watch import Watch
 from proofs_checks.results.value_text import value_text
+from proofs_checks.results.verdict import MACHINE_INTEGERS
 
 __all__ = ["Extremes", "extremes"]
 
@@ -121,6 +122,8 @@ def extremes(
     >>> print(extremes(exact.adjusted_rand, n=4)[4])
     minimum -1/2 ≈ -0.500000 at (12|34, 13|24); maximum 1 at (1234, 1234) and 4 more
     """
+    machine_integers = isinstance(expression, Claim) and expression.machine_integers
+    expression = expression.predicate if isinstance(expression, Claim) else expression
     function = _annotated(expression)
     is_ours = function is not expression
     subject = claim(symmetric=is_ours if symmetric is None else symmetric, domain=domain)(function)
@@ -131,7 +134,7 @@ def extremes(
     if symmetric is None and not isinstance(reading, Opaque):
         subject = replace(subject, domain=by_orbit(subject.domain))
     if isinstance(reading, Opaque):
-        subject = replace(subject, predicate=_watched(function))
+        subject = replace(subject, predicate=_watched(function, machine_integers))
     else:
         subject = replace(subject, read_as=reading)
     if largest < 1:
@@ -154,16 +157,18 @@ def extremes(
         found.remark = (
             f"The function is opaque: {reading.reason}. This rests on its declared symmetry."
         )
+    if machine_integers:
+        found.remark = f"{found.remark} {MACHINE_INTEGERS}".lstrip()
     return found
 
 
-def _watched(function: Callable[..., Any]) -> Callable[..., Any]:
+def _watched(function: Callable[..., Any], machine_integers: bool) -> Callable[..., Any]:
     """The function, but a float on the way to its value is an error."""
 
     @wraps(function)
     def call(*leading: Any, **by_name: Any) -> Any:
         watch = Watch()
-        watch.machine_integers = getattr(function, "machine_integers", False)
+        watch.machine_integers = machine_integers
         try:
             return watch.call(function, *leading, **by_name)
         except Stop as stop:

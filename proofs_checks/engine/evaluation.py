@@ -13,6 +13,7 @@ import numpy as np
 from exact import UndecidedError, UndefinedError
 from exact.authorship import author, comes_with_partlab
 from exact.table.counts import is_symbolic
+from exact.watching.callees import is_users
 from exact.watching.watch import Stop, forget
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.evidence import Skipped, recording
@@ -85,7 +86,9 @@ def outcome(claim: Claim, arguments: Arguments, watch: Watch | None = None) -> b
     if isinstance(result, np.bool_) or (is_symbolic(result) and result in (True, False)):
         return bool(result)
     shown = value_text(result) if isinstance(result, Rational) else repr(result)
-    raise NoOutcome(f"the predicate returned {shown}, not True or False{_where(arguments)}")
+    code = getattr(claim.predicate, "__code__", None)
+    line = f", {Site.of(code).place}" if code and is_users(claim.predicate) else ""
+    raise NoOutcome(f"the predicate returned {shown}, not True or False{line}{_where(arguments)}")
 
 
 def run_task(claims: Sequence[Claim], n: int, task: Task) -> list[Tally]:

@@ -12,7 +12,7 @@ from proofs_checks.results.witness import Witness
 __all__ = ["Verdict"]
 
 NO_CASE = "no case met the assumptions and was defined"
-_MACHINE_INTEGERS = "This rests on machine integers, which are trusted not to overflow or truncate."
+MACHINE_INTEGERS = "This rests on machine integers, which are trusted not to overflow or truncate."
 
 Status: TypeAlias = Literal["proved", "holds", "refuted", "undecided"]
 
@@ -53,8 +53,8 @@ class Verdict(HoldsCode):
 
     def __post_init__(self) -> None:
         is_called = self.status != "undecided" and self.certificate is None
-        if is_called and self.claim.machine_integers and _MACHINE_INTEGERS not in self.reason:
-            object.__setattr__(self, "reason", f"{self.reason} {_MACHINE_INTEGERS}".lstrip())
+        if is_called and self.claim.machine_integers and MACHINE_INTEGERS not in self.reason:
+            object.__setattr__(self, "reason", f"{self.reason} {MACHINE_INTEGERS}".lstrip())
 
     @property
     def every_n(self) -> bool:

@@ -121,7 +121,7 @@ def in_threads(function, values):
         lambda p: HELPERS["third"][0](p.n),
         lambda p, helper=third: helper(p.n),
         lambda p: third(*[p.n]),
-        lambda p: third(**{"k": p.n}),  # noqa: PIE804
+        lambda p: third(**{"k": p.n}),
         lambda p: logged(third)(p.n),
         lambda p: cache(third)(p.n),
         lambda p: partial(third, k=p.n)(),
@@ -216,7 +216,7 @@ def defines_a_class(p):
         lambda p: p.n + bell(p.n) - len(list(lattice.partitions(p.n))),
         lambda p: p.n + bell(p.n) - int(sympy.bell(p.n)),
         lambda p: sympy.eye(p.n).rank(),
-        lambda p: Pair(*[p.n], **{"right": 0}).left,  # noqa: PIE804
+        lambda p: Pair(*[p.n], **{"right": 0}).left,
         lambda p: np.array(p.shape, dtype=object).sum(),
         lambda p: flint.fmpq(2 * p.n, 2).p,
         lambda p: p.n + [third].index(third) + (HELPERS["third"][0] is not third),
@@ -347,7 +347,7 @@ def test_symbols_decide_nothing_but_by_a_comparison(predicate):
         lambda: SQUARE.subs(dict(zip([X], [Y], strict=True))) == (Y + 1) ** 2,
         lambda: all(a == b for a, b in zip([SQUARE, X], [EXPANDED, X], strict=True)),
         lambda: sum(c for row in SYMBOLS.counts for c in row) == SYMBOLS.n,
-        lambda: math.prod(map(sympy.sqrt, [SQUARE, EXPANDED])) == SQUARE,
+        lambda: math.prod(map(sympy.sqrt, [SQUARE, X**2])) == X**2 + X,
         lambda: SQUARE >= EXPANDED and SQUARE > X**2 + 1,
         lambda: sympy.log(6) <= sympy.log(2) + sympy.log(3),
         lambda: sympy.Matrix([[X, 1], [1, X]]).det() == (X - 1) * (X + 1),

@@ -37,7 +37,7 @@ def root(k):
         lambda m: exact.null_mean(m.formula, A, B),
         lambda m: exact.pairwise([A, B] * 12, m)[0][1],
         lambda m: exact.pairwise([A, B], m.formula),
-        lambda m: exact.interval(m, A, B),
+        lambda m: exact.confidence_interval(m, A, B),
         lambda m: exact.self_normalized(m)(A, B),
         lambda m: lattice.consensus([A, B], Measure(m.formula, kind="distance")),
         lambda m: lattice.consensus([A, B], lambda p, q: m.formula(Table.from_labels(p, q))),
@@ -85,7 +85,9 @@ def test_only_zero_over_zero_is_one(divide, hide):
 
 def test_a_division_in_partlabs_code_is_seen_too():
     borrowed = Measure(lambda table: exact.jaccard.formula(table), normalised=True)
-    assert borrowed([0, 1], [0, 1]) == exact.self_normalized(exact.shared_pairs)([0, 1], [0, 1]) == 1
+    assert (
+        borrowed([0, 1], [0, 1]) == exact.self_normalized(exact.shared_pairs)([0, 1], [0, 1]) == 1
+    )
 
 
 def test_infinities_that_cancel_in_symbols_are_not_one():

@@ -6,9 +6,10 @@ the standard library, since it travels with the checker.
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from hashlib import sha256
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
-from weakref import WeakValueDictionary
+from weakref import ref
 
 T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -119,7 +120,7 @@ class Term:
     """
 
     __match_args__ = ("op", "args")
-    _made: ClassVar["WeakValueDictionary[tuple[Any, ...], Term]"] = WeakValueDictionary()
+    _made: ClassVar[dict[tuple[Any, ...], "ref[Term]"]] = {}
     op: str
     args: tuple[Any, ...]
     parts: tuple["Term", ...]
@@ -131,13 +132,15 @@ class Term:
     def __new__(cls, op: str, *args: Any) -> "Term":
         # Options such as 1 and True are equal, and yet differ. Their text tells them apart.
         key = op, *[x if type(x) in (Term, str, int, Fraction) else (repr(x), x) for x in args]
-        if (known := cls._made.get(key)) is not None:
+        if (link := cls._made.get(key)) and (known := link()) is not None:
             return known
         term = super().__new__(cls)
         term.op, term.args, term.sort = op, args, _sort_of(op, args)
         term.parts = tuple([arg for arg in args if type(arg) is Term])
         term.length = 1 + sum([part.length for part in term.parts])
-        return cls._made.setdefault(key, term)
+        # A WeakValueDictionary forgets in Python code, where a Ctrl-C would be swallowed.
+        cls._made[key] = ref(term, partial(cls._made.pop, key))
+        return term
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, *self.args)

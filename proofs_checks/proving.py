@@ -19,7 +19,7 @@ from proofs_checks.certificates.statements import Statement
 from proofs_checks.certificates.theorems import NoProof, Theorem
 from proofs_checks.claims.domains import TablesOf
 from proofs_checks.claims.predicates import read_predicate
-from proofs_checks.claims.signatures import Mixed, required_parameters
+from proofs_checks.claims.signatures import Mixed
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.confirmation import difference, marking_paths, unmarked
 from proofs_checks.engine.falsify.falsify import falsify
@@ -73,7 +73,7 @@ def _attempt(claim: Claim, effort: float) -> Theorem | NoProof:
     domain, effort = claim.domain, max(effort, LEAST_PROOF_EFFORT)
     if not comes_with_partlab(domain.core if isinstance(domain, Mixed) else domain):
         return NoProof("it has a domain of its own")
-    names = [parameter.name for parameter in required_parameters(claim.predicate, claim.over)]
+    names = claim.ranging
     found = _proof_from(claim, domain.hypothesis(names), effort)
     if isinstance(found, Theorem) or type(domain) is not TablesOf:
         return found

@@ -130,7 +130,7 @@ class Counterexample:
         raise TypeError("this is a counterexample; test isinstance(result, Certificate)")
 
 
-def _term(hypothesis: Hypothesis, multiplier: Fraction) -> dict[str, Any]:
+def _term(hypothesis: Hypothesis, multiplier: Fraction) -> dict[str, object]:
     return {
         "multiplier": str(multiplier),
         "hypothesis": hypothesis.kind,

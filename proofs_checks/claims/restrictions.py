@@ -44,7 +44,7 @@ class Related(Partitions):
         return (case for p in self.first_partitions(task) for case in self._completions((p,)))
 
     def conditions(self, names: Sequence[str]) -> list[Term]:
-        relations: dict[Any, Callable[[Term, Term], list[Term]]] = {
+        relations: dict[object, Callable[[Term, Term], list[Term]]] = {
             coarsenings: _below,
             lattice.upper_covers: _covered,
             lattice.complements: _apart,

@@ -16,7 +16,7 @@ from exact.terms import Term
 from proofs_checks.claims.domains import Domain
 from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.predicates import read_predicate
-from proofs_checks.claims.signatures import domain_of, free_parameters
+from proofs_checks.claims.signatures import domain_of, free_parameters, required_parameters
 
 __all__ = ["Claim", "claim"]
 
@@ -82,6 +82,12 @@ class Claim(HoldsCode):
     def default_n(self) -> int:
         """How far a check goes unless it is told."""
         return self.n or min(self.domain.default_n, self.limit or self.domain.limit)
+
+    @property
+    def ranging(self) -> list[str]:
+        """The names of the arguments that the domain fills, in its order."""
+        besides = [*self.over, *self.parameters]
+        return [parameter.name for parameter in required_parameters(self.predicate, besides)]
 
     @property
     def reading(self) -> Term | Opaque:

@@ -33,7 +33,7 @@ class Example(ConstantWeight):
             return sign * known(partition)
 
         super().__init__(function)
-        self.name, self.kind, self._place = "-" * (sign < 0) + name, kind, place
+        self.name, self.kind, self._place = name if sign > 0 else f"-{name}", kind, place
 
     def __repr__(self) -> str:
         return f"proofs_checks.every_weight{self.kind}[{self._place}]"

@@ -23,7 +23,6 @@ from proofs_checks.certificates.checker.every_n import formulas_of
 from proofs_checks.certificates.checker.language import NAMED
 from proofs_checks.certificates.theorems import Theorem
 from proofs_checks.claims.evidence import Skipped
-from proofs_checks.claims.signatures import required_parameters
 from proofs_checks.claims.statements import Claim
 from proofs_checks.claims.unknown_weights import unknown_weights
 from proofs_checks.engine.corners import corners, thresholds
@@ -168,7 +167,7 @@ def _on_each_path(
     claim: Claim, trees: Term, choices: Sequence[Any], budget: Budget
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """A few cases for each path that some corner of the domain takes."""
-    names = [parameter.name for parameter in required_parameters(claim.predicate, claim.over)]
+    names = claim.ranging
     sizes, parts = thresholds(trees), list(walk(trees))
     if any(part.op == "pow" and part.args[1].op != "const" for part in parts):
         sizes = [size for size in sizes if size <= _LARGEST_EXPONENT]

@@ -17,7 +17,6 @@ from exact.watching.callees import is_users
 from exact.watching.watch import Stop, forget
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.evidence import Skipped, recording
-from proofs_checks.claims.signatures import required_parameters
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.skipping import NO_SKIP, is_about_the_case
 from proofs_checks.engine.watching.explanation import Explanation
@@ -154,8 +153,7 @@ def _watch_for(claim: Claim) -> Watch | None:
 
 @lru_cache(maxsize=1024)
 def _layout(claim: Claim) -> tuple[list[str], list[Case]]:
-    ranging = required_parameters(claim.predicate, [*claim.over, *claim.parameters])
-    return [*(p.name for p in ranging), *claim.over], list(product(*claim.over.values()))
+    return [*claim.ranging, *claim.over], list(product(*claim.over.values()))
 
 
 def _failure(claim: Claim, error: BaseException, arguments: Arguments) -> str:

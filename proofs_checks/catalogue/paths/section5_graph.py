@@ -11,7 +11,7 @@ from lattice.orbits.representatives import one_of_each_shape, pair_orbits
 from lattice.order.weights import broken_steps
 from proofs_checks import assume, claim, exhibit, note
 from proofs_checks.catalogue.enumerations import indicator
-from proofs_checks.catalogue.paths.table3 import KINDS
+from proofs_checks.catalogue.paths.table3 import KINDS, weight_claim
 
 TABLE_2 = {
     "1|2|3|4": (0, 0, 0, 0, 0, 0),
@@ -128,13 +128,7 @@ def one_weight_may_use_both_routes() -> bool:
     )
 
 
-@claim(
-    id="paths.route_inequalities",
-    place="Proofs of Propositions 11, 12 and 16",
-    symmetric=True,
-    over={"weight": KINDS},
-    n=6,
-)
+@weight_claim(id="paths.route_inequalities", place="Proofs of Propositions 11, 12 and 16", n=6)
 def the_span_lies_between_the_routes(p: Partition, q: Partition, weight: Weight) -> bool:
     """|f(P∨Q) − f(P∧Q)| lies between the weights of the routes by the meet and by the join, in
     the order that the proofs give for each kind of f."""

@@ -15,6 +15,7 @@ from proofs_checks.catalogue.paths.table3 import (
     closed_form,
     is_certified,
     is_path_distance,
+    weight_claim,
 )
 from proofs_checks.certificates.closed_forms import MAX_CERTIFICATE_N
 from proofs_checks.certificates.detours import lighter_detour
@@ -27,7 +28,7 @@ ORDER_PRESERVING = [f for f, kind in KINDS.items() if kind.order_preserving]
 ORDER_INVERTING = [f for f, kind in KINDS.items() if not kind.order_preserving]
 
 
-@claim(id="paths.weights", place="Sections 3, 5 and 6", symmetric=True, over={"weight": KINDS})
+@weight_claim(id="paths.weights", place="Sections 3, 5 and 6")
 def weights_are_as_said(p: Partition, q: Partition, weight: Weight) -> bool:
     """The five weights are symmetric, strictly monotone, and super- or submodular as said."""
     f, kind = weight, KINDS[weight]
@@ -49,11 +50,9 @@ def _every_path_visits_meet_or_join(p: Partition, q: Partition, weight: Weight) 
     return path is None
 
 
-@claim(
+@weight_claim(
     id="paths.prop10",
     place="Proposition 10",
-    symmetric=True,
-    over={"weight": KINDS},
     refuted_at=4,
     erratum="false result",
     limit=LABELLED_LIMIT,
@@ -73,15 +72,6 @@ def _weight_through(stop: Partition, p: Partition, q: Partition, weight: Weight)
     return LabelledPaths(p, weight).distance(stop) + LabelledPaths(q, weight).distance(stop)
 
 
-def _some_path_visits_meet_or_join(p: Partition, q: Partition, weight: Weight) -> bool:
-    lightest = LabelledPaths(p, weight).distance(q)
-    through_meet, through_join = (_weight_through(stop, p, q, weight) for stop in (p & q, p | q))
-    note("distance", lightest)
-    note("lightest through the meet", through_meet)
-    note("lightest through the join", through_join)
-    return lightest in (through_meet, through_join)
-
-
 @claim(
     id="paths.prop10.some_path",
     place="Proposition 10",
@@ -97,7 +87,13 @@ def some_lightest_path_visits_meet_or_join(n: int) -> bool:
     p, q = detour.path[0], detour.path[-1]
     exhibit(partitions=(p, q), weight=detour.weight, path=detour.path)
     note("weight of this path", path_weight(detour.path, detour.weight))
-    if _some_path_visits_meet_or_join(p, q, Weight.of(detour.weight)):
+    f = Weight.of(detour.weight)
+    lightest = LabelledPaths(p, f).distance(q)
+    through_meet, through_join = (_weight_through(stop, p, q, f) for stop in (p & q, p | q))
+    note("distance", lightest)
+    note("lightest through the meet", through_meet)
+    note("lightest through the join", through_join)
+    if lightest in (through_meet, through_join):
         raise UndecidedError("Dijkstra does not confirm the f that the linear program found")
     return False
 
@@ -130,13 +126,7 @@ def semimodular_at_one_n(n: int) -> bool:
     return True
 
 
-@claim(
-    id="paths.prop10.five_weights",
-    place="Proposition 10",
-    symmetric=True,
-    over={"weight": KINDS},
-    n=6,
-)
+@weight_claim(id="paths.prop10.five_weights", place="Proposition 10", n=6)
 def some_lightest_path_does_for_the_five(p: Partition, q: Partition, weight: Weight) -> bool:
     """Under each of the five weights, some lightest path visits the meet or the join."""
     return _visits_meet_or_join(p, q, weight)

@@ -1,12 +1,12 @@
 """What the paper says of each weight, and the closed forms of its Table 3."""
 
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from exact import Partition
 from exact.numbers import Exact
 from lattice import WEIGHTS, Weight, distance
-from proofs_checks import exhibit, note
+from proofs_checks import claim, exhibit, note
 from proofs_checks.certificates import ClosedForm, Counterexample, certify, check_certificate
 
 
@@ -24,6 +24,9 @@ KINDS = {
     WEIGHTS["logical_entropy"]: Kind(order_preserving=False, supermodular=False),
     WEIGHTS["cosize"]: Kind(order_preserving=False, supermodular=True),
 }
+
+weight_claim = partial(claim, symmetric=True, over={"weight": KINDS})
+"""A claim about each of the five weights."""
 
 
 def closed_form(p: Partition, q: Partition, f: Weight) -> Exact:

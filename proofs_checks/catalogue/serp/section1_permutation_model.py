@@ -8,9 +8,7 @@ from more_itertools import ilen
 
 from exact import Partition, Table, size
 from proofs_checks import Shape, assume, claim
-from proofs_checks.catalogue.enumerations import (
-    joined,
-)
+from proofs_checks.catalogue.enumerations import joined
 from proofs_checks.catalogue.serp.brute import agree, arrangements
 
 _GEOMETRY = "The Geometry of SERP Overlap Contingency Tables"

@@ -9,9 +9,7 @@ import exact
 from exact import Partition, size
 from exact.table.enumeration import partitions
 from proofs_checks import Shape, assume, claim, comparable, exhibit, note
-from proofs_checks.catalogue.enumerations import (
-    joined,
-)
+from proofs_checks.catalogue.enumerations import joined
 from proofs_checks.catalogue.serp.brute import agree, arrangements
 from proofs_checks.catalogue.serp.section1_permutation_model import cell_variance, expected_pairs
 

@@ -8,10 +8,7 @@ from math import comb, factorial
 from exact import Partition, Table, size
 from exact.table.histogram import Histogram
 from proofs_checks import Shape, assume, claim, note
-from proofs_checks.catalogue.enumerations import (
-    Position,
-    joined,
-)
+from proofs_checks.catalogue.enumerations import Position, joined
 from proofs_checks.catalogue.serp.brute import Arrangements, agree, arrangements
 from proofs_checks.catalogue.serp.section1_permutation_model import expected_pairs
 
@@ -19,7 +16,7 @@ _VARIANCE = "Higher-Order Moment Corrections and Analytical Variance"
 
 
 def falling(x: int, order: int) -> int:
-    """(x)_r = x(x − 1)…(x − r + 1)."""
+    """(x)_r = x(x − 1)…(x − r + 1). The prover reads this form, and not `math.perm`."""
     return factorial(order) * comb(x, order)
 
 

@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 from exact import Partition, Real, Table, log, size, sqrt
 from proofs_checks import assume, claim, comparable, note
-from proofs_checks.catalogue.enumerations import (
-    joined,
-)
+from proofs_checks.catalogue.enumerations import joined
 from proofs_checks.catalogue.serp.brute import agree, arrangements
 from proofs_checks.catalogue.serp.section1_permutation_model import expected_pairs
 from proofs_checks.catalogue.serp.section2_skew import like_errors

@@ -4,9 +4,10 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from math import comb
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exact import Partition, Table, log
+from exact.numbers import Exact
 from exact.table.enumeration import Shape
 from proofs_checks import assume
 
@@ -43,14 +44,14 @@ def collision(sizes: Shape, k: int, *, replacement: bool = True) -> Fraction:
 
 
 @cache
-def contrast(sizes: TableSizes, k: int, *, replacement: bool = True) -> Any:
+def contrast(sizes: TableSizes, k: int, *, replacement: bool = True) -> Exact:
     """J_k. A case in which a collision probability has no logarithm is skipped."""
     joint, in_a, in_b = (collision(each, k, replacement=replacement) for each in sizes)
     assume(joint > 0)
     return (log(joint) - log(in_a) - log(in_b)) / (1 - k)
 
 
-def estimator(sizes: TableSizes, k: int, *, replacement: bool = True) -> Any:
+def estimator(sizes: TableSizes, k: int, *, replacement: bool = True) -> Exact:
     """I⁽³⁾ and I⁽⁴⁾ as printed, and I⁽²⁾ = −J₂, which the paper uses and does not write out."""
     weights = {2: [-1], 3: [-2, 1], 4: [-3, 3, -1]}[k]
     return sum(

@@ -6,7 +6,7 @@ table: 500·ε items in Figure 1, and 100·ε in Figure 2.
 
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from exact import (
     Table,
@@ -15,12 +15,11 @@ from exact import (
     normalized_tuple_information,
     rand,
 )
+from exact.numbers import Exact
 
 __all__ = ["HALF_WAY", "SCORES", "balanced", "big_small", "curve", "small_small"]
 
 Family: TypeAlias = Callable[[int], Table]
-Score: TypeAlias = Any
-"""A Fraction or a Real."""
 
 
 def balanced(exchanged: int) -> Table:
@@ -53,7 +52,7 @@ def big_small(exchanged: int) -> Table:
 HALF_WAY: dict[Family, int] = {balanced: 250, small_small: 50, big_small: 50}
 """The number of items exchanged each way at ε = 1/2, where the figures end."""
 
-SCORES: dict[str, Callable[[Table], Score]] = {
+SCORES: dict[str, Callable[[Table], Exact]] = {
     "RI": rand,
     "ARI": adjusted_rand,
     "NMI": normalized_mutual_information,
@@ -66,7 +65,7 @@ Section V.2 prescribes for measurement."""
 
 
 @cache
-def curve(family: Family, score: str) -> tuple[Score, ...]:
+def curve(family: Family, score: str) -> tuple[Exact, ...]:
     """One of `SCORES` at every number of exchanged items, from ε = 0 to ε = 1/2.
 
     >>> curve(balanced, "RI")[-1]

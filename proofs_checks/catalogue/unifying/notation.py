@@ -95,8 +95,8 @@ def eq7(s_a: Fraction, s_b: Fraction) -> list[Fraction]:
     return [s_a * s_b, s_a * (1 - s_b), (1 - s_a) * s_b, (1 - s_a) * (1 - s_b)]
 
 
-def agree(label: str, value: Any, printed: Any) -> bool:
+def agree(label: str, value: object, printed: object) -> bool:
     """Whether a value equals what a formula gives; a witness shows both."""
     note(label, value)
     note("the formula", printed)
-    return bool(value == printed)
+    return value == printed

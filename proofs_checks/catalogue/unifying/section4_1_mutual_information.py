@@ -39,14 +39,13 @@ def eq8(table: Table) -> Any:
     return total_if_occupied(table, lambda c: c.q * (1 + c.epsilon) * log(1 + c.epsilon))
 
 
-def eq8_term(table: Table, r: int) -> Any:
-    """The term of order r in Eq 8, from the Taylor series of each cell's (1 + ε)·log(1 + ε)."""
-    return total(table, lambda cell: cell.q * ONE_CELL[r] * cell.epsilon**r)
-
-
 def eq8_terms(table: Table, order: int) -> list[Any]:
-    """Those terms from order 0 on."""
-    return [eq8_term(table, r) for r in range(order + 1)]
+    """The terms of Eq 8 from order 0 on, by the Taylor series of each cell's (1 + ε)·log(1 + ε)."""
+
+    def term(r: int) -> Any:
+        return total(table, lambda cell: cell.q * ONE_CELL[r] * cell.epsilon**r)
+
+    return [term(r) for r in range(order + 1)]
 
 
 def coefficient(r: Any) -> Any:
@@ -157,10 +156,7 @@ def _is_within_bound(table: Table) -> bool:
 @claim(id="unifying.eq8", place="Section IV.1, Eq 8", symmetric=True, derivation=_derive_eq8)
 def mi_in_residuals(table: Table) -> bool:
     """MI = Σ q(1 + ε)·log(1 + ε), where q = p_i·p_j, δ = p_ij − q and ε = δ/q."""
-    mi, printed = mutual_information(table), eq8(table)
-    note("MI", mi)
-    note("Eq 8", printed)
-    return bool(mi == printed)
+    return agree("MI", mutual_information(table), eq8(table))
 
 
 @claim(id="unifying.power_series", place="Section IV.1, before Eq 9")

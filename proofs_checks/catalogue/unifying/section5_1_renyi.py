@@ -111,7 +111,7 @@ def independence_gives_no_distinct_contrast(table: Table) -> bool:
     """
     assume(is_independent(table))
     note("J₂", value := contrast(sizes_of(table), 2, replacement=False))
-    return bool(value == 0)
+    return value == 0
 
 
 @claim(id="unifying.independence.converse", place=PLACE, symmetric=True, refuted_at=6)

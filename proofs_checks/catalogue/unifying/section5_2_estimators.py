@@ -8,6 +8,7 @@ from math import comb, prod
 from typing import Any
 
 from exact import Partition, Table, mutual_information, tuple_information
+from exact.numbers import Exact
 from exact.table.enumeration import Shape
 from proofs_checks import assume, claim, note
 from proofs_checks.catalogue.unifying.brute import mean, samples
@@ -43,7 +44,7 @@ def general_weights(k: int) -> list[int]:
 
 
 @cache
-def extrapolated_contrast(sizes: TableSizes, k: int) -> Any:
+def extrapolated_contrast(sizes: TableSizes, k: int) -> Exact:
     """The value at α = 1 of the polynomial through J₂, …, J_k."""
     weights = enumerate(lagrange_weights(k), start=2)
     return sum(weight * contrast(sizes, j) for j, weight in weights)
@@ -150,7 +151,7 @@ def quartets_reduce_the_bias(table: Table) -> bool:
     sizes, mi = sizes_of(table), mutual_information(table)
     note("MI − I⁽³⁾", of_triplets := mi - estimator(sizes, 3))
     note("MI − I⁽⁴⁾", of_quartets := mi - estimator(sizes, 4))
-    return bool(abs(of_quartets) <= abs(of_triplets))
+    return abs(of_quartets) <= abs(of_triplets)
 
 
 @claim(id="unifying.unbiased", place=PLACE, derivation=_derive_unbiased, n=5, limit=12)

@@ -14,7 +14,7 @@ from exact import (
     entropy,
     mutual_information,
 )
-from exact.numbers import working_precision
+from exact.numbers import Exact, working_precision
 from exact.numbers.precision import FIRST_PRECISION
 from exact.table.enumeration import Shape
 from proofs_checks import assume, claim, note
@@ -55,8 +55,8 @@ def _is_centred(a: Shape, b: Shape, k: int, *, replacement: bool) -> bool:
     return bool(centre == 0)
 
 
-def _mean_mi(a: Shape, b: Shape) -> Fraction:
-    expected: Fraction = mean(permuted(a, b), mutual_information)
+def _mean_mi(a: Shape, b: Shape) -> Exact:
+    expected: Exact = mean(permuted(a, b), mutual_information)
     note("E[MI]", expected)
     return expected
 

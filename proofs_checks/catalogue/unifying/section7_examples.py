@@ -6,19 +6,19 @@ Each statement on a figure is checked at every whole number of exchanged items.
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
 
 from more_itertools import sliding_window
 
 from exact import Table, cell_contributions, log, normalized_tuple_information
+from exact.numbers import Exact
 from exact.table.enumeration import Shape
+from lattice.order.weights import gap
 from proofs_checks import claim, note
 from proofs_checks.catalogue.unifying.collisions import TableSizes, estimator, sizes_of
 from proofs_checks.catalogue.unifying.figures import (
     HALF_WAY,
     SCORES,
     Family,
-    Score,
     balanced,
     big_small,
     curve,
@@ -59,7 +59,7 @@ def all_fall(family: Family) -> bool:
     return all(c[0] == 1 and all(x > y for x, y in pairwise(c)) for c in curves)
 
 
-def second_differences(values: Sequence[Score]) -> list[Score]:
+def second_differences(values: Sequence[Exact]) -> list[Exact]:
     """Positive where a curve is convex."""
     return [x - 2 * y + z for x, y, z in sliding_window(values, 3)]
 
@@ -74,10 +74,10 @@ def ari_is_nearer(
 ) -> bool:
     """Whether ARI is nearer to one score than to another, or farther by less than `within`."""
     ari, first, second = (curve(family, score) for score in ("ARI", near, far))
-    return all(abs(ari[m] - first[m]) < abs(ari[m] - second[m]) + within for m in points)
+    return all(gap(ari[m], first[m]) < gap(ari[m], second[m]) + within for m in points)
 
 
-def _self_similarity(shape: Shape) -> Any:
+def _self_similarity(shape: Shape) -> Exact:
     return estimator(TableSizes(shape, shape, shape), 2)
 
 
@@ -90,7 +90,7 @@ def normalised_scores_lie_in_the_unit_interval(table: Table) -> bool:
     note("I⁽²⁾", value := estimator(sizes, 2))
     note("its mean self-similarity", scale := sum(map(_self_similarity, sizes[1:])) / Fraction(2))
     note("the normalised score", lambda: normalized_tuple_information(table, order=2))
-    return bool(0 <= value <= scale)
+    return 0 <= value <= scale
 
 
 @claim(id="unifying.unit_scale.curves", place=PLACE, n=ITEMS)
@@ -108,7 +108,7 @@ def balanced_curves() -> bool:
     return (
         all_fall(balanced)
         and all(is_ordered(balanced, [score, "RI"], INTERIOR) for score in SCORES if score != "RI")
-        and abs(curve(balanced, "RI")[-1] - Fraction(1, 2)) < VISIBLE
+        and gap(curve(balanced, "RI")[-1], Fraction(1, 2)) < VISIBLE
         and curve(balanced, "NMI")[-1] == 0
         and is_ordered(balanced, ESTIMATORS[::-1], INTERIOR, VISIBLE)
         and ari_is_nearer(balanced, "I⁽³⁾", "I⁽²⁾", INTERIOR, VISIBLE)
@@ -119,7 +119,7 @@ def balanced_curves() -> bool:
 def nmi_is_a_binary_symmetric_channel() -> bool:
     """In Figure 1, NMI is the capacity of a binary symmetric channel: 1 − H(ε) in bits."""
 
-    def capacity(epsilon: Fraction) -> Score:
+    def capacity(epsilon: Fraction) -> Exact:
         return 1 + (epsilon * log(epsilon) + (1 - epsilon) * log(1 - epsilon)) / log(2)
 
     nmi = curve(balanced, "NMI")

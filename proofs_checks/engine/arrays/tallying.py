@@ -14,7 +14,6 @@ from exact import UndecidedError
 from exact.expression.nodes import substitute
 from exact.terms import Term, Unsupported, walk
 from proofs_checks.claims.domains import Case, Task
-from proofs_checks.claims.signatures import required_parameters
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.arrays.formula import Formula
 from proofs_checks.engine.arrays.layouts import Layout, is_of_pairs, lay_out, slots
@@ -43,8 +42,7 @@ def formula_at(claim: Claim, trees: Sequence[Term], n: int) -> Formula:
     """The claim's trees on n items. The formula serves all its tasks, until it grows too large."""
     size, formula = _kept.formulas.get(claim, (0, None))
     if formula is None or size != n or formula.load > _MOST_REMEMBERED:
-        names = [p.name for p in required_parameters(claim.predicate, claim.over)]
-        places = slots(claim.domain, names)
+        places = slots(claim.domain, claim.ranging)
         formula = Formula([substitute(tree, places) for tree in trees], n)
         _kept.formulas[claim] = n, formula
     return formula

@@ -18,7 +18,6 @@ from typing import Any
 from exact import Measure
 from lattice.order.weights import ConstantWeight
 from proofs_checks.claims.pickling import CodePickler, is_users_own
-from proofs_checks.claims.signatures import required_parameters
 from proofs_checks.claims.statements import Claim
 from proofs_checks.claims.unknown_weights import Example
 from proofs_checks.engine.execution.shipping import SOURCE_DIGEST, users_measures
@@ -64,8 +63,7 @@ def key_of(claim: Claim) -> str:
         parts["measures"] = users_measures()
     else:
         # The expression knows the arguments by name, and the domain gives them by place.
-        names = [parameter.name for parameter in required_parameters(claim.predicate, claim.over)]
-        parts |= {"predicate": names, "read_as": claim.read_as.digest}
+        parts |= {"predicate": claim.ranging, "read_as": claim.read_as.digest}
     try:
         return _Canonical.digest((_environment(), parts))
     except NoKey:

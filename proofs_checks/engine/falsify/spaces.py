@@ -21,7 +21,7 @@ from proofs_checks.claims.domains import (
     WholeNumbers,
 )
 from proofs_checks.claims.restrictions import Moves, Related, comparable, complements, covers
-from proofs_checks.claims.signatures import Mixed, kinds_of, required_parameters
+from proofs_checks.claims.signatures import Mixed, kinds_of
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.falsify import moves
 from proofs_checks.engine.falsify.joints import Joint, joined, met
@@ -122,7 +122,7 @@ class JointSpace:
     """Joint tables of a claim's partitions, and then of one more partition for each shape."""
 
     def __init__(self, claim: Claim, core: Domain, fit: Fit | None = None) -> None:
-        names = [p.name for p in required_parameters(claim.predicate, claim.over)]
+        names = claim.ranging
         self.kinds = kinds_of(claim.domain, len(names))
         named = list(zip(names, self.kinds, strict=True))
         terms = [var(name) for name, kind in named if kind == "Partition"]

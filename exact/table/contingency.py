@@ -74,7 +74,7 @@ class Table:
         counts = without_totals(counts)
         table = cls.from_cells(cells_of_matrix(counts))
         names = counts.index.tolist(), counts.columns.tolist()
-        return _table_of(table.sparse, names, table.is_symbolic)
+        return _restore(table.sparse, table.is_symbolic, names)
 
     @staticmethod
     def from_cells(cells: Mapping[tuple[int, int], Count]) -> "Table":
@@ -84,7 +84,7 @@ class Table:
         1000000000000000000000000000002
         """
         sparse = sparse_of_cells(cells)
-        return _table_of(sparse, None, any(type(count) is not int for count in sparse.counts))
+        return _restore(sparse, any(type(count) is not int for count in sparse.counts), None)
 
     @staticmethod
     def from_labels(
@@ -110,7 +110,7 @@ class Table:
             elif (x := integer_labels(a)) is not None and (y := integer_labels(b)) is not None:
                 check_same_positions(a, b)
                 if (counted := count_integers(x, y)) is not None:
-                    return _table_of(*counted, n=len(x))
+                    return _restore(counted[0], False, counted[1], n=len(x))
         pair = pair_clusterings(a, b, noise, ignore, sample_weight)
         if pair.weights is not None and pair.weights.is_scaled:
             raise ValueError(
@@ -234,7 +234,7 @@ class Table:
             array[order] if self._counted else tuple(array[order].tolist()) for array in self.arrays
         )
         sparse = Sparse(columns, rows, counts, self.sparse.column_sums, self.sparse.row_sums)
-        return _table_of(sparse, self._names and self._names[::-1], self.is_symbolic)
+        return _restore(sparse, self.is_symbolic, self._names and self._names[::-1])
 
     @cached_property
     def arrays(self) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[Any]]:
@@ -307,7 +307,7 @@ class Table:
     __delattr__ = __setattr__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _table_of, (self.sparse, self._names, self.is_symbolic)
+        return _restore, (self.sparse, self.is_symbolic, self._names)
 
     def __repr__(self) -> str:
         height, width = self._dimensions
@@ -410,7 +410,7 @@ def cross_tabulate(a: Encoded, b: Encoded, weights: ItemWeights | None = None) -
     """The table of two numbered clusterings, with their weights as they have been scaled."""
     rows, columns = Span(a.codes, 0, len(a.labels)), Span(align(a, b), 0, len(b.labels))
     sparse, _ = count_cells(rows, columns, None if weights is None else weights.counts)
-    return _table_of(sparse, (a.labels, b.labels))
+    return _restore(sparse, False, (a.labels, b.labels))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -419,7 +419,7 @@ def _shared_table(*cell_of_each_item: tuple[int, int]) -> Table:
     return Table._holding(sparse=sparse_of_items(cell_of_each_item), n=len(cell_of_each_item))
 
 
-def _table_of(sparse: Sparse, names: Any, symbolic: bool = False, **known: Any) -> Table:
+def _restore(sparse: Sparse, symbolic: bool, names: Any, **known: Any) -> Table:
     known["_counted"] = isinstance(sparse.counts, np.ndarray)
     return Table._holding(sparse=sparse, is_symbolic=symbolic, _names=names, **known)
 

@@ -120,6 +120,8 @@ class Copier:
                 return [new(kind, (False, *argument[1:])), *(self._caller() if is_callee else [])]
             case "PUSH_NULL" if getattr(after, "name", "") == "CALL_FUNCTION_EX":
                 return [new("BUILD_MAP", 0)]  # It stands for no keywords.
+            case "PUSH_NULL" if isinstance(after, Label):
+                return [step]  # At the head of a loop, Python 3.15 keeps it beside the iterator.
             case "PUSH_NULL":
                 return self._caller(is_above=_CALLEE_COMES_FIRST)
             case "CALL_FUNCTION_EX":

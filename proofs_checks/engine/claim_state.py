@@ -11,10 +11,10 @@ from exact.terms import Term
 from exact.watching.watch import forget
 from proofs_checks.claims.statements import Claim, summary
 from proofs_checks.claims.unknown_weights import examples_remark
-from proofs_checks.engine.evaluation import NoOutcome, replay
+from proofs_checks.engine.evaluation import NoOutcome, Tally, replay
 from proofs_checks.engine.progress import Timing, seconds_left
 from proofs_checks.engine.symmetry import Trial, by_orbit, change_in_orbit, outcomes_of, trial_at
-from proofs_checks.engine.work import Result, Work, counterexample
+from proofs_checks.engine.work import Work, counterexample
 from proofs_checks.results.verdict import NO_CASE, Status, Verdict
 from proofs_checks.results.witness import Witness
 
@@ -39,7 +39,7 @@ class ClaimState:
         self.verdict: Verdict | None = None
         self._sizes_with_cases = self._cases_before = 0
         self._timings = deque([Timing(), Timing(), Timing()], maxlen=3)
-        self._derivation = Result()
+        self._derivation = Tally()
 
     @property
     def is_open(self) -> bool:
@@ -61,7 +61,7 @@ class ClaimState:
             return None
         return trial_at(self.claim.domain, n, self._sizes_with_cases, not self.claim.is_built_in)
 
-    def add(self, work: Work, result: Result) -> None:
+    def add(self, work: Work, result: Tally) -> None:
         """Take in the next result, in the order of the search."""
         self.seconds += result.seconds
         if work.step == "derivation":
@@ -102,7 +102,7 @@ class ClaimState:
             reason += f"; no counterexample to n = {self.passed}"
         return self._verdict("undecided", self.passed, reason)
 
-    def _witness(self, work: Work, result: Result) -> Witness:
+    def _witness(self, work: Work, result: Tally) -> Witness:
         case, arguments = counterexample(self.subject, work, result)
         witness = replay(self.claim, arguments)
         if self.trial_at(work.n) in ("orbits", "spots"):

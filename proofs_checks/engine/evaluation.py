@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from exact import UndecidedError, UndefinedError
-from exact.authorship import author, comes_with_partlab
+from exact.authorship import author
 from exact.table.counts import is_symbolic
 from exact.watching.callees import is_users
 from exact.watching.watch import Stop, forget
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.evidence import Skipped, recording
+from proofs_checks.claims.pickling import is_users_own
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.skipping import NO_SKIP, is_about_the_case
 from proofs_checks.engine.watching.explanation import Explanation
@@ -36,17 +37,19 @@ class NoOutcome(Exception):
 
 @dataclass
 class Tally:
-    """What one claim did on the cases of one task, up to its first failure."""
+    """What one claim did on a piece of work, as plain numbers that can travel and be stored."""
 
     cases: int = 0
     skipped: int = 0
-    counterexample: Arguments | None = None
+    failed: bool = False
+    """If so, the last case counted is a counterexample."""
     problem: str = ""
+    seconds: float = 0
 
     @property
     def is_final(self) -> bool:
         """Whether no later case can change the verdict."""
-        return self.counterexample is not None or bool(self.problem)
+        return self.failed or bool(self.problem)
 
 
 def outcome(claim: Claim, arguments: Arguments, watch: Watch | None = None) -> bool | None:
@@ -141,9 +144,8 @@ def run_one(claim: Claim, arguments: Arguments, tally: Tally, watch: Watch | Non
         tally.skipped += 1
         return False
     tally.cases += 1
-    if not result:
-        tally.counterexample = arguments
-    return not result
+    tally.failed = not result
+    return tally.failed
 
 
 def _watch_for(claim: Claim) -> Watch | None:
@@ -168,7 +170,7 @@ def _failure(claim: Claim, error: BaseException, arguments: Arguments) -> str:
 def _line(error: BaseException) -> str:
     """The last line of the user's own that an error passed through."""
     for frame, line in reversed(list(walk_tb(error.__traceback__))):
-        if author(frame.f_code) == "user" and not comes_with_partlab(frame.f_code):
+        if is_users_own(frame.f_code):
             return f", {Site.of(frame.f_code, line).place}"
     return ""
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from proofs_checks.engine.claim_state import ClaimState
+from proofs_checks.engine.evaluation import Tally
 from proofs_checks.engine.execution.checkpoint import Checkpoint
-from proofs_checks.engine.work import Result, Step, Work
+from proofs_checks.engine.work import Step, Work
 
 
 @dataclass(eq=False)
@@ -15,7 +16,7 @@ class Job:
     work: Work
     states: list[ClaimState]
     checkpoint: Checkpoint | None
-    results: dict[ClaimState, Result] = field(default_factory=dict)
+    results: dict[ClaimState, Tally] = field(default_factory=dict)
     is_submitted: bool = False
     """Whether the workers have it now."""
     losses: int = 0
@@ -25,7 +26,7 @@ class Job:
         """The claims that still need this job."""
         return [each for each in self.states if each.is_open and each not in self.results]
 
-    def keep(self, states: Sequence[ClaimState], results: Sequence[Result]) -> None:
+    def keep(self, states: Sequence[ClaimState], results: Sequence[Tally]) -> None:
         """Take in the results of these claims, which need not count yet."""
         for state, result in zip(states, results, strict=True):
             self.results[state] = result

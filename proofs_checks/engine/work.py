@@ -1,4 +1,4 @@
-"""The units of work, and their results as plain numbers that can travel and be stored."""
+"""The units of work. Every route to an outcome starts here, in this process and on workers."""
 
 from collections.abc import Sequence
 from math import prod
@@ -24,43 +24,19 @@ class Work(NamedTuple):
     task: Task = None
 
 
-class Result(NamedTuple):
-    """What one claim did. If it `failed`, the last case counted is a counterexample."""
-
-    cases: int = 0
-    skipped: int = 0
-    failed: bool = False
-    problem: str = ""
-    seconds: float = 0
-
-
-def tally(claims: Sequence[Claim], n: int, task: Task) -> list[Tally]:
-    """What claims that share a domain do on the cases of one task, each to its first failure.
-
-    Every route to an outcome starts here, in this process and on workers. Arrays give the counts of
-    `run_task`, the plain loop, which takes the other claims.
-    """
-    tallies = tally_at_once(claims, n, task)
-    if others := [each for each in claims if each not in tallies]:
-        tallies.update(zip(others, run_task(others, n, task), strict=True))
-    return [tallies[each] for each in claims]
-
-
-def perform(claims: Sequence[Claim], work: Work) -> list[Result]:
+def perform(claims: Sequence[Claim], work: Work) -> list[Tally]:
     """Do a piece of work for claims that share a domain."""
     start = perf_counter()
     try:
         tallies = _tallies(claims, work)
     except MemoryError:
-        tallies = [Tally(problem=f"memory ran out at n = {work.n}")] * len(claims)
-    seconds = (perf_counter() - start) / len(claims)
-    return [
-        Result(each.cases, each.skipped, each.counterexample is not None, each.problem, seconds)
-        for each in tallies
-    ]
+        tallies = [Tally(problem=f"memory ran out at n = {work.n}") for _ in claims]
+    for tally in tallies:
+        tally.seconds = (perf_counter() - start) / len(claims)
+    return tallies
 
 
-def counterexample(claim: Claim, work: Work, result: Result) -> tuple[Case, Arguments]:
+def counterexample(claim: Claim, work: Work, result: Tally) -> tuple[Case, Arguments]:
     """The case and the arguments on which the work failed, found by their place among its cases."""
     place, choice = divmod(result.cases + result.skipped - 1, prod(map(len, claim.over.values())))
     case = case_at(claim, work.n, work.task, place)
@@ -70,11 +46,15 @@ def counterexample(claim: Claim, work: Work, result: Result) -> tuple[Case, Argu
 
 
 def _tallies(claims: Sequence[Claim], work: Work) -> list[Tally]:
-    if work.step == "cases":
-        return tally(claims, work.n, work.task)
     if work.step == "derivation":
-        return tally([claim(each.derivation) for each in claims if each.derivation], 1, None)
-    return [Tally(problem=_tried(each, work.step, work.n, work.task)) for each in claims]
+        return run_task([claim(each.derivation) for each in claims if each.derivation], 1, None)
+    if work.step != "cases":
+        return [Tally(problem=_tried(each, work.step, work.n, work.task)) for each in claims]
+    # Arrays give the counts of the plain loop, which takes the other claims.
+    tallies = tally_at_once(claims, work.n, work.task)
+    if others := [each for each in claims if each not in tallies]:
+        tallies.update(zip(others, run_task(others, work.n, work.task), strict=True))
+    return [tallies[each] for each in claims]
 
 
 def _tried(claim: Claim, trial: Trial, n: int, task: Task) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NoReturn, TypeAlias
 
+from exact.names import plural
 from proofs_checks.certificates.theorems import Theorem
 from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.statements import Claim
@@ -115,8 +116,8 @@ class Verdict(HoldsCode):
         """How many cases ran and how many were skipped, in words. Empty if none was skipped."""
         if not self.skipped:
             return ""
-        ran = f"{self.cases:,} {'case' if self.cases == 1 else 'cases'} ran"
-        return f"{ran} and {self.skipped:,} {'was' if self.skipped == 1 else 'were'} skipped"
+        verb = "was" if self.skipped == 1 else "were"
+        return f"{plural(self.cases, 'case')} ran and {self.skipped:,} {verb} skipped"
 
     def evidence(self) -> list[str]:
         """The reason, the count of skipped cases and the witness, one fact a line."""

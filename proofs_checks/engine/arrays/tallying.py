@@ -119,7 +119,7 @@ def _count(claim: Claim, laid: Layout, outcomes: Any, tally: Tally) -> bool:
         case, choice = divmod(place, choices)
         skipped, start = tally.skipped, place + 1
         run_one(claim, next(islice(arguments_of(claim, laid.case(case)), choice, None)), tally)
-        found = SKIP if tally.skipped > skipped else TRUE if tally.counterexample is None else FALSE
+        found = SKIP if tally.skipped > skipped else FALSE if tally.failed else TRUE
         if not tally.problem and flat[place] not in (found, ASK):
             return False
         if tally.is_final:

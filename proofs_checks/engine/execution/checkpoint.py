@@ -10,8 +10,9 @@ from zlib import crc32
 
 from exact.errors import naming_file
 from proofs_checks.claims.statements import Claim
+from proofs_checks.engine.evaluation import Tally
 from proofs_checks.engine.execution.keys import NoKey, key_of
-from proofs_checks.engine.work import Result, Work
+from proofs_checks.engine.work import Work
 
 _FORMAT = "partlab checkpoint"
 _VERSION = 1
@@ -23,7 +24,7 @@ class Checkpoint:
 
     def __init__(self, path: str | PathLike[str], claims: Iterable[Claim]) -> None:
         self._path = Path(path)
-        self._results: dict[str, Result] = {}
+        self._results: dict[str, Tally] = {}
         self._load()
         self._keys: dict[Claim, str] = {}
         for claim in claims:
@@ -32,14 +33,15 @@ class Checkpoint:
             except NoKey as cause:
                 warn(f"{claim.id} is left out of the checkpoint: {cause}", stacklevel=2)
 
-    def recall(self, claim: Claim, work: Work) -> Result | None:
+    def recall(self, claim: Claim, work: Work) -> Tally | None:
         """The result of an earlier run, if there is one."""
         return self._results.get(json.dumps(self._address(claim, work)))
 
-    def record(self, claim: Claim, work: Work, result: Result) -> None:
+    def record(self, claim: Claim, work: Work, result: Tally) -> None:
         """Keep a result. A problem is not kept, since it may not come again."""
         if claim in self._keys and not result.problem:
-            record = {"id": claim.id, "job": self._address(claim, work), "result": result[:3]}
+            counts = result.cases, result.skipped, result.failed
+            record = {"id": claim.id, "job": self._address(claim, work), "result": counts}
             self._append(json.dumps(record | {"crc": _checksum(record)}).encode() + b"\n")
 
     def _address(self, claim: Claim, work: Work) -> list[object]:
@@ -65,7 +67,7 @@ class Checkpoint:
         with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
             record = json.loads(line)
             if record.pop("crc") == _checksum(record):
-                self._results[json.dumps(record["job"])] = Result(*record["result"])
+                self._results[json.dumps(record["job"])] = Tally(*record["result"])
 
     def _append(self, data: bytes) -> None:
         with naming_file(self._path), self._path.open("ab") as file:

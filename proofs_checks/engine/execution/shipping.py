@@ -17,7 +17,8 @@ from exact.authorship import OUR_FOLDERS
 from exact.terms import Term
 from proofs_checks.claims.pickling import CodePickler, is_users_own
 from proofs_checks.claims.statements import Claim
-from proofs_checks.engine.work import Result, Work, perform
+from proofs_checks.engine.evaluation import Tally
+from proofs_checks.engine.work import Work, perform
 
 SOURCE_DIGEST = sha256(
     b"".join(
@@ -78,7 +79,7 @@ def pack(claim: Claim) -> Payload | None:
 
 def perform_packed(
     payloads: list[Payload], work: Work, source: str | None
-) -> list[Result | None] | Exception:
+) -> list[Tally | None] | Exception:
     """Do work on a worker, with None for a claim that could not be unpacked.
 
     An error is returned, so that a failed future means a lost worker.

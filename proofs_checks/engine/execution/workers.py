@@ -14,11 +14,12 @@ from time import sleep
 from typing import TypeAlias
 
 from proofs_checks.engine.claim_state import ClaimState
+from proofs_checks.engine.evaluation import Tally
 from proofs_checks.engine.execution.shipping import SOURCE_DIGEST, Payload, pack, perform_packed
 from proofs_checks.engine.jobs import Job
-from proofs_checks.engine.work import Result, Work
+from proofs_checks.engine.work import Work
 
-Reply: TypeAlias = list[Result | None] | Exception
+Reply: TypeAlias = list[Tally | None] | Exception
 
 MAX_JOBS = 1024
 _MAX_LOSSES = 3
@@ -135,7 +136,7 @@ class Workers:
                 self._waiting.appendleft(job)
             else:
                 problem = f"a worker was lost {_MAX_LOSSES} times at n = {job.work.n} ({error})"
-                job.keep(sent, [Result(problem=problem)] * len(sent))
+                job.keep(sent, [Tally(problem=problem)] * len(sent))
                 job.is_submitted = False
 
     def _submit(self, payloads: list[Payload], work: Work) -> Future[Reply]:

@@ -6,6 +6,7 @@ from itertools import count
 from random import Random
 
 from exact.budget import Budget, at_most
+from exact.names import plural
 from exact.terms import Term, walk
 from proofs_checks.claims.restrictions import Moves
 from proofs_checks.engine.evaluation import NoOutcome
@@ -80,7 +81,7 @@ def falsify(
         except NoOutcome as problem:
             trials.problem = str(problem)
     if trials.tried:
-        cases = f"{trials.tried:,} larger case{'s' * (trials.tried > 1)}"
+        cases = plural(trials.tried, "larger case")
         remark = f"A search of {cases}, to n = {trials.reached:,}, found no counterexample."
     else:
         remark = "The search could try no larger case."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise, product
 from random import Random
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, TypeAlias
 
 from exact.expression.nodes import COLUMNS, ROWS
 from exact.terms import Term, var
@@ -33,36 +33,6 @@ MAX_LISTED_CELLS = 10**5
 
 Fit = Callable[[Joint], Joint | None]
 """From any table to one of the domain, if it leads to any."""
-
-
-class Space(Protocol):
-    """A point has a size `n`, and `cells`. Only one that has been `fitted` stands for a case."""
-
-    largest: int
-
-    def start(self, rng: Random, n: int) -> Any:
-        """A random point of about this size."""
-
-    def moved(self, rng: Random, point: Any, ceiling: int) -> Any:
-        """A point one random step away, mostly no larger than the ceiling."""
-
-    def continued(self, before: Any, after: Any) -> Any:
-        """A point further along the step from one to the other."""
-
-    def reductions(self, point: Any) -> Iterator[Any]:
-        """Points that may be smaller or simpler."""
-
-    def fitted(self, point: Any) -> Any | None:
-        """The point of the domain that this one leads to, if any."""
-
-    def case(self, point: Any) -> Case:
-        """The predicate's arguments."""
-
-    def bulk(self, point: Any) -> int:
-        """How many items, cells or blocks the case lists."""
-
-    def rank(self, point: Any) -> tuple[int, ...]:
-        """Less for a better witness."""
 
 
 class Numbers(NamedTuple):
@@ -141,6 +111,7 @@ class JointSpace:
         self.width = len(terms) - isinstance(core, Moves)
 
     def start(self, rng: Random, n: int) -> Joint:
+        """A random point of about this size."""
         if isinstance(self.core, TablesOf):
             rows, columns = self.core.rows, self.core.columns
             needed = {(i % rows, i % columns) for i in range(max(rows, columns))}
@@ -153,23 +124,22 @@ class JointSpace:
         return joint._replace(order=rng.randrange(1, 1 << 30)) if is_shuffled else joint
 
     def moved(self, rng: Random, point: Joint, ceiling: int) -> Joint:
+        """A point one random step away, mostly no larger than the ceiling."""
         joint = moves.moved(rng, point)
         if len(joint.cells) > max(moves.MAX_CELLS, len(point.cells)):
             return point
         return moves.resized(joint, ceiling) if joint.n > ceiling else joint
 
-    def continued(self, before: Joint, after: Joint) -> Joint:
-        return moves.continued(before, after)
-
-    def reductions(self, point: Joint) -> Iterator[Joint]:
-        return moves.reductions(point)
+    continued, reductions = staticmethod(moves.continued), staticmethod(moves.reductions)
 
     def fitted(self, point: Joint) -> Joint | None:
+        """The point of the domain that this one leads to, if any."""
         if not point.cells or ("Table" in self.kinds and point.extent > MAX_LISTED_CELLS):
             return None
         return point if self._fit is None else self._fit(point)
 
     def case(self, point: Joint) -> Case:
+        """The predicate's arguments."""
         partitions = iter(point.partitions() if "Partition" in self.kinds else ())
         shapes = map(point.shape, range(self._own, len(self.places)))
         arguments: dict[str, Callable[[], Any]] = {
@@ -192,13 +162,19 @@ class JointSpace:
         return Joint.of((labels, 1) for labels in zip(*columns, strict=True))
 
     def bulk(self, point: Joint) -> int:
+        """How many items, cells or blocks the case lists."""
         return self.width * (point.n if "Partition" in self.kinds else point.extent)
 
     def rank(self, point: Joint) -> tuple[int, ...]:
+        """Less for a better witness."""
         return point.n, point.extent, point.order > 0
 
 
-def space_of(claim: Claim) -> JointSpace | NumberSpace | None:
+Space: TypeAlias = JointSpace | NumberSpace
+"""A point has a size `n`, and `cells`. Only one that has been `fitted` stands for a case."""
+
+
+def space_of(claim: Claim) -> Space | None:
     """The space of a claim's cases. A domain of the user's own has none."""
     domain = claim.domain
     core = domain.core if type(domain) is Mixed else domain

@@ -171,9 +171,7 @@ def top_cells(
     0 0 2 1/2*log(2) - 1/4
     """
     limit = whole("limit", limit, least=0)
-    table = table_of(a, b, noise)
-    if table.is_symbolic:
-        raise TypeError("cells that hold symbols have no order; use cell_contributions")
+    table = table_of(a, b, noise)._require_counts("top_cells")
     if min(limit, table.rows.blocks * table.columns.blocks) > MAX_TOP_CELLS:
         raise TooLargeError(f"limit goes to {MAX_TOP_CELLS:,} at most")
     share = cache(_share_of(measure, table, base))

@@ -11,20 +11,12 @@ from exact.labels.pairing import pair_clusterings
 from exact.table.contingency import Table
 
 
-class ItemsInCells(NamedTuple):
-    """A table together with the way back to its items."""
+def items_in_cells(
+    a: Any, b: Any, noise: Hashable = None
+) -> tuple[Table, NDArray[np.intp], Sequence[Hashable] | None]:
+    """The table, each item's position in its `entries()`, and the items if they have names.
 
-    table: Table
-    cell_of_item: NDArray[np.intp]
-    """Each item's position in `table.entries()`."""
-    names: Sequence[Hashable] | None
-    """The items, if the clusterings name them."""
-
-
-def items_in_cells(a: Any, b: Any, noise: Hashable = None) -> ItemsInCells:
-    """Cross-tabulate two clusterings.
-
-    >>> items_in_cells([1, 0, 0], [0, 0, 1]).cell_of_item.tolist()
+    >>> items_in_cells([1, 0, 0], [0, 0, 1])[1].tolist()
     [2, 0, 1]
     """
     if isinstance(a, Table):
@@ -32,4 +24,4 @@ def items_in_cells(a: Any, b: Any, noise: Hashable = None) -> ItemsInCells:
     first, second, _ = pair_clusterings(a, b, noise, None, None)
     rows, columns = first.codes.astype(np.intp), align(first, second).astype(np.intp)
     _, cell_of_item = np.unique(rows * len(second.labels) + columns, return_inverse=True)
-    return ItemsInCells(Table.from_labels(rows, columns), cell_of_item, first.items)
+    return Table.from_labels(rows, columns), cell_of_item, first.items

@@ -112,9 +112,7 @@ def best_matching(
     >>> best_matching(["x", "x", "x", "y"], [7, 7, 5, 5])
     [('x', 7), ('y', 5)]
     """
-    table = table_of(a, b, noise)
-    if table.is_symbolic:
-        raise TypeError("best_matching is an algorithm on counts, and cannot take symbols")
+    table = table_of(a, b, noise)._require_counts("best_matching")
     rows, columns = table.row_labels, table.column_labels
     return [(rows[i], columns[j]) for i, j, _ in matched_cells(table)]
 

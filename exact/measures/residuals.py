@@ -5,8 +5,7 @@ is δ = p − q, and its relative residual is ε = δ/q, which is −1 in every 
 """
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -15,58 +14,43 @@ from exact.table.contingency import Table
 from exact.table.counts import Count, ratio, sum_of_ratios
 
 
-@dataclass(frozen=True)
 class Residuals:
-    """The relative residuals of a table's cells, each weighted by its q.
+    """The relative residuals of a table's cells, counts or symbols, each weighted by its q.
 
-    >>> residuals = Residuals.of(Table([[2, 0], [0, 1]]))
-    >>> residuals.moment(3), residuals.absolute_moment(3), residuals.are_at_most(1)
+    >>> residuals = Residuals(Table([[2, 0], [0, 1]]))
+    >>> residuals.moment(3), residuals.moment(3, absolute=True), residuals.are_at_most(1)
     (Fraction(1, 2), Fraction(25, 18), False)
     """
 
-    n: Count
-    kinds: Mapping[tuple[Count, Count], Count]
-    """How many non-zero cells there are of each (N²·q, N²·δ)."""
-    empty: Count
-    """N² times the sum of q over the empty cells."""
-    is_symbolic: bool
-
-    @staticmethod
-    def of(table: Table) -> "Residuals":
-        """The residuals of a table of counts or of symbols."""
-        n = table.n
-        kinds: Counter[tuple[Count, Count]] = Counter()
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.kinds: Counter[tuple[Count, Count]] = Counter()
+        """How many non-zero cells there are of each (N²·q, N²·δ)."""
         for (count, row_sum, column_sum), cells in table.cell_kinds.items():
             expected = row_sum * column_sum
-            kinds[expected, n * count - expected] += cells
-        occupied = sum(cells * expected for (expected, _), cells in kinds.items())
-        return Residuals(n, kinds, n**2 - occupied, table.is_symbolic)
+            self.kinds[expected, table.n * count - expected] += cells
+        occupied = sum(cells * expected for (expected, _), cells in self.kinds.items())
+        self._empty = table.n**2 - occupied
+        """N² times the sum of q over the empty cells."""
 
-    def moment(self, r: int) -> Fraction:
-        """Σ q·ε^r over every cell, for r ≥ 1."""
-        return self._weighted_sum(r, signed=True)
-
-    def absolute_moment(self, r: int) -> Fraction:
-        """Σ q·|ε|^r over every cell, for r ≥ 1."""
-        return self._weighted_sum(r, signed=False)
+    def moment(self, r: int, *, absolute: bool = False) -> Fraction:
+        """Σ q·ε^r over every cell, or Σ q·|ε|^r, for r ≥ 1."""
+        numerators: Counter[Count] = Counter()
+        for (expected, excess), cells in self.kinds.items():
+            numerators[expected] += cells * (abs(excess) if absolute else excess) ** r
+        quotients = [(top, expected ** (r - 1)) for expected, top in numerators.items()]
+        quotients.append((self._empty if absolute else self._empty * (-1) ** r, 1))
+        return ratio(sum_of_ratios(quotients), self._table.n**2)
 
     def are_at_most(self, bound: int) -> Any:
         """Whether every ε ≤ bound, for a bound of −1 or more. On symbols, a sympy condition."""
         conditions = (excess <= bound * expected for expected, excess in self.kinds)
-        if not self.is_symbolic:
+        if not self._table.is_symbolic:
             return all(conditions)
 
         import sympy
 
         return sympy.And(*conditions)
-
-    def _weighted_sum(self, r: int, *, signed: bool) -> Fraction:
-        numerators: Counter[Count] = Counter()
-        for (expected, excess), cells in self.kinds.items():
-            numerators[expected] += cells * (excess if signed else abs(excess)) ** r
-        quotients = [(top, expected ** (r - 1)) for expected, top in numerators.items()]
-        quotients.append((self.empty * (-1) ** r if signed else self.empty, 1))
-        return ratio(sum_of_ratios(quotients), self.n**2)
 
 
 class RandTerms(NamedTuple):

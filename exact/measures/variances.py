@@ -57,9 +57,7 @@ def tuple_information_variance(
     >>> tuple_information_variance(Table([[3, 1], [1, 3]]), order=2)
     Fraction(3, 50)
     """
-    table = table_of(a, b, noise)
-    if table.is_symbolic:
-        raise TypeError("tuple_information_variance takes counts, and cannot take symbols")
+    table = table_of(a, b, noise)._require_counts("tuple_information_variance")
     order = whole("order", order, least=2, most=MAX_VARIANCE_ORDER)
     # Each kind of cell squares a number of about order²·log N bits.
     if (order**2 * table.n.bit_length()) ** 2 * len(table.cell_kinds) > MAX_VARIANCE_WORK:
@@ -159,9 +157,7 @@ def bootstrap_variance(
     if not isinstance(measure, Measure):
         raise TypeError(f"pass a measure first, such as exact.tuple_information, not {measure!r}")
     seed = whole("seed", seed, least=0)
-    table = table_of(a, b, noise)
-    if table.is_symbolic:
-        raise TypeError("a table of symbols cannot be resampled")
+    table = table_of(a, b, noise)._require_counts("a bootstrap")
     if table.n > MAX_RESAMPLED_ITEMS:
         raise TooLargeError(f"a bootstrap draws at most {MAX_RESAMPLED_ITEMS:,} items at a time")
     affordable = MAX_RESAMPLED_CELLS // (table.cells.blocks + _OVERHEAD_IN_CELLS)

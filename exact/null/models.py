@@ -99,7 +99,4 @@ def laws_of(table: Table, model: str, one_sided: bool) -> tuple[Law, Law]:
 
 def counted_table(a: Any, b: Any, noise: Any, ignore: Any, sample_weight: Any) -> Table:
     """The table of two clusterings, or `a` if that is one. Its items must be whole."""
-    table = table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight)
-    if table.is_symbolic:
-        raise TypeError("a null model needs a table of counts, and cannot take symbols")
-    return table
+    return table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight)._require_counts("a null model")

@@ -12,7 +12,7 @@ from exact.measures.residuals import RandTerms, Residuals, rand_terms
 from exact.measures.units import in_base
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
-from exact.table.counts import balanced_sum
+from exact.table.counts import balanced_sum, ratio
 
 __all__ = ["MutualInformationSeries", "RandTerms", "mutual_information_series", "rand_terms"]
 
@@ -72,13 +72,15 @@ def mutual_information_series(
     False
     """
     table = table_of(a, b, noise)
-    residuals = Residuals.of(table)
-    order = _checked_order(order, residuals)
-    one_nat = in_base(_one(symbolic=table.is_symbolic), base)
+    order = whole("order", order, least=1, most=MAX_ORDER)
+    residuals = Residuals(table)
+    if not table.is_symbolic:
+        _check_size(residuals, order)
+    one_nat = in_base(ratio(table.n, table.n), base)  # On symbols this 1 is sympy's.
     terms = {r: (-1) ** r * residuals.moment(r) / (r * (r - 1)) for r in range(2, order + 1)}
     # For ε in [−1, 0] a cell's tail is at most |ε|^(R+1)·Σ_{r>R} 1/(r(r − 1)) = |ε|^(R+1)/R.
     # For ε > 0, Lagrange's form of the remainder is smaller still: ε^(R+1)/(R(R + 1)).
-    bound = residuals.absolute_moment(order + 1) / order
+    bound = residuals.moment(order + 1, absolute=True) / order
     return MutualInformationSeries(
         order=order,
         terms={r: term * one_nat for r, term in terms.items()},
@@ -88,23 +90,10 @@ def mutual_information_series(
     )
 
 
-def _one(*, symbolic: bool) -> Any:
-    if not symbolic:
-        return Ratio(1)
-
-    import sympy
-
-    return sympy.S.One
-
-
-def _checked_order(order: object, residuals: Residuals) -> int:
-    checked = whole("order", order, least=1, most=MAX_ORDER)
-    if not residuals.is_symbolic:
-        bits = sum(max(expected, excess).bit_length() for expected, excess in residuals.kinds)
-        # The powers' total length, and a factor for the greatest common divisors of long ones.
-        if bits * checked**2 * (checked + 100) // 200 > MAX_WORK:
-            raise TooLargeError(
-                f"the exact powers of order {checked} are too long on this table; "
-                "choose a lower order"
-            )
-    return checked
+def _check_size(residuals: Residuals, order: int) -> None:
+    bits = sum(max(expected, excess).bit_length() for expected, excess in residuals.kinds)
+    # The powers' total length, and a factor for the greatest common divisors of long ones.
+    if bits * order**2 * (order + 100) // 200 > MAX_WORK:
+        raise TooLargeError(
+            f"the exact powers of order {order} are too long on this table; choose a lower order"
+        )

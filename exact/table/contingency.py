@@ -271,14 +271,19 @@ class Table:
             rows[i][j] = count
         return tuple(map(tuple, rows))
 
+    def _require_counts(self, what: str) -> "Table":
+        """This table, for a use that has no meaning on symbols."""
+        if self.is_symbolic:
+            raise TypeError(f"{what} needs a table of counts, and cannot take symbols")
+        return self
+
     def partitions(self) -> tuple[Partition, Partition]:
         """A pair of partitions that has this table, up to the order of rows and columns.
 
         >>> print(*Table([[2, 1], [0, 1]]).partitions())
         123|4 12|34
         """
-        if self.is_symbolic:
-            raise TypeError("a table of symbols is not the table of one pair of partitions")
+        self._require_counts("a pair of partitions")
         if self.n > MAX_ITEMS_TO_LIST:
             raise TooLargeError(f"a table expands to at most {MAX_ITEMS_TO_LIST:,} items")
         items = [(i, j) for i, j, count in self.entries() for _ in range(count)]

@@ -47,14 +47,6 @@ def plotted(value: Exact) -> float:
     return float(value)
 
 
-def plotted_table(a: Any, b: Any, noise: Hashable) -> Table:
-    """The table of a picture's arguments."""
-    table = table_of(a, b, noise)
-    if table.is_symbolic:
-        raise TypeError("a table of symbols has no picture; put numbers in their place")
-    return table
-
-
 def _can_be_plotted(value: Exact) -> bool:
     return -_LARGEST_PLOTTED <= value <= _LARGEST_PLOTTED
 
@@ -164,7 +156,7 @@ def draw_series(
     'The series diverges: some ε > 1'
     """
     canvas = Canvas(ax, out, force)
-    table = plotted_table(a, b, noise)
+    table = table_of(a, b, noise)._require_counts("a picture")
     series = mutual_information_series(table, order=order, base=base)
     limit = mutual_information(table, base=base)
     terms: list[Exact] = [0, *series.terms.values()]

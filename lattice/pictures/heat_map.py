@@ -13,7 +13,8 @@ from exact.markup import short_label
 from exact.measures.units import NATS, unit_name
 from exact.names import full_name, look_up
 from lattice.pictures.canvas import AS_TEXT, Canvas, Destination, inches
-from lattice.pictures.charts import plotted, plotted_table
+from lattice.pictures.charts import plotted
+from exact.measures.registry import table_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,7 +61,7 @@ def draw_residuals(
     kind = full_name(kind, _TITLES)
     title = look_up("kind", kind, _TITLES).format(unit=unit_name(NATS, base))
     canvas = Canvas(ax, out, force)
-    table = plotted_table(a, b, noise)
+    table = table_of(a, b, noise)._require_counts("a picture")
     height, width = len(table.row_sums), len(table.column_sums)
     if height * width > MAX_CELLS:
         raise TooLargeError(

@@ -151,8 +151,3 @@ def runs_of(cells: Iterable[tuple[int, int, int]]) -> tuple[Run, ...]:
         else:
             runs.append([row, row + offset, items, 1])
     return tuple(sorted(Run(*run) for run in runs))
-
-
-def cells_of(rows: Iterable[Iterable[int]]) -> Iterator[tuple[int, int, int]]:
-    """(row, column, count) for each cell of a table that is written out in full."""
-    return ((i, j, count) for i, row in enumerate(rows) for j, count in enumerate(row))

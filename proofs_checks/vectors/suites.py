@@ -11,7 +11,7 @@ from exact import Partition, Table
 from exact.names import look_up
 from lattice import partitions
 from lattice.orbits.representatives import partners
-from proofs_checks.vectors.cases import Case, Label, Run, cells_of
+from proofs_checks.vectors.cases import Case, Label, Run
 
 MAX_EXHAUSTIVE_N = 6
 MILLION = 10**6
@@ -22,7 +22,7 @@ def _listed(id: str, flags: str, comment: str, a: Sequence[Label], b: Sequence[L
 
 
 def _dense(id: str, flags: str, comment: str, rows: Sequence[Sequence[int]]) -> Case:
-    return Case(id, tuple(flags.split()), comment).with_cells(cells_of(rows))
+    return Case(id, tuple(flags.split()), comment).with_cells(Table(rows).entries())
 
 
 def _in_runs(id: str, flags: str, comment: str, *runs: tuple[int, int, int, int]) -> Case:

@@ -50,14 +50,9 @@ class Graph:
         return np.searchsorted(self.rows, np.arange(self.height + 1))
 
     @cached_property
-    def by_column(self) -> Indices:
-        """The edges in column-major order."""
-        return np.argsort(self.columns, kind="stable")
-
-    @cached_property
     def transposed(self) -> "Graph":
-        """The graph with rows for columns, and its edges in the order of `by_column`."""
-        order = self.by_column
+        """The graph with rows for columns, and so with its edges in column-major order."""
+        order = np.argsort(self.columns, kind="stable")
         return Graph(
             self.columns[order], self.rows[order], self.weights[order], self.width, self.height
         )

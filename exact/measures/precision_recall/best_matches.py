@@ -90,9 +90,7 @@ def cluster_scores(
     >>> print(cat.match, cat.precision, cat.recall, cat.f1)
     7 1 2/3 4/5
     """
-    table = table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight)
-    if table.is_symbolic:
-        raise TypeError("cluster_scores is an algorithm on counts, and cannot take symbols")
+    table = table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight)._require_counts("cluster_scores")
     labels, matches = table.row_labels, table.column_labels
     sizes, match_sizes = table.row_sums, table.column_sums
     return {

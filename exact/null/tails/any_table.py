@@ -35,7 +35,6 @@ from exact.table.histogram import Histogram
 
 MAX_ITEMS = 2**19
 
-_PASCAL_ROWS = 128
 # Draws from fewer items than this, in all, have fewer than 2^63 outcomes.
 _WORD_ROWS = 67
 # Past this length GMP multiplies so much faster than Python that its wrapper pays.
@@ -234,15 +233,13 @@ class NetworkTail:
         choose = binomial if self.bits > _LONG_BITS else comb
 
         def ways(items: NDArray[np.int32], taken: NDArray[np.int32]) -> Objects:
-            if items.max() < _PASCAL_ROWS:
-                return _pascal(object)[items, taken]
             base, least = int(taken.max()) + 1, int(items.min())
             pairs = (items - least).astype(np.int64) * base + taken
             return _mapped(lambda pair: choose(least + pair // base, pair % base), pairs)
 
         def of_edges(layer: Layer) -> Weights:
             if sum(int(items.max()) for items, _ in layer.draws) < _WORD_ROWS:
-                return reduce(operator.mul, [_pascal(np.int64)[draw] for draw in layer.draws])
+                return reduce(operator.mul, [_pascal()[draw] for draw in layer.draws])
             return reduce(operator.mul, [ways(*draw) for draw in layer.draws])
 
         # What is counted is the ways to deal each column's items to the rows.
@@ -285,10 +282,5 @@ def _mapped(function: Callable[[int], Any], numbers: NDArray[Any]) -> Objects:
 
 
 @cache
-def _pascal(dtype: type) -> Weights:
-    rows = _PASCAL_ROWS if dtype is object else _WORD_ROWS
-    triangle: Weights = np.zeros((rows, rows), dtype)
-    triangle[:, 0] = 1
-    for n in range(1, rows):
-        triangle[n, 1 : n + 1] = triangle[n - 1, 1 : n + 1] + triangle[n - 1, :n]
-    return triangle
+def _pascal() -> Integers:
+    return np.array([[comb(n, k) for k in range(_WORD_ROWS)] for n in range(_WORD_ROWS)], np.int64)

@@ -16,13 +16,7 @@ from numpy.typing import NDArray
 from exact.budget import Budget
 from exact.errors import UndecidedError
 from exact.null.limits import table_budget
-from exact.null.tails.network import (
-    Extremes,
-    Layer,
-    Network,
-    check_width,
-    run_starts,
-)
+from exact.null.tails.network import Extremes, Layer, Network, check_width, run_starts
 from exact.null.tails.scores import Integers
 from exact.ranges import end_to_end
 

@@ -28,7 +28,7 @@ _RESCALINGS: dict[str, tuple[str, Callable[[float, int], float]]] = {
 }
 
 
-def find_fit(outcomes: Sequence[Outcome]) -> Finding | None:
+def other_question(left: Sequence[Outcome], outcomes: Sequence[Outcome]) -> Iterator[Finding]:
     """Another setting, measure or scale that gives the answers on small, plain cases."""
     plain = [
         outcome
@@ -41,12 +41,14 @@ def find_fit(outcomes: Sequence[Outcome]) -> Finding | None:
     ]
     wrong = [o for o in plain if o.symptom == WRONG and not _fits(o, o.expected.double)]
     if not wrong:
-        return None
+        return
     sample = [*_spread(wrong), *_spread(plain)]
     for other in _other_settings(wrong[0].setting):
         if _gives(other, sample, min(_LEAST_EVIDENCE, len(wrong))):
-            return _describe(wrong[0].setting, other)
-    return _rescaling(sample) if len(wrong) >= _LEAST_EVIDENCE else None
+            yield _describe(wrong[0].setting, other)
+            return
+    if len(wrong) >= _LEAST_EVIDENCE and (rescaled := _rescaling(sample)):
+        yield rescaled
 
 
 def _spread(outcomes: Sequence[Outcome]) -> Sequence[Outcome]:

@@ -7,7 +7,7 @@ from functools import partial
 from math import isfinite
 
 from exact import Partition
-from proofs_checks.vectors.auditing.alternatives import find_fit
+from proofs_checks.vectors.auditing.alternatives import other_question
 from proofs_checks.vectors.auditing.label_faults import MERGED, TRUNCATED, cut_input, damaged_labels
 from proofs_checks.vectors.auditing.outcomes import NAN, PASS, WRONG, Finding, Outcome
 
@@ -70,11 +70,6 @@ def _shows_only(cause: Finding, earlier: Sequence[Finding], outcome: Outcome) ->
     return (
         outcome.has_failed and cause.shows(outcome) and not any(f.shows(outcome) for f in earlier)
     )
-
-
-def _other_question(left: list[Outcome], outcomes: Sequence[Outcome]) -> Iterator[Finding]:
-    if fit := find_fit(outcomes):
-        yield fit
 
 
 def _has_plain_errors(left: list[Outcome]) -> bool:
@@ -216,7 +211,7 @@ def _rest(left: list[Outcome], outcomes: Sequence[Outcome]) -> Iterator[Finding]
 
 
 _EXPLAINERS = (
-    _other_question,
+    other_question,
     _damaged_labels,
     cut_input,
     _clipping,

@@ -25,3 +25,19 @@ def blocks_of(labels: NDArray[Any]) -> list[NDArray[np.intp]]:
     [array([1]), array([0, 2])]
     """
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
+def is_compact(keys: NDArray[Any]) -> bool:
+    """Whether a table with a place for every key is quicker than sorting them."""
+    return len(keys) > 0 and int(keys.max()) < 8 * keys.size + 1000
+
+
+def distinct(keys: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """The keys that occur, ascending, and each key's place among them."""
+    if not is_compact(keys) or keys.min() < 0:
+        return np.unique(keys, return_inverse=True)
+    used = np.zeros(keys.max() + 1, bool)
+    used[keys] = True
+    present, place = np.flatnonzero(used), np.empty(len(used), np.intp)
+    place[present] = np.arange(len(present))
+    return present, place[keys]

@@ -1,7 +1,7 @@
 """Which cell of the table each item is in, for results that are given item by item."""
 
 from collections.abc import Hashable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray

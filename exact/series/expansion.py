@@ -11,7 +11,6 @@ from exact.measures.registry import table_of
 from exact.measures.residuals import RandTerms, Residuals, rand_terms
 from exact.measures.units import in_base
 from exact.numbers import Real
-from exact.numbers.fraction import Ratio
 from exact.table.counts import balanced_sum, ratio
 
 __all__ = ["MutualInformationSeries", "RandTerms", "mutual_information_series", "rand_terms"]

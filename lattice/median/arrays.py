@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact import Partition
+from exact.ranges import distinct, is_compact
 from exact.table.sparse import totals
 from lattice.median.deadline import Deadline
 
@@ -17,22 +18,6 @@ Array: TypeAlias = NDArray[Any]
 _BATCH = 1_000_000
 
 
-def _is_compact(keys: Labels) -> bool:
-    """Whether a table with a place for every key is quicker than sorting them."""
-    return len(keys) > 0 and int(keys.max()) < 8 * keys.size + 1000
-
-
-def distinct(keys: Labels) -> tuple[Labels, Labels]:
-    """The keys that occur, ascending, and each key's place among them."""
-    if not _is_compact(keys) or keys.min() < 0:
-        return np.unique(keys, return_inverse=True)
-    used = np.zeros(keys.max() + 1, bool)
-    used[keys] = True
-    present, place = np.flatnonzero(used), np.empty(len(used), np.intp)
-    place[present] = np.arange(len(present))
-    return present, place[keys]
-
-
 def renumber(keys: Labels) -> Labels:
     """Numbers 0..k−1 that are equal where the keys are."""
     return distinct(keys)[1]
@@ -40,7 +25,7 @@ def renumber(keys: Labels) -> Labels:
 
 def sparse_totals(keys: Labels, amounts: Array) -> tuple[Labels, Array]:
     """The keys, none negative, whose amounts do not sum to 0, ascending; and those sums."""
-    if _is_compact(keys):
+    if is_compact(keys):
         sums = totals(keys, amounts)
         present = np.flatnonzero(sums != 0)
         return present, sums[present]

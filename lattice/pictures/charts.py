@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from exact import (
-    Table,
     TooLargeError,
     mutual_information,
     mutual_information_series,

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from exact import TooLargeError, cell_contributions, relative_residuals, residual_matrix
 from exact.markup import short_label
+from exact.measures.registry import table_of
 from exact.measures.units import NATS, unit_name
 from exact.names import full_name, look_up
 from lattice.pictures.canvas import AS_TEXT, Canvas, Destination, inches
 from lattice.pictures.charts import plotted
-from exact.measures.registry import table_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

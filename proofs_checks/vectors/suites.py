@@ -9,8 +9,7 @@ from math import lcm
 
 from exact import Partition, Table
 from exact.names import look_up
-from lattice import partitions
-from lattice.orbits.representatives import partners
+from lattice.orbits.representatives import pair_orbits
 from proofs_checks.vectors.cases import Case, Label, Run
 
 MAX_EXHAUSTIVE_N = 6
@@ -34,11 +33,7 @@ def _small() -> tuple[Case, ...]:
     """Kept, with their tables, for a test suite that runs many audits."""
     cases = []
     for n in range(1, MAX_EXHAUSTIVE_N + 1):
-        tables = [
-            _canonical(Table.from_labels(Partition.from_shape(shape), q).counts)
-            for shape in {p.shape for p in partitions(n)}
-            for q in partners(shape)
-        ]
+        tables = [_canonical(Table.from_labels(p, q).counts) for p, q in pair_orbits(n)]
         for rows in sorted(tables, reverse=True):
             digits = "-".join("".join(map(str, row)) for row in rows)
             cases.append(_dense(f"small/n{n}/{digits}", "exhaustive", "", rows))

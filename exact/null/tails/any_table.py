@@ -26,10 +26,11 @@ from exact.null.tails.network import (
     row_floors,
     tilted,
 )
-from exact.null.tails.paths import Objects, Paths, Weights, distinct
+from exact.null.tails.paths import Objects, Paths, Weights
 from exact.null.tails.scores import Integers, PlacedCount, Score
 from exact.numbers import working_precision
 from exact.numbers.precision import doubling
+from exact.ranges import distinct
 from exact.table.contingency import Table
 from exact.table.histogram import Histogram
 
@@ -273,11 +274,7 @@ def _ways_as_balls(layer: Layer) -> Objects:
 
 def _mapped(function: Callable[[int], Any], numbers: NDArray[Any]) -> Objects:
     """The function of each natural number, worked out once for each distinct one."""
-    bound = int(numbers.max(initial=0)) + 1
-    if bound <= max(MAX_ITEMS, 4 * len(numbers)):
-        values, places = distinct(numbers, bound)
-    else:
-        values, places = np.unique(numbers, return_inverse=True)
+    values, places = distinct(numbers)
     return np.fromiter(map(function, values.tolist()), object, len(values))[places]
 
 

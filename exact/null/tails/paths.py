@@ -18,7 +18,7 @@ from exact.errors import UndecidedError
 from exact.null.limits import table_budget
 from exact.null.tails.network import Extremes, Layer, Network, check_width, run_starts
 from exact.null.tails.scores import Integers
-from exact.ranges import end_to_end
+from exact.ranges import distinct, end_to_end
 
 Objects: TypeAlias = NDArray[np.object_]
 Weights: TypeAlias = NDArray[Any]
@@ -134,14 +134,13 @@ class _Front:
         self, paths: Integers, of_edges: EdgeValues, combine: np.ufunc, steps_per_link: float
     ) -> Objects:
         """The exact value of some paths, with a check that all merged into them have the same."""
-        wanted, places = distinct(paths, len(self.node))
+        wanted, places = distinct(paths)
         trail = []
         for crossing in reversed(self.crossings):
             ends = np.append(crossing.starts, len(crossing.parent))
             lengths = ends[wanted + 1] - ends[wanted]
             child, link = end_to_end(ends[wanted], lengths)
-            parents = crossing.parent[link]
-            wanted, parent = distinct(parents, int(parents.max(initial=0)) + 1)
+            wanted, parent = distinct(crossing.parent[link])
             trail.append(
                 (crossing.layer, crossing.edge[link], parent, child, lengths.cumsum() - lengths)
             )
@@ -149,22 +148,12 @@ class _Front:
         table_budget().spend(links * steps_per_link)
         values = np.full(1, combine.identity, object)
         for layer, edge, parent, child, starts in reversed(trail):
-            edges, edge = distinct(edge, len(layer.cost))
+            edges, edge = distinct(edge)
             reached = combine(values[parent], of_edges(layer, edges)[edge])
             values = reached[starts]
             if len(values) < len(reached) and (reached != values[child]).any():
                 raise UndecidedError("two different scores agree in all the digits that were kept")
         return values[places]
-
-
-def distinct(numbers: NDArray[Any], bound: int) -> tuple[Integers, Integers]:
-    """The distinct ones among some numbers below a bound, and the place of each among those."""
-    is_present = np.zeros(bound, bool)
-    is_present[numbers] = True
-    (present,) = is_present.nonzero()
-    places = np.empty(bound, np.int64)
-    places[present] = np.arange(len(present))
-    return present, places[numbers]
 
 
 def _fit_a_word(left: Weights, these: NDArray[Any], right: Weights, those: NDArray[Any]) -> bool:

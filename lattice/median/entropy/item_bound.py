@@ -24,8 +24,9 @@ from typing import Any
 import numpy as np
 
 from exact import log
+from exact.ranges import distinct
 from exact.table.sparse import totals
-from lattice.median.arrays import Array, Labels, batches, distinct
+from lattice.median.arrays import Array, Labels, batches
 from lattice.median.deadline import Deadline, OutOfTime
 from lattice.median.entropy.cost import sum_of_terms
 from lattice.median.members import Members

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lattice.median.arrays import Array, Labels, distinct
+from exact.ranges import distinct
+from lattice.median.arrays import Array, Labels
 from lattice.median.deadline import Deadline
 from lattice.median.pairs.cuts import Cuts
 

@@ -48,7 +48,7 @@ class Sampling:
         if replacement and smoothing:
             raise ValueError("smoothing applies to distinct items; pass replacement=False")
         if not replacement and (order.denominator > 1 or order < 2):
-            raise ValueError(f"without replacement the order is a whole number from 2, not {order}")
+            raise ValueError("without replacement the order is a whole number from 2")
         return Sampling(replacement, smoothing)
 
     def collision(self, sizes: Histogram, order: int | Fraction, terms: Count = None) -> Any:
@@ -100,7 +100,7 @@ def check_size(sizes: Histogram, order: int | Fraction, *, orders: int = 1) -> N
     work = bits**2 * (orders + 2) * (2000 + len(sizes.bins))
     if work > MAX_BITS_OF_ONE_POWER**2 * 3 * 2000:
         raise TooLargeError(
-            f"the exact powers of order {order} are too long on this table; choose a lower order"
+            "the exact powers of this order are too long on this table; choose a lower order"
         )
     charge(work // _WORK_PER_STEP)
 

@@ -30,7 +30,7 @@ def _walked_share(alpha: int | Fraction, steps: int | None) -> int | Fraction:
     """Of the PageRank mass that leaves an item, the share on paths of at most `steps` steps."""
     alpha = rational("alpha", alpha)
     if alpha >= 1:
-        raise ValueError(f"alpha is the chance that the walk goes on, so below 1, not {alpha}")
+        raise ValueError("alpha is the chance that the walk goes on, so below 1")
     most = min(MAX_WALK_STEPS, MAX_WALK_BITS // alpha.denominator.bit_length())
     return 1 if steps is None else 1 - alpha ** whole("steps", steps, least=0, most=most)
 

@@ -7,6 +7,7 @@ from numbers import Integral, Rational
 from typing import Any
 
 from exact.errors import TooLargeError
+from exact.numbers.brief import brief_text
 
 MAX_EXPONENT = 4000
 
@@ -22,7 +23,7 @@ def rational(name: str, value: object, *, zero_allowed: bool = False) -> int | F
     top, bottom = int(value.numerator), int(value.denominator)
     if top < 0 or (top == 0 and not zero_allowed):
         allowed = "positive or 0" if zero_allowed else "positive"
-        raise ValueError(f"{name} must be {allowed}, not {value}")
+        raise ValueError(f"{name} must be {allowed}, not {brief_text(Fraction(top, bottom))}")
     return top if bottom == 1 else Fraction(top, bottom)
 
 
@@ -31,7 +32,7 @@ def whole(name: str, value: object, *, least: int, most: int | None = None) -> i
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise TypeError(f"{name} must be a whole number, not {value!r}")
     if int(value) < least:
-        raise ValueError(f"{name} must be at least {least}, not {value}")
+        raise ValueError(f"{name} must be at least {least}, not {brief_text(int(value))}")
     if most is not None and int(value) > most:
         raise TooLargeError(f"{name} goes to {most:,} at most")
     return int(value)

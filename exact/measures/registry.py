@@ -185,8 +185,11 @@ class Measure(Generic[T]):
     def _recall(self, table: Table, positional: tuple[Any, ...], options: dict[str, Any]) -> Any:
         if table.is_symbolic or table.n > _REMEMBERED_UP_TO_N:
             return self._evaluate(table, positional, options)
-        # By repr, since options may be unhashable, and 2.0 equals 2 but is refused.
-        settings = repr((positional, options)) if positional or options else ""
+        try:
+            # By repr, since options may be unhashable, and 2.0 equals 2 but is refused.
+            settings = repr((positional, options)) if positional or options else ""
+        except ValueError:  # Python writes no whole number of more than 4,300 digits.
+            return self._evaluate(table, positional, options)
         sizes = self.by_sizes and (table.rows.bins, table.columns.bins, table.cells.bins)
         key = sizes or table, settings
         if (value := self._remembered.get(key)) is None:

@@ -15,7 +15,7 @@ def check_base(base: Any) -> None:
     if not isinstance(base, Rational | Real):
         raise TypeError("base must be exact, such as 2 or 10; leave it out for natural logarithms")
     if base <= 0 or base == 1:
-        raise ValueError(f"base must be positive and not 1, which {base} is not")
+        raise ValueError("base must be positive and not 1")
 
 
 def in_base(value: Any, base: int | Fraction | None, *, scales: bool = True) -> Any:

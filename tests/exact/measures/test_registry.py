@@ -140,3 +140,18 @@ def test_requests_that_would_take_minutes_are_refused():
     ):
         with pytest.raises(exact.TooLargeError):
             call()
+
+
+def test_an_option_may_have_more_digits_than_python_prints():
+    a, b, huge = [0, 0, 1, 1], [0, 0, 1, 2], 10**5000
+    assert exact.v_measure(a, b, beta=huge) == Fraction(2 + 2 * huge, 2 + 3 * huge)
+    assert exact.bcubed(a, b, huge) == Fraction(3 + 3 * huge**2, 3 + 4 * huge**2)
+    for name, option, value, cause in [
+        ("v_measure", "beta", -huge, "must be positive"),
+        ("mutual_information", "base", -huge, "must be positive"),
+        ("tuple_information", "order", -huge, "at least 2"),
+        ("element_centric", "alpha", huge, "below 1"),
+        ("renyi_contrast", "alpha", huge, "too long"),
+    ]:
+        with pytest.raises((ValueError, exact.TooLargeError), match=cause):
+            exact.MEASURES[name](a, b, **{option: value})

@@ -53,10 +53,10 @@ class Run(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class PairCase:
     """Two lists of labels, or a sparse table in runs.
 
-    >>> case = Case("example/x", runs=(Run(0, 0, 2, copies=2), Run(1, 0, 1)))
+    >>> case = PairCase("example/x", runs=(Run(0, 0, 2, copies=2), Run(1, 0, 1)))
     >>> case.suite, case.n, case.lists()
     ('example', 5, ([0, 0, 1, 1, 1], [0, 0, 1, 1, 0]))
     """
@@ -125,11 +125,11 @@ class Case:
         a, b = self.labels or [side.tolist() for side in self.arrays()]
         return list(a), list(b)
 
-    def with_labels(self, a: Sequence[Label], b: Sequence[Label]) -> "Case":
+    def with_labels(self, a: Sequence[Label], b: Sequence[Label]) -> "PairCase":
         """This case with other labels for its input."""
         return replace(self, labels=(a, b), runs=())
 
-    def with_cells(self, cells: Iterable[tuple[int, int, int]]) -> "Case":
+    def with_cells(self, cells: Iterable[tuple[int, int, int]]) -> "PairCase":
         """This case with another table for its input, as labels if it is small."""
         case = replace(self, labels=None, runs=runs_of(cells))
         if case.n > MAX_LISTED:

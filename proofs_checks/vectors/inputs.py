@@ -12,12 +12,12 @@ from exact import Table
 from exact.files import read_clusterings
 from exact.files.formats import is_binary
 from exact.files.source import Source, decode, load
-from proofs_checks.vectors.cases import MAX_LISTED, Case
+from proofs_checks.vectors.cases import MAX_LISTED, PairCase
 
 _NOT_SPACE = re.compile(r"\S")
 
 
-def read_cases(paths: Iterable[Source]) -> list[Case]:
+def read_cases(paths: Iterable[Source]) -> list[PairCase]:
     r"""The cases in these files, with ids in the suite "user".
 
     >>> path = getfixture("tmp_path") / "mine.jsonl"
@@ -54,7 +54,7 @@ def is_json(text: object) -> bool:
     return isinstance(text, str) and text.lstrip().lstrip("[").lstrip().startswith("{")
 
 
-def _read(path: Source) -> Iterator[Case]:
+def _read(path: Source) -> Iterator[PairCase]:
     stem = Path(path).name.partition(".")[0]
     content = load(path)
     if not is_binary(content) and is_json(text := decode(content, str(path))[0]):
@@ -77,21 +77,21 @@ def _typed(column: list[str]) -> list[Any]:
     return list(map(int, column)) if is_whole else column
 
 
-def _from_record(record: Any, default_id: str) -> Case:
+def _from_record(record: Any, default_id: str) -> PairCase:
     if not isinstance(record, dict) or not ("table" in record or record.keys() >= {"a", "b"}):
         raise ValueError('a case is {"a": [...], "b": [...]} or {"table": [[...], ...]}')
     id = f"user/{record.get('id', default_id)}"
     if "table" in record:
         rows = [[int(c) if isinstance(c, str) else c for c in row] for row in record["table"]]
-        return Case(id, ("user",)).with_cells(Table(rows).entries())
+        return PairCase(id, ("user",)).with_cells(Table(rows).entries())
     for side in record["a"], record["b"]:
         if not isinstance(side, list) or not set(map(type, side)) <= {int, float, str}:
             raise ValueError("a and b are lists of numbers or strings, with no label missing")
     return _from_labels(id, record["a"], record["b"])
 
 
-def _from_labels(id: str, a: list[Any], b: list[Any]) -> Case:
-    case, table = Case(id, ("user",), labels=(a, b)), Table.from_labels(a, b)
+def _from_labels(id: str, a: list[Any], b: list[Any]) -> PairCase:
+    case, table = PairCase(id, ("user",), labels=(a, b)), Table.from_labels(a, b)
     # Written as strings, big integers could not be told from the text beside them.
     is_ambiguous = case.label_type == "mixed" and any(
         isinstance(label, int) and abs(label) >= 2**31 for label in (*a, *b)

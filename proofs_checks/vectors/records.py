@@ -7,7 +7,7 @@ from typing import Any
 
 from exact import decimal
 from exact.numbers import exact_text
-from proofs_checks.vectors.cases import RULE, Case, Label, Run
+from proofs_checks.vectors.cases import RULE, Label, PairCase, Run
 from proofs_checks.vectors.references import Reference, reference
 from proofs_checks.vectors.settings import Setting
 
@@ -21,7 +21,7 @@ def compact(document: object) -> str:
     return json.dumps(document, separators=(",", ":"), allow_nan=False)
 
 
-def case_record(case: Case, settings: Sequence[Setting]) -> dict[str, Any]:
+def case_record(case: PairCase, settings: Sequence[Setting]) -> dict[str, Any]:
     """One line of the vectors: a case with the value of each setting."""
     if "noise" in case.flags:
         settings = [*settings, *(replace(s, noise=-1) for s in settings if not s.json_options())]
@@ -41,10 +41,10 @@ def case_record(case: Case, settings: Sequence[Setting]) -> dict[str, Any]:
     }
 
 
-def input_record(case: Case) -> dict[str, Any]:
+def input_record(case: PairCase) -> dict[str, Any]:
     """The labels, or the sparse table.
 
-    >>> input_record(Case("x/y", labels=([2**53, 0.5], [0, 0])))
+    >>> input_record(PairCase("x/y", labels=([2**53, 0.5], [0, 0])))
     {'label_type': 'big_number', 'a': ['9007199254740992', 0.5], 'b': [0, 0]}
     """
     if case.labels is None:

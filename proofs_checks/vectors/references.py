@@ -14,7 +14,7 @@ from exact import (
 )
 from exact.measures.units import in_base
 from exact.numbers import Exact, nearest_float
-from proofs_checks.vectors.cases import Case
+from proofs_checks.vectors.cases import PairCase
 from proofs_checks.vectors.settings import Setting
 from proofs_checks.vectors.tolerance import tolerance
 
@@ -36,11 +36,11 @@ class Reference:
     """What `tolerance` would be if the case were not built for cancellation."""
 
 
-def reference(case: Case, setting: Setting) -> Reference:
+def reference(case: PairCase, setting: Setting) -> Reference:
     """The exact value, and how far from it a sound computation in doubles may land.
 
     >>> import exact
-    >>> reference(Case("x/y", labels=([0, 1], [0, 1])), Setting(exact.jaccard)).status
+    >>> reference(PairCase("x/y", labels=([0, 1], [0, 1])), Setting(exact.jaccard)).status
     'convention'
     """
     table = case.table
@@ -79,7 +79,7 @@ def reference(case: Case, setting: Setting) -> Reference:
         ) from error
 
 
-def _is_slow_to_standardize(case: Case) -> bool:
+def _is_slow_to_standardize(case: PairCase) -> bool:
     """The variance of MI takes seconds here, if it is not refused; only users' cases get those."""
     largest = (max(size for size, _ in side.bins) for side in (case.table.rows, case.table.columns))
     return case.suite != "user" and min(largest) > _MAX_STANDARDIZED

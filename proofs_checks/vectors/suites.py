@@ -10,26 +10,26 @@ from math import lcm
 from exact import Partition, Table
 from exact.names import look_up
 from lattice.orbits.representatives import pair_orbits
-from proofs_checks.vectors.cases import Case, Label, Run
+from proofs_checks.vectors.cases import Label, PairCase, Run
 
 MAX_EXHAUSTIVE_N = 6
 MILLION = 10**6
 
 
-def _listed(id: str, flags: str, comment: str, a: Sequence[Label], b: Sequence[Label]) -> Case:
-    return Case(id, tuple(flags.split()), comment, labels=(a, b))
+def _listed(id: str, flags: str, comment: str, a: Sequence[Label], b: Sequence[Label]) -> PairCase:
+    return PairCase(id, tuple(flags.split()), comment, labels=(a, b))
 
 
-def _dense(id: str, flags: str, comment: str, rows: Sequence[Sequence[int]]) -> Case:
-    return Case(id, tuple(flags.split()), comment).with_cells(Table(rows).entries())
+def _dense(id: str, flags: str, comment: str, rows: Sequence[Sequence[int]]) -> PairCase:
+    return PairCase(id, tuple(flags.split()), comment).with_cells(Table(rows).entries())
 
 
-def _in_runs(id: str, flags: str, comment: str, *runs: tuple[int, int, int, int]) -> Case:
-    return Case(id, tuple(flags.split()), comment, runs=tuple(Run(*run) for run in runs))
+def _in_runs(id: str, flags: str, comment: str, *runs: tuple[int, int, int, int]) -> PairCase:
+    return PairCase(id, tuple(flags.split()), comment, runs=tuple(Run(*run) for run in runs))
 
 
 @cache
-def _small() -> tuple[Case, ...]:
+def _small() -> tuple[PairCase, ...]:
     """Kept, with their tables, for a test suite that runs many audits."""
     cases = []
     for n in range(1, MAX_EXHAUSTIVE_N + 1):
@@ -48,14 +48,14 @@ def _canonical(rows: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
     )
 
 
-def _degenerate() -> Iterator[Case]:
+def _degenerate() -> Iterator[PairCase]:
     yield _listed("degenerate/one-item", "degenerate", "There are no pairs.", [0], [0])
     for n in 10, 200:
         sides = {"block": [0] * n, "singletons": range(n), "halves": [i % 2 for i in range(n)]}
         for first, a in sides.items():
             for second, b in sides.items():
                 flag = "base" if first == second == "halves" else "degenerate"
-                case = Case(f"degenerate/{first}-{second}-{n}", (flag,))
+                case = PairCase(f"degenerate/{first}-{second}-{n}", (flag,))
                 yield case.with_cells(Table.from_labels(list(a), list(b)).entries())
     for name, flags, comment, x, y in (
         ("ami-0-over-0", "zero_over_zero", "AMI with norm=min is undefined.", "0123", "0011"),
@@ -71,7 +71,7 @@ def _degenerate() -> Iterator[Case]:
     yield _dense("degenerate/greedy-matching", "matching", "The best avoids the 5.", rows)
 
 
-def _papers() -> Iterator[Case]:
+def _papers() -> Iterator[PairCase]:
     for name, p, q in (
         ("paths-complement-lower", "123|456|7", "1|2|34|5|67"),
         ("paths-complement-upper", "123|456|7", "147|2|3|5|6"),
@@ -93,7 +93,7 @@ def _papers() -> Iterator[Case]:
             yield _dense(f"papers/unifying-{name}-{moved}", "published", comment, rows)
 
 
-def _zipf() -> Iterator[Case]:
+def _zipf() -> Iterator[PairCase]:
     for blocks, largest in (6, 12), (30, 400), (12, 300_000), (3000, 3000):
         cells = Counter[tuple[int, int]]()
         for block in range(blocks):
@@ -104,11 +104,11 @@ def _zipf() -> Iterator[Case]:
             cells[block, int.from_bytes(digest[1:5]) % (blocks + 1)] += moved
         flags = ("skewed", "many_blocks") if blocks >= 1000 else ("skewed",)
         comment = f"Block k of a has floor({largest}/k) items; b moves up to half of each."
-        case = Case(f"zipf/{blocks}-blocks-to-{largest}", flags, comment)
+        case = PairCase(f"zipf/{blocks}-blocks-to-{largest}", flags, comment)
         yield case.with_cells((i, j, count) for (i, j), count in cells.items())
 
 
-def _labels() -> Iterator[Case]:
+def _labels() -> Iterator[PairCase]:
     yield _listed("labels/gaps", "label_gaps", "No label is 1.", [0, 0, 2, 2], [0, 0, 2, 2])
     comment = "ARI is 1, and 16/21 with noise=-1."
     yield _listed("labels/noise", "noise", comment, [0, 0, 1, 1, 2, 2], [0, 0, 1, 1, -1, -1])
@@ -138,7 +138,7 @@ def _labels() -> Iterator[Case]:
     yield _listed("labels/joined-keys", merging, "1 and 11 against 11 and 1.", a, b)
 
 
-def _overflow() -> Iterator[Case]:
+def _overflow() -> Iterator[PairCase]:
     bits_32, bits_53, bits_64 = "overflow_32", "overflow_53", "overflow_64"
     for name, flags, comment, rows in (
         ("pair-products-32", bits_32, "Products of pair counts.", [[240, 60], [0, 300]]),
@@ -157,7 +157,7 @@ def _overflow() -> Iterator[Case]:
     yield _in_runs("overflow/all-pairs-32", bits_32, comment, (0, 0, 600, 100), (0, 1, 100, 100))
 
 
-def _cancellation() -> Iterator[Case]:
+def _cancellation() -> Iterator[PairCase]:
     for name, comment, rows in (
         ("near-zero", "i == 0 against i == 1; MI is 1e-12.", [[MILLION - 2, 1], [1, 0]]),
         ("nearly-independent", "One item off.", [[25001, 24999], [24999, 25001]]),
@@ -174,16 +174,16 @@ def _cancellation() -> Iterator[Case]:
     yield _in_runs("cancellation/chance-term", flags, comment, (0, 0, 1, 1), (1, 0, 1, 19_999))
 
 
-def _scale() -> Iterator[Case]:
+def _scale() -> Iterator[PairCase]:
     for n, first, second in (20_000, 2000, 1500), (MILLION, 8000, 7000):
         # The pair of remainders comes round again after this many items.
         period = lcm(first, second)
         cells = ((i % first, i % second, len(range(i, n, period))) for i in range(period))
         comment = f"i % {first} against i % {second}, for i below {n}."
-        yield Case(f"scale/mod-{first}-{second}", ("many_blocks",), comment).with_cells(cells)
+        yield PairCase(f"scale/mod-{first}-{second}", ("many_blocks",), comment).with_cells(cells)
 
 
-SUITES: dict[str, Callable[[], Iterable[Case]]] = {
+SUITES: dict[str, Callable[[], Iterable[PairCase]]] = {
     "small": _small,
     "degenerate": _degenerate,
     "papers": _papers,
@@ -208,7 +208,7 @@ CORE = {f"{suite}/{name}" for suite, names in _CORE_BY_SUITE.items() for name in
 SUITE_NAMES = (*SUITES, "core", "user")
 
 
-def select_cases(suites: Sequence[str] = (), own: Sequence[Case] = ()) -> list[Case]:
+def select_cases(suites: Sequence[str] = (), own: Sequence[PairCase] = ()) -> list[PairCase]:
     """The cases of the named suites (by default of all), and then the user's own.
 
     >>> len(select_cases(["small"])), select_cases(["scale"])[-1].n
@@ -218,7 +218,7 @@ def select_cases(suites: Sequence[str] = (), own: Sequence[Case] = ()) -> list[C
         look_up("suite", name, dict.fromkeys(SUITE_NAMES))
     if "user" in suites and not own:
         raise ValueError("the suite 'user' holds your own inputs; give them with --input")
-    cases: list[Case] = []
+    cases: list[PairCase] = []
     for name, generate in SUITES.items():
         if name in suites or not suites:
             cases += generate()

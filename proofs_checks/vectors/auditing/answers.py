@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import inf, nan
 from typing import Any, Literal, TypeAlias
 
-from proofs_checks.vectors.cases import Case
+from proofs_checks.vectors.cases import PairCase
 from proofs_checks.vectors.settings import Setting
 
 Trouble: TypeAlias = Literal[
@@ -47,11 +47,13 @@ class Subject:
     takes_new_cases = True
     takes_tables = False
 
-    def takes(self, case: Case, setting: Setting) -> bool:
+    def takes(self, case: PairCase, setting: Setting) -> bool:
         """Whether this case can be put to it."""
         return case.label_type == "integer" if self.takes_tables else case.is_expandable
 
-    def answers(self, cases: Iterable[Case], setting: Setting) -> Iterator[tuple[Case, Answer]]:
+    def answers(
+        self, cases: Iterable[PairCase], setting: Setting
+    ) -> Iterator[tuple[PairCase, Answer]]:
         """Each case with its answer, as soon as that is known."""
         raise NotImplementedError
 

@@ -17,7 +17,7 @@ from more_itertools import split_when
 from proofs_checks.vectors.auditing.answers import Answer, Subject, answer_in, answer_of
 from proofs_checks.vectors.auditing.channel import Channel
 from proofs_checks.vectors.auditing.limits import NOT_RUN, Limits
-from proofs_checks.vectors.cases import Case, runs_of
+from proofs_checks.vectors.cases import PairCase, runs_of
 from proofs_checks.vectors.records import cell_records, compact, input_record
 from proofs_checks.vectors.settings import Setting
 
@@ -35,7 +35,9 @@ class Command(Subject):
             raise ValueError("the command is empty")
         self.name, self.takes_tables, self._limits = command, tables, limits
 
-    def answers(self, cases: Iterable[Case], setting: Setting) -> Iterator[tuple[Case, Answer]]:
+    def answers(
+        self, cases: Iterable[PairCase], setting: Setting
+    ) -> Iterator[tuple[PairCase, Answer]]:
         for group in split_when(cases, lambda one, other: max(one.n, other.n) > _ALONE_ABOVE_N):
             batches = [group]
             while batches:
@@ -53,7 +55,7 @@ class Command(Subject):
                     else:
                         batches += others[len(others) // 2 :], others[: len(others) // 2]
 
-    def _request(self, case: Case, setting: Setting) -> bytes:
+    def _request(self, case: PairCase, setting: Setting) -> bytes:
         request: dict[str, Any] = {
             "id": case.id,
             "measure": setting.measure.name,
@@ -68,10 +70,12 @@ class Command(Subject):
             request |= {"label_type": "integer"} | dict(zip("ab", case.lists(), strict=True))
         return f"{compact(request)}\n".encode()
 
-    def _run(self, waiting: dict[str, Case], setting: Setting) -> Iterator[tuple[Case, Answer]]:
+    def _run(
+        self, waiting: dict[str, PairCase], setting: Setting
+    ) -> Iterator[tuple[PairCase, Answer]]:
         """The answers that one run gives beyond doubt. Their cases are taken out of `waiting`."""
         batch, limits = list(waiting.values()), self._limits
-        unnamed: list[tuple[Case, Answer]] = []
+        unnamed: list[tuple[PairCase, Answer]] = []
         began = monotonic()
         with closing(Channel(self.name, limits.gigabytes)) as channel:
             channel.send((self._request(case, setting) for case in batch), then_close=True)

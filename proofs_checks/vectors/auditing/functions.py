@@ -15,12 +15,12 @@ import numpy as np
 from proofs_checks.vectors.auditing.answers import Answer, Subject, answer_in
 from proofs_checks.vectors.auditing.channel import Channel
 from proofs_checks.vectors.auditing.limits import NOT_RUN, Limits
-from proofs_checks.vectors.cases import Case
+from proofs_checks.vectors.cases import PairCase
 from proofs_checks.vectors.settings import Setting
 
 _SECONDS_TO_IMPORT = 120
 _MAX_DENSE_CELLS = 10**6
-_PROBE = Case("probe/plain", labels=([0, 0, 0, 1, 1, 1, 2, 2, 2], [0, 0, 1, 1, 1, 1, 2, 2, 0]))
+_PROBE = PairCase("probe/plain", labels=([0, 0, 0, 1, 1, 1, 2, 2, 2], [0, 0, 1, 1, 1, 1, 2, 2, 0]))
 
 
 class Function(Subject):
@@ -43,7 +43,7 @@ class Function(Subject):
         self._limits = limits
         self._channel: Channel | None = None
 
-    def takes(self, case: Case, setting: Setting) -> bool:
+    def takes(self, case: PairCase, setting: Setting) -> bool:
         if (
             self.takes_tables
             and case.table.rows.blocks * case.table.columns.blocks > _MAX_DENSE_CELLS
@@ -51,7 +51,9 @@ class Function(Subject):
             return False
         return super().takes(case, setting)
 
-    def answers(self, cases: Iterable[Case], setting: Setting) -> Iterator[tuple[Case, Answer]]:
+    def answers(
+        self, cases: Iterable[PairCase], setting: Setting
+    ) -> Iterator[tuple[PairCase, Answer]]:
         if self.takes_arrays is None:
             self.takes_arrays = self._needs_arrays()
         for case in cases:
@@ -68,7 +70,7 @@ class Function(Subject):
             np.isfinite(on_arrays.value) and not np.isclose(on_lists.value, on_arrays.value)
         )
 
-    def _arguments(self, case: Case, arrays: bool) -> list[Any]:
+    def _arguments(self, case: PairCase, arrays: bool) -> list[Any]:
         if self.takes_tables:
             rows = [list(row) for row in case.table.counts]
             return [np.array(rows) if arrays else rows]
@@ -78,7 +80,7 @@ class Function(Subject):
         dtype = object if case.label_type in ("mixed", "big_number") else None
         return [np.array(side, dtype) for side in case.labels or case.arrays()]
 
-    def _ask(self, case: Case, arrays: bool) -> Answer:
+    def _ask(self, case: PairCase, arrays: bool) -> Answer:
         request, began = pickle.dumps(self._arguments(case, arrays)), monotonic()
         starting = self._channel is None
         channel = self._channel = self._channel or self._start()

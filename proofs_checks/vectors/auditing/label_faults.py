@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from proofs_checks.vectors.auditing.outcomes import NAN, PASS, WRONG, Finding, Outcome, as_one_type
-from proofs_checks.vectors.cases import Case
+from proofs_checks.vectors.cases import PairCase
 from proofs_checks.vectors.references import reference
 
 TRUNCATED, MERGED = "truncated labels", "merged labels"
@@ -60,14 +60,14 @@ def _is_right_after(damage: Callable[[list[Any]], list[Any]], outcome: Outcome) 
     )
 
 
-def _damaged(case: Case, damage: Callable[[list[Any]], list[Any]]) -> Case:
+def _damaged(case: PairCase, damage: Callable[[list[Any]], list[Any]]) -> PairCase:
     try:
         return case.with_labels(*map(damage, case.lists()))
     except (TypeError, ValueError, AttributeError, OverflowError):
         return case
 
 
-def _is_changed(outcome: Outcome, damaged: Case) -> bool:
+def _is_changed(outcome: Outcome, damaged: PairCase) -> bool:
     return reference(damaged, outcome.setting).double != outcome.expected.double
 
 
@@ -99,7 +99,7 @@ def _is_right_for_first(length: int, outcome: Outcome) -> bool:
     return _gives(outcome, case.with_labels(*(side[:length] for side in case.lists())))
 
 
-def _gives(outcome: Outcome, damaged: Case) -> bool:
+def _gives(outcome: Outcome, damaged: PairCase) -> bool:
     found = reference(damaged, outcome.setting)
     if outcome.symptom != WRONG or found.double is None:
         return False

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from proofs_checks.vectors.auditing.answers import Answer
-from proofs_checks.vectors.cases import MAX_LISTED, Case
+from proofs_checks.vectors.cases import MAX_LISTED, PairCase
 
 SECONDS_FOR_SMALL = 4.0
 SECONDS_FOR_LARGE = 20.0
@@ -23,7 +23,7 @@ NOT_RUN = Answer(trouble="not run", detail="too much time went on hangs and cras
 class Limits:
     """Unless the user has set a time limit, it shrinks with each hang, to keep audits short.
 
-    >>> limits, case = Limits(), Case("x/y", labels=([0], [0]))
+    >>> limits, case = Limits(), PairCase("x/y", labels=([0], [0]))
     >>> limits.note(case, Answer(trouble="hang"), 4.0)
     >>> limits.seconds(case)
     2.0
@@ -35,7 +35,7 @@ class Limits:
         if not gigabytes > 0:
             raise ValueError(f"the memory limit is a positive number of GB, not {gigabytes}")
         self.gigabytes = gigabytes
-        self.on_wait: Callable[[Case], None] = lambda _: None
+        self.on_wait: Callable[[PairCase], None] = lambda _: None
         """Called again and again while the answer to a case is awaited."""
         self._timeout = timeout
         self._hangs = self._exits = 0
@@ -43,7 +43,7 @@ class Limits:
         self._has_answered = False
         self._quickest_start: float | None = None
 
-    def seconds(self, case: Case, *, starting: bool = False) -> float:
+    def seconds(self, case: PairCase, *, starting: bool = False) -> float:
         """Seconds for one answer. A process that is starting may have to compile first."""
         small = self._timeout or SECONDS_FOR_SMALL
         seconds = self._timeout or (small if case.n <= MAX_LISTED else SECONDS_FOR_LARGE)
@@ -57,7 +57,7 @@ class Limits:
         """Remember how long a new process took to give its first answer."""
         self._quickest_start = min(seconds, self._quickest_start or seconds)
 
-    def note(self, case: Case, answer: Answer, seconds: float) -> None:
+    def note(self, case: PairCase, answer: Answer, seconds: float) -> None:
         """Remember how a case went."""
         self._hangs += answer.trouble == "hang"
         if answer.trouble in ("hang", "crash", "out of memory"):
@@ -68,7 +68,7 @@ class Limits:
         else:
             self._has_answered = True
 
-    def has_run_out(self, case: Case) -> bool:
+    def has_run_out(self, case: PairCase) -> bool:
         """Whether cases like this one have cost too much to try another."""
         lost = self._lost[case.n] if case.n <= _CROWDED_UP_TO_N else []
         if len(lost) >= _LOSSES_AT_ONE_SIZE and sum(lost) > _SECONDS_LOST_AT_ONE_SIZE:

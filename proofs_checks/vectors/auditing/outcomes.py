@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from proofs_checks.vectors.auditing.answers import Answer, Subject
-from proofs_checks.vectors.cases import Case
+from proofs_checks.vectors.cases import PairCase
 from proofs_checks.vectors.references import Reference, reference
 from proofs_checks.vectors.settings import Setting
 
@@ -35,7 +35,7 @@ def as_one_type(labels: list[Any]) -> list[Any]:
 class Outcome:
     """How one case went."""
 
-    case: Case
+    case: PairCase
     setting: Setting
     expected: Reference
     answer: Answer
@@ -119,11 +119,11 @@ class Examiner:
     """The user's own, relative to values above 1 and absolute below."""
     strict: bool = False
 
-    def examine(self, cases: Iterable[Case]) -> Generator[Outcome, None, None]:
+    def examine(self, cases: Iterable[PairCase]) -> Generator[Outcome, None, None]:
         """The outcome of each case that it can take and that has a reference in doubles."""
-        known: dict[Case, Reference] = {}
+        known: dict[PairCase, Reference] = {}
 
-        def can_judge(case: Case) -> bool:
+        def can_judge(case: PairCase) -> bool:
             found = known[case] = reference(case, self.setting)
             return found.double is not None or found.status == "undefined"
 

@@ -14,7 +14,7 @@ from proofs_checks.vectors.auditing.outcomes import (
     Finding,
     Outcome,
 )
-from proofs_checks.vectors.cases import Case
+from proofs_checks.vectors.cases import PairCase
 from proofs_checks.vectors.records import input_record
 from proofs_checks.vectors.settings import Setting
 
@@ -201,13 +201,13 @@ def _finite(number: float) -> float | None:
     return number if isfinite(number) else None
 
 
-def _table_source(case: Case) -> list[str]:
+def _table_source(case: PairCase) -> list[str]:
     if len(case.table.row_sums) * len(case.table.column_sums) <= 100:
         return [f"table = {[list(row) for row in case.table.counts]}"]
     return [f"cells = {list(map(list, case.runs))}  # [row, column, count, copies]"]
 
 
-def _labels_source(case: Case) -> list[str]:
+def _labels_source(case: PairCase) -> list[str]:
     if case.labels:
         return [f"{name} = {list(side)!r}" for name, side in zip("ab", case.labels, strict=True)]
     if not case.is_expandable:

@@ -12,7 +12,7 @@ from exact.files.words import name_key
 from exact.measures.options import parse_option
 from exact.names import SHORT_NAMES, full_name
 from proofs_checks.vectors.auditing.answers import Answer, Subject, answer_in
-from proofs_checks.vectors.cases import Case
+from proofs_checks.vectors.cases import PairCase
 from proofs_checks.vectors.inputs import is_json, json_records
 from proofs_checks.vectors.settings import Setting
 
@@ -57,10 +57,12 @@ class Results(Subject):
         for row, cells in enumerate(sheet.cells.tolist()):
             yield sheet.place(row), dict(zip(header, cells, strict=True))
 
-    def takes(self, case: Case, setting: Setting) -> bool:
+    def takes(self, case: PairCase, setting: Setting) -> bool:
         return case.is_expandable or case.id in self.ids
 
-    def answers(self, cases: Iterable[Case], setting: Setting) -> Iterator[tuple[Case, Answer]]:
+    def answers(
+        self, cases: Iterable[PairCase], setting: Setting
+    ) -> Iterator[tuple[PairCase, Answer]]:
         records = [(place, record) for place, record in self._records if _is_for(record, setting)]
         key = self._value_key(records, setting)
         texts = {str(record.get(key)) for _, record in records}

@@ -21,7 +21,7 @@ from proofs_checks.vectors.auditing.report import Report
 from proofs_checks.vectors.auditing.results import Results
 from proofs_checks.vectors.auditing.shrinking import shrink
 from proofs_checks.vectors.auditing.waivers import Waivers
-from proofs_checks.vectors.cases import Case
+from proofs_checks.vectors.cases import PairCase
 from proofs_checks.vectors.inputs import read_cases
 from proofs_checks.vectors.settings import Setting
 from proofs_checks.vectors.suites import select_cases
@@ -111,7 +111,7 @@ def audit(
     findings: list[Finding] = []
     diagnosed, interrupted = 0, False
 
-    def show(case: Case) -> None:
+    def show(case: PairCase) -> None:
         progress(f"{setting}: {case.id}", len(outcomes), len(cases) * len(settings))
 
     def diagnose_new() -> list[Finding]:

@@ -10,7 +10,7 @@ from more_itertools import chunked
 
 from exact import Partition
 from proofs_checks.vectors.auditing.outcomes import WRONG, Examiner, Finding, Outcome
-from proofs_checks.vectors.cases import MAX_LISTED, Case, Run
+from proofs_checks.vectors.cases import MAX_LISTED, PairCase, Run
 
 SHRUNK = "/shrunk"
 _SHARES = tuple(map(Fraction, ("1/1000", "1/10", "1/2", "3/4", "9/10")))
@@ -26,7 +26,7 @@ def shrink(finding: Finding, examiner: Examiner, deadline: float) -> None:
     if not examiner.subject.takes_new_cases or finding.kind in ("hang", "out of memory", "not run"):
         return
 
-    def smaller_witness(case: Case) -> Outcome | None:
+    def smaller_witness(case: PairCase) -> Outcome | None:
         for batch in chunked(_smaller(case), 1 if case.n > _LARGE_N else _BATCH):
             cases = [replace(c, id=f"{failure.case.id}{SHRUNK}-{k}") for k, c in enumerate(batch)]
             for outcome in examiner.examine(takewhile(lambda _: monotonic() < deadline, cases)):
@@ -51,7 +51,7 @@ def _is_alike(outcome: Outcome, failure: Outcome) -> bool:
     return outcome.answer.detail.partition(":")[0] == failure.answer.detail.partition(":")[0]
 
 
-def _smaller(case: Case) -> Iterator[Case]:
+def _smaller(case: PairCase) -> Iterator[PairCase]:
     """Simpler cases, boldest first. Each is strictly simpler, so that shrinking ends."""
     if case.labels is None:
         for runs in dict.fromkeys(_smaller_runs(case.runs)):

@@ -8,7 +8,7 @@ from exact.names import unknown_name
 from proofs_checks.vectors.auditing.diagnosis import KINDS
 from proofs_checks.vectors.auditing.outcomes import Finding, Outcome
 from proofs_checks.vectors.auditing.shrinking import SHRUNK
-from proofs_checks.vectors.cases import Case
+from proofs_checks.vectors.cases import PairCase
 from proofs_checks.vectors.suites import SUITES, select_cases
 
 
@@ -20,7 +20,7 @@ class Waivers:
     ValueError: unknown case or kind of finding 'int46-overflow'; did you mean 'int64 overflow'?
     """
 
-    def __init__(self, names: Iterable[str], cases: Sequence[Case]) -> None:
+    def __init__(self, names: Iterable[str], cases: Sequence[PairCase]) -> None:
         self._names = list(names)
         for name in self._names:
             if not any(_is_kind(name, kind) for kind in KINDS):

@@ -99,6 +99,5 @@ def laws_of(table: Table, model: str, one_sided: bool) -> tuple[Law, Law]:
 
 def counted_table(a: Any, b: Any, noise: Any, ignore: Any, sample_weight: Any) -> Table:
     """The table of two clusterings, or `a` if that is one. Its items must be whole."""
-    return table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight)._require_counts(
-        "a null model"
-    )
+    table = table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight)
+    return table._require_counts("a null model")

@@ -90,9 +90,8 @@ def cluster_scores(
     >>> print(cat.match, cat.precision, cat.recall, cat.f1)
     7 1 2/3 4/5
     """
-    table = table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight)._require_counts(
-        "cluster_scores"
-    )
+    table = table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight)
+    table._require_counts("cluster_scores")
     labels, matches = table.row_labels, table.column_labels
     sizes, match_sizes = table.row_sums, table.column_sums
     return {

@@ -15,6 +15,7 @@ from exact.measures.assignment import heaviest_edges
 from exact.measures.assignment.graph import Graph
 from exact.table.sparse import totals
 from lattice.median.arrays import (
+from exact.ranges import distinct
     Array,
     Labels,
     distinct,

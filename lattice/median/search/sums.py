@@ -15,6 +15,7 @@ import numpy as np
 
 from exact.ranges import end_to_end
 from lattice.median.arrays import (
+from exact.ranges import distinct
     Array,
     Labels,
     batches,

@@ -13,12 +13,11 @@ import numpy as np
 
 from exact.measures.assignment import heaviest_edges
 from exact.measures.assignment.graph import Graph
+from exact.ranges import distinct
 from exact.table.sparse import totals
 from lattice.median.arrays import (
-from exact.ranges import distinct
     Array,
     Labels,
-    distinct,
     heaviest,
     incidence,
     renumber,

@@ -13,13 +13,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact.ranges import end_to_end
+from exact.ranges import distinct, end_to_end
 from lattice.median.arrays import (
-from exact.ranges import distinct
     Array,
     Labels,
     batches,
-    distinct,
     incidence,
     product_in_batches,
     renumber,

@@ -80,7 +80,7 @@ def _attempt(claim: Claim, effort: float) -> Theorem | NoProof:
     if domain.rows * domain.columns <= MOST_NAMED_CELLS:
         table = FixedTable(domain.rows, domain.columns)
         again = _proof_from(claim, margins_are_positive(table), effort, table)
-        return replace(again, hints=found.hints) if isinstance(again, NoProof) else again
+        return replace(again, hint=found.hint) if isinstance(again, NoProof) else again
     return found
 
 
@@ -108,4 +108,4 @@ def _without_proof(
     if not is_said:
         reason = f"{verdict.reason} No proof: {failure.reason}.".lstrip()
         verdict = replace(verdict, reason=reason)
-    return falsify(verdict, effort, failure.hints, show=show)
+    return falsify(verdict, effort, failure.hint, show=show)

@@ -1,11 +1,10 @@
 """From a statement to a certificate that the checker has accepted, or to the reason for none."""
 
 import json
-from collections.abc import Mapping
 from typing import Any
 
 from exact.budget import STEPS_PER_EFFORT, Budget, Exhausted
-from exact.terms import Term, walk
+from exact.terms import walk
 from proofs_checks.certificates.checker import VERSIONS, InvalidCertificate, checking
 from proofs_checks.certificates.checker.every_n import check_proofs, in_words, tasks_of
 from proofs_checks.certificates.checker.knowledge import NoValue
@@ -34,7 +33,7 @@ def theorem_of(statement: Statement, effort: float) -> Theorem | NoProof:
             tasks = tasks_of(written)
             proofs = [proof_of(task, TACTICS, instances) for task in tasks]
     except Stuck as stuck:
-        failure = NoProof(f"none was found by {_theories(tasks)}", _hints(stuck.point))
+        failure = NoProof(f"none was found by {_theories(tasks)}", stuck.point)
     except Exhausted:
         failure = NoProof(f"the effort ran out on {_theories(tasks)}")
     except (NoRoute, InvalidCertificate, OverflowError) as problem:
@@ -68,8 +67,3 @@ def _theories(tasks: list[Task]) -> str:
     ops = {part.op for task in tasks for part in walk(task.goal)}
     tried = [theory for theory, own in _THEORIES.items() if ops.intersection(own)]
     return ", ".join(tried) or "lattice terms and arithmetic"
-
-
-def _hints(point: Mapping[Term, float] | None) -> tuple[dict[Term, float], ...]:
-    hint = {x: v for x, v in (point or {}).items() if x.op in ("n", "pairs", "entropy", "blocks")}
-    return (hint,) if hint else ()

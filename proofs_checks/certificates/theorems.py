@@ -36,6 +36,6 @@ class NoProof:
     """Why no certificate was found. That says nothing against the statement."""
 
     reason: str
-    hints: tuple[Mapping[Term, float], ...] = ()
+    hint: Mapping[Term, float] | None = None
     """Values of `pairs(term)`, `entropy(term)` and so on that no fact ruled out, and at which the
     statement fails. Partitions may or may not reach them."""

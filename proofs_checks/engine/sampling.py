@@ -8,7 +8,6 @@ from random import Random
 from exact import TooLargeError
 from exact.budget import at_most
 from proofs_checks.claims.domains import ItemCount
-from proofs_checks.engine.evaluation import NoOutcome
 from proofs_checks.engine.falsify.falsify import refuted, remarked
 from proofs_checks.engine.falsify.meter import Meter
 from proofs_checks.engine.falsify.spaces import space_of
@@ -50,13 +49,10 @@ class Sample:
             if trials.failure is not None or trials.problem or trials.tried >= self.cases:
                 break
         so_far = f"no counterexample to n = {passed}"
-        try:
-            if trials.failure is not None:
-                with at_most(_STEPS_OF_SHRINKING):
-                    trials.shrink()
-                return refuted(verdict, trials, f"found at random (seed {self.seed})")
-        except NoOutcome as problem:
-            trials.problem = str(problem)
+        with at_most(_STEPS_OF_SHRINKING):
+            trials.shrink()
+        if (found := refuted(verdict, trials, f"found at random (seed {self.seed})")) is not None:
+            return found
         if trials.problem:
             return replace(verdict, status="undecided", reason=f"{trials.problem}; {so_far}")
         if not trials.tried:

@@ -1,6 +1,6 @@
 """The search of larger cases as a whole: how its effort is shared, and what it reports."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import count
 from random import Random
@@ -45,13 +45,13 @@ _LONGEST_PROBLEM = 200
 def falsify(
     verdict: Verdict,
     effort: float,
-    hints: Sequence[Hint] = (),
+    hint: Hint | None = None,
     seed: int = 0,
     show: Callable[[Progress], None] = lambda _: None,
 ) -> Verdict:
     """A verdict that holds, refuted by a larger case, or else with how far one was sought.
 
-    A unit of `effort` is about a CPU second. `hints` are values of pair counts or entropies near
+    A unit of `effort` is about a CPU second. The `hint` has pair counts or entropies near
     which the claim may fail. The same `seed` gives the same search. `show` hears of progress.
 
     >>> from exact import Partition
@@ -74,12 +74,9 @@ def falsify(
         show(Progress(trials.reached, round(100 * share), 100, (1 - share) * effort, (verdict.id,)))
 
     with trials.meter:
-        _Search(trials, hints, seed, tell).run()
-    if trials.failure is not None:
-        try:
-            return refuted(verdict, trials, "found by a search of larger cases")
-        except NoOutcome as problem:
-            trials.problem = str(problem)
+        _Search(trials, hint or {}, seed, tell).run()
+    if (found := refuted(verdict, trials, "found by a search of larger cases")) is not None:
+        return found
     if trials.tried:
         cases = plural(trials.tried, "larger case")
         remark = f"A search of {cases}, to n = {trials.reached:,}, found no counterexample."
@@ -91,12 +88,18 @@ def falsify(
     return remarked(verdict, remark)
 
 
-def refuted(verdict: Verdict, trials: Trials, how: str) -> Verdict:
-    """The verdict once the plain call has confirmed the failure, or else NoOutcome."""
+def refuted(verdict: Verdict, trials: Trials, how: str) -> Verdict | None:
+    """The verdict, if the trials have a failure and the plain call confirms it."""
+    if trials.failure is None:
+        return None
+    try:
+        witness = trials.witness()
+    except NoOutcome as problem:
+        trials.problem = str(problem)
+        return None
     n = int(trials.rank[0])
     caveat = ", so n may not be smallest" if n > trials.passed + 1 else ""
     reason = f"{how}{caveat}; no counterexample to n = {trials.passed}"
-    witness = trials.witness()
     return replace(
         verdict, status="refuted", n=n, witness=witness, reason=reason, sampled=trials.tried
     )
@@ -125,10 +128,10 @@ class _Search:
     _budget: Budget
 
     def __init__(
-        self, trials: Trials, hints: Sequence[Hint], seed: int, tell: Callable[[float], None]
+        self, trials: Trials, hint: Hint, seed: int, tell: Callable[[float], None]
     ) -> None:
         self._trials, self._tell = trials, tell
-        self._hints = [usable for hint in hints if (usable := _usable(hint, trials))]
+        self._hint = _usable(hint, trials)
         self._steps = trials.meter.steps
         self._steps_in_order = _IN_ORDER * self._steps
         if isinstance(getattr(trials.space, "core", None), Moves):
@@ -236,6 +239,6 @@ class _Search:
                 point = trials.space.moved(rng, trials.failure, trials.ceiling)
                 if (case := trials.fitted(point)) is not None and case.n <= trials.ceiling:
                     return point
-        if self._hints and rng.random() < 0.15:
-            return walk.toward(rng.choice(self._hints), walk.start())
+        if self._hint and rng.random() < 0.15:
+            return walk.toward(self._hint, walk.start())
         return walk.start()

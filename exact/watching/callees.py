@@ -12,7 +12,7 @@ from exact.authorship import author, comes_with_partlab
 from exact.watching.kinds import kind_of_type, members, works_in_floats
 from exact.watching.sites import Site
 
-Route: TypeAlias = Literal["closed", "calling back", "floats", "wrapping", "library"]
+Route: TypeAlias = Literal["closed", "calling back", "floats", "wrapping", "numpy", "library"]
 """A "closed" function calls back only its `key`, and puts no new kind of number in a container."""
 
 CACHED = type(lru_cache(len))
@@ -64,6 +64,8 @@ def _route(function: Any) -> Route:
     package, name = package_of(function), getattr(function, "__name__", "")
     if author(function) == "library" and is_users(getattr(function, "__wrapped__", None)):
         return "wrapping"
+    if package == "numpy":
+        return "numpy"
     if package == "itertools":
         return "closed" if name.startswith(_CLOSED_IN_ITERTOOLS) else "library"
     return "closed" if package in _CLOSED and name != "defaultdict" else "library"

@@ -133,6 +133,11 @@ def members(value: Any, seen: set[int] | None = None) -> Iterator[Any]:
         seen.remove(id(value))
 
 
+def is_truth_of_numpy(value: Any) -> bool:
+    """Whether this is numpy's bool, or an array of them."""
+    return isinstance(value, np.bool_ | np.ndarray) and value.dtype == bool
+
+
 def works_in_floats(function: Any) -> bool:
     """Whether a library's function rounds what it is given, whatever it returns."""
     name, module = getattr(function, "__name__", ""), getattr(function, "__module__", "")

@@ -81,28 +81,30 @@ class Copier:
             for value, store in pairwise(steps)
             if store.name == "STORE_FAST" and value.name not in (*_RESULTS, "LOAD_CONST")
         }
+        self._after = {id(step): after for step, after in pairwise(steps)}
         self._step = steps[0]
 
     def copy(self) -> CodeType:
         """The probed code. NotImplementedError gives the site of an instruction that is unknown."""
-        items, new = self._items, []
-        for before, item, after in zip([None, *items], items, [*items[1:], None], strict=False):
+        new: list[Any] = []
+        for before, item in pairwise([None, *self._items]):
             if not isinstance(item, Instr) or any(_within(_span(item), s) for s in self._shown):
                 new.append(item)
             else:
                 self._step = item
+                after = self._after.get(id(item), item)
                 new += self._rewritten(getattr(before, "name", ""), after) + self._heard()
         self._program[:] = new
         # The handlers' depths stay as they are.
         size = self._code.co_stacksize + _PLACES_FOR_A_PROBE
         return self._program.to_code(stacksize=size, compute_exception_stack_depths=False)
 
-    def _rewritten(self, before: str, after: Any) -> Steps:
+    def _rewritten(self, before: str, after: Instr) -> Steps:
         step, new = self._step, self._new
         argument: Any = step.arg
         kind, name = step.name, _name(step)
         is_callee = kind == "LOAD_METHOD" or (type(argument) is tuple and argument[:1] == (True,))
-        counted = []
+        following, counted = after.name, []
         if self._detail >= Detail.STEPS and "BACKWARD" in kind and "INTERRUPT" not in kind:
             counted = [new("LOAD_CONST", None), *self._probe("step"), new("POP_TOP")]
         match kind:
@@ -118,10 +120,10 @@ class Copier:
                 return self._attribute(name) + (self._caller() if is_callee else [])
             case "LOAD_SUPER_ATTR":
                 return [new(kind, (False, *argument[1:])), *(self._caller() if is_callee else [])]
-            case "PUSH_NULL" if getattr(after, "name", "") == "CALL_FUNCTION_EX":
+            case "PUSH_NULL" if following == "CALL_FUNCTION_EX":
                 return [new("BUILD_MAP", 0)]  # It stands for no keywords.
-            case "PUSH_NULL" if isinstance(after, Label):
-                return [step]  # At the head of a loop, Python 3.15 keeps it beside the iterator.
+            case "PUSH_NULL" if following == "FOR_ITER":
+                return [step]  # Python 3.15 keeps it beside the iterator.
             case "PUSH_NULL":
                 return self._caller(is_above=_CALLEE_COMES_FIRST)
             case "CALL_FUNCTION_EX":
@@ -137,7 +139,7 @@ class Copier:
             case "MAP_ADD":
                 return [new("SWAP", 2), *self._check(SCALARS, "key"), new("SWAP", 2), step]
             case "BUILD_SET" | "BUILD_MAP" | "SET_UPDATE" | "DICT_UPDATE":
-                is_searched = getattr(after, "name", "") == "CONTAINS_OP"
+                is_searched = following == "CONTAINS_OP"
                 return [step, *([] if is_searched else self._check(SCALARS, "key"))]
             case _ if _TRUTH.fullmatch(kind):
                 is_bool = before in (*_COMPARISONS, "TO_BOOL")
@@ -246,8 +248,8 @@ def _spread(call: tuple[Any, ...]) -> Any:
     return probe(function, *leading, **by_name)
 
 
-def _calls_with_nothing(step: Any) -> bool:
-    return isinstance(step, Instr) and step.name in ("PRECALL", "CALL") and step.arg == 0
+def _calls_with_nothing(step: Instr) -> bool:
+    return step.name in ("PRECALL", "CALL") and step.arg == 0
 
 
 def _single(item: Any) -> Iterator[Any]:

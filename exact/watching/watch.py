@@ -15,6 +15,8 @@ from math import inf
 from types import BuiltinFunctionType, CodeType, FunctionType, GeneratorType, MethodType
 from typing import Any, NoReturn, TypeAlias
 
+import numpy as np
+
 from exact.expression.decimals import is_decimal, is_rounded
 from exact.table.contingency import Table
 from exact.watching import kinds
@@ -87,6 +89,8 @@ class Watch:
         if kind == "object":
             if reason := unwatchable(type(value)):
                 self.stop(reason)
+        elif site.name.endswith(("ADD", "MATRIX_MULTIPLY")) and kinds.is_truth_of_numpy(value):
+            self._admit_one(site, value.astype(np.int8))  # It has one bit, and 1 + 1 is 1.
         elif id(value) not in _large_and_exact:
             held = [self._admit_one(site, member) for member in members(value)]
             # A table of constants is not gone through at each use.
@@ -235,6 +239,12 @@ class Watch:
             for name, x in by_name.items():
                 by_name[name] = self._callback(site, function, x) if is_callback(x) else x
         value = function(*leading, **by_name)
+        if route == "numpy" and (type(value) is bool or kinds.is_truth_of_numpy(value)):
+            # The answer does not show that numpy has made arrays of Python's numbers.
+            is_mask = any(each is bool for each in (*leading, *by_name.values()))
+            for each in () if is_mask else leading:
+                if isinstance(each, list | tuple):
+                    self.admit(site, np.asarray(each))
         if type(value) is GeneratorType:
             return (self.admit(site, member) for member in value)
         return value if type(value) in SCALARS else self.admit(site, value)

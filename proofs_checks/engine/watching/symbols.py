@@ -46,11 +46,15 @@ def holds_sympy(value: Any) -> bool:
     return any(True for _ in _expressions(value))
 
 
-def holds_symbols(value: Any, names_too: bool = True) -> bool:
-    """Whether it holds what can be written in several ways, or else a bare symbol."""
+def holds_symbols(value: Any) -> bool:
+    """Whether it holds anything of sympy's but a rational or a truth value."""
     settled = sys.modules["sympy"].Rational, sys.modules["sympy"].logic.boolalg.BooleanAtom
-    found = (each for each in _expressions(value) if not isinstance(each, settled))
-    return any(names_too or not each.is_Symbol for each in found)
+    return not all(isinstance(each, settled) for each in _expressions(value))
+
+
+def is_found_by_hash(key: Any) -> bool:
+    """Whether no equal key has another hash. One of sympy's fractions and a Fraction do."""
+    return all(each.is_Symbol or each.is_Integer for each in _expressions(key))
 
 
 def is_open(value: Any) -> bool:

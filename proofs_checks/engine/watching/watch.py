@@ -128,7 +128,7 @@ class Watch(watch.Watch):
     def key(self, site: Site, value: Any) -> Any:
         if self.symbols:
             keys = list(value) if isinstance(value, set | frozenset | dict) else value
-            if holds_symbols(keys, names_too=False):
+            if not symbols.is_found_by_hash(keys):
                 self.stop(f"a set or a dict {site.place} keeps equal expressions apart; use ==")
         return value
 
@@ -145,7 +145,10 @@ class Watch(watch.Watch):
         understands = package_of(function) in _UNDERSTANDING
         if not (is_blind or understands):
             leading = [self._yielded(site, x) if isinstance(x, Iterator) else x for x in leading]
-        given = [getattr(function, "__self__", None), leading, by_name]
+        owner = getattr(function, "__self__", None)
+        if isinstance(owner, set | frozenset | dict):
+            self.key(site, leading[:1])
+        given = [owner, leading, by_name]
         has_symbols = not is_blind and holds_symbols(given)
         if has_symbols and not understands:
             self._stop_at_symbols(site)

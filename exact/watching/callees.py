@@ -127,7 +127,7 @@ def _uses(function: FunctionType, methods: dict[str, Any]) -> Iterator[tuple[Sit
 def _cannot_round(value: Any) -> bool:
     if callable(value) and author(value) == "library":
         return value is not float and route_of(value) in ("closed", "calling back")
-    return kind_of_type(type(value)) in ("exact", "object")
+    return kind_of_type(value.__class__) in ("exact", "object")
 
 
 def nested(code: CodeType) -> Iterator[CodeType]:

@@ -27,11 +27,18 @@ from exact.table.partition import Partition
 Kind: TypeAlias = Literal["exact", "container", "symbolic", "array", "float", "machine", "object"]
 """An "object", such as a graph or an iterator, is no number. What comes out of it is looked at."""
 
-_WHOLE = frozenset({int, bool, str, NoneType, range, Real, Partition})
-SCALARS = _WHOLE | {Fraction, Ratio}
-NAMED = _WHOLE | {FunctionType, BuiltinFunctionType, ModuleType, type, ABCMeta}
+_WHOLE: frozenset[type] = frozenset({int, bool, str, NoneType, range, Real, Partition})
+SCALARS: frozenset[type] = _WHOLE | {Fraction, Ratio}
+NAMED: frozenset[type] = _WHOLE | {
+    FunctionType,
+    BuiltinFunctionType,
+    MethodType,
+    ModuleType,
+    type,
+    ABCMeta,
+}
 """What needs no look even when it comes from outside, where a Fraction may be made of a float."""
-ADMITTED = SCALARS | {tuple, list, set, frozenset, dict, Counter, defaultdict}
+ADMITTED: frozenset[type] = SCALARS | {tuple, list, set, frozenset, dict, Counter, defaultdict}
 ADMITTED |= {Sizes, Table, Histogram, FunctionType, BuiltinFunctionType, MethodType}
 ADMITTED |= {GeneratorType, zip, map, enumerate, combinations, product, type({}.items())}
 ADMITTED |= {type({}.keys()), type({}.values())}
@@ -112,7 +119,7 @@ def kind_of_array(values: Any) -> Kind:
 
 def members(value: Any, seen: set[int] | None = None) -> Iterator[Any]:
     """The value, or all that it holds at any depth, but for ints and the like."""
-    kind = kind_of_type(type(value))
+    kind = kind_of_type(value.__class__)
     if kind == "array" and kind_of_array(value) == "container":
         held = np.asarray(value, object).ravel().tolist()
     elif isinstance(value, Table):

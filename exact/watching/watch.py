@@ -4,58 +4,38 @@ A copy exists only for the moment of its call. So the user's code holds, compare
 functions as ever, and nothing is left to restore. Each value is looked at where it first appears.
 """
 
-import operator
 import sys
 from collections.abc import Callable
 from contextvars import Context, ContextVar, copy_context
-from decimal import Decimal
-from fractions import Fraction
 from functools import cached_property, lru_cache, partial
-from math import inf
 from types import BuiltinFunctionType, CodeType, FunctionType, GeneratorType, MethodType
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from exact.expression.decimals import is_decimal, is_rounded
 from exact.table.contingency import Table
 from exact.watching import kinds
+from exact.watching.admission import Admission, forget_values, remember
+from exact.watching.admission import Stop as Stop
 from exact.watching.callees import CACHED, is_callback, is_users, route_of, unwatchable
-from exact.watching.kinds import ADMITTED, SCALARS, Detail, kind_of_type, members
+from exact.watching.kinds import ADMITTED, NAMED, SCALARS, Detail, kind_of_type
 from exact.watching.sites import Site
 
 Function: TypeAlias = Callable[..., Any]
 
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    **{name.upper(): getattr(operator, name) for name in ("lt", "le", "eq", "ne", "gt", "ge")},
-    "IS": operator.is_,
-    "NS": operator.is_not,
-    "IN": lambda member, collection: member in collection,
-    "NI": lambda member, collection: member not in collection,
-}
-_LARGE = 64
-_MOST_REMEMBERED = 1024
 _NO_SITE = Site.of(compile("", "<given>", "exec").replace(co_name="a function"))
 
 _current: ContextVar["Watch | None"] = ContextVar("watch", default=None)
 _copies: dict[tuple[int, Detail], tuple[CodeType, CodeType]] = {}
-_large_and_exact: dict[int, object] = {}
-_is_rounded = lru_cache(maxsize=_MOST_REMEMBERED)(is_rounded)
+_compiled = lru_cache(maxsize=128)(compile)
 
 
-class Stop(BaseException):
-    """Ends a call whose value could not be trusted. No `except Exception` swallows it."""
-
-
-class Watch:
+class Watch(Admission):
     """Calls a function, and stops at a float. Subclasses stop at more, or listen."""
 
-    machine_integers = True
     detail = Detail.NONE
     is_wary = False
     """Whether each call is to be looked at, even one of `len`."""
-    objection = ""
-    """Why the call was stopped, even if the user's code caught the `Stop`."""
     _context: Context | None = None
     _function: Function | None = None
     _copy: Function
@@ -76,79 +56,11 @@ class Watch:
             raise Stop(self.objection)
         return value
 
-    def stop(self, reason: str) -> NoReturn:
-        """End the call."""
-        self.objection = self.objection or reason
-        raise Stop(self.objection)
-
-    # Values
-
-    def admit(self, site: Site, value: Any) -> Any:
-        """The value, if it is exact and so is all that it holds."""
-        kind = kind_of_type(type(value))
-        if kind == "object":
-            if reason := unwatchable(type(value)):
-                self.stop(reason)
-        elif site.name.endswith(("ADD", "MATRIX_MULTIPLY")) and kinds.is_truth_of_numpy(value):
-            self._admit_one(site, value.astype(np.int8))  # It has one bit, and 1 + 1 is 1.
-        elif id(value) not in _large_and_exact:
-            held = [self._admit_one(site, member) for member in members(value)]
-            # A table of constants is not gone through at each use.
-            is_large = kind == "container" and max(len(held), operator.length_hint(value)) > _LARGE
-            if is_large and site.role in ("name", "attribute") and all(held):
-                _remember(_large_and_exact, id(value), value)
-        return value
-
-    def _admit_one(self, site: Site, value: Any) -> bool:
-        """Whether every watch would admit this."""
-        kind = kind_of_type(type(value))
-        if kind == "array":
-            kind = kinds.kind_of_array(value)
-        if isinstance(value, Fraction):
-            if type(value.numerator) is not int or type(value.denominator) is not int:
-                kind = "machine"
-            elif site.role == "name" and kinds.was_float(value):
-                self._stop_at_float(site, float(value))
-        if kind == "float" and not (isinstance(value, float) and abs(value) == inf):
-            self._stop_at_float(site, value)
-        if kind == "object":
-            self.admit(site, value)
-        if kind == "symbolic":
-            if value.has(sys.modules["sympy"].Float):
-                self._stop_at_float(site, value)
-            self.meet_symbols(site, value)
-        if kind == "machine" and not self.machine_integers:
-            self.stop(
-                f"machine integers may overflow: {site} is of type {type(value).__name__} "
-                "(use Python's ints and lists, or declare @claim(machine_integers=True))"
-            )
-        return kind not in ("symbolic", "machine")
-
     def _admit_given(self, function: Function, value: Any) -> None:
         """An argument or a default. A lone float is left until it is used, where it has a name."""
-        if kind_of_type(type(value)) in ("container", "exact"):
+        if kind_of_type(value.__class__) in ("container", "exact"):
             code = getattr(function, "__code__", None)
             self.admit(Site.of(code) if code else _NO_SITE, value)
-
-    def constant(self, site: Site, value: Any) -> Any:
-        """A float that is written in the code. It may be one side of a comparison."""
-        if not (site.is_compared and is_decimal(value)):
-            return self.admit(site, value)
-        if _is_rounded(value, site.source):
-            self.stop(
-                f"a float decides: Python rounds `{site.source[1:-1]}` {site.place} to {value} "
-                "(write each decimal as a Fraction, such as Fraction('1e-20'))"
-            )
-        return value
-
-    def comparison(self, site: Site, left: Any, right: Any) -> Any:
-        """The result of a comparison. Any float but a written decimal has been stopped before."""
-        if type(left) is float or type(right) is float:
-            for side, other in (left, right), (right, left):
-                is_float = site.is_checked and type(side) is float and abs(side) != inf
-                if is_float and (not is_decimal(side) or kinds.rounding_matters(side, other)):
-                    self._stop_at_float(site, side)
-        return OPERATORS[site.name](left, right)
 
     def attribute(self, site: Site, owner: Any) -> Any:
         """An attribute of anything but a plain container or number."""
@@ -160,16 +72,7 @@ class Watch:
             value = vars(owner)[site.name] = getter(owner)
         else:
             value = getattr(owner, site.name)
-        return value if type(value) in SCALARS else self.admit(site, value)
-
-    def _stop_at_float(self, site: Site, value: Any) -> NoReturn:
-        found = f"is {value}" if isinstance(value, float | complex | Decimal) else "works in floats"
-        if site.role == "comparison":
-            found = f"compares with {value}"
-        callee = site.text.partition("(")[0].rpartition(".")[2]
-        self.stop(f"a float decides: {site} {found} ({kinds.advice(value, site.name, callee)})")
-
-    # Calls
+        return value if type(value) in NAMED else self.admit(site, value)
 
     def follows(self, function: FunctionType) -> bool:
         """Whether a function that is not the user's is copied too, to be listened to."""
@@ -216,7 +119,9 @@ class Watch:
         """
 
         def checked(*leading: Any, **by_name: Any) -> Any:
-            copy_with_cache(function, (type(self), self.machine_integers))(*leading, **by_name)
+            copy_with_cache(function, (type(self).__name__, self.machine_integers))(
+                *leading, **by_name
+            )
             return function(*leading, **by_name)
 
         return checked
@@ -253,7 +158,7 @@ class Watch:
         """What the library function `by` is given in place of a function."""
         if function is float:
             self._stop_at_float(site, function)
-        call = _caller(site)
+        call = _caller(site, may_be_wary=bool(self.detail))
 
         def callback(*leading: Any, **by_name: Any) -> Any:
             if watch := _current.get():
@@ -276,15 +181,12 @@ class Watch:
             except NotImplementedError as error:
                 site = error.args[0]
                 self.stop(f"the instruction {site.name} {site.place} cannot be watched")
-            _remember(_copies, key, known)
+            remember(_copies, key, known)
         if self.detail >= Detail.STEPS:
             self.step(_NO_SITE, None)
         return known[1]
 
     # What only a subclass minds.
-
-    def meet_symbols(self, site: Site, value: Any) -> None:
-        """A sympy expression has appeared."""
 
     def truth(self, site: Site, value: Any) -> Any:
         """A value is about to be taken as true or false."""
@@ -312,7 +214,7 @@ class Watch:
 def as_watched(function: Function) -> Function:
     """What partlab calls for a function that it was given: its copy, if a watch is on."""
     watch = _current.get()
-    return (watch and watch.copy_of(_NO_SITE, function)) or function
+    return (watch.copy_of(_NO_SITE, function) if watch else None) or function
 
 
 def call_exactly(what: str, function: Function, /, *leading: Any, **by_name: Any) -> Any:
@@ -338,20 +240,14 @@ def copy_with_cache(function: Any, _rules: object) -> Function:
     """The copy of a function under `lru_cache`, for watches that have the same rules."""
     inner = function.__wrapped__
     site = Site.of(inner.__code__) if type(inner) is FunctionType else _NO_SITE
-    return lru_cache(**function.cache_parameters())(partial(_caller(site), inner))
+    copy: Function = lru_cache(**function.cache_parameters())(partial(_caller(site), inner))
+    return copy
 
 
 def forget() -> None:
     """Drop all that is remembered of the user's values, which may have changed since."""
     copy_with_cache.cache_clear()
-    unwatchable.cache_clear()
-    _large_and_exact.clear()
-
-
-def _remember(known: dict[Any, Any], key: Any, value: Any) -> None:
-    if len(known) >= _MOST_REMEMBERED:
-        known.clear()
-    known[key] = value
+    forget_values()
 
 
 def _construct(call: Function, kind: Any, /, *leading: Any, **by_name: Any) -> Any:
@@ -418,6 +314,6 @@ def _watch() -> Watch:
 def _evaluate(watch: Watch, run: Any, source: Any, /, *spaces: Any, **by_name: Any) -> Any:
     """`eval` or `exec` of probed code, by default among the variables of the copy that asked."""
     if not isinstance(source, CodeType):
-        source = compile(source.strip(), "<string>", run.__name__)
+        source = _compiled(source.strip(), "<string>", run.__name__)
     frame = sys._getframe(2)
     return run(watch._probed(source, True), *spaces or (frame.f_globals, frame.f_locals), **by_name)

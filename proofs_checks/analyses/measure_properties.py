@@ -12,7 +12,7 @@ from proofs_checks.analyses.measure_levels import Levels
 from proofs_checks.checking import check_together
 from proofs_checks.claims.evidence import assume, exhibit, note
 from proofs_checks.claims.restrictions import Moves, comparable
-from proofs_checks.claims.statements import Claim, claim
+from proofs_checks.claims.statements import Claim, claim, with_machine_integers
 from proofs_checks.proving import DEFAULT_EFFORT, check_effort, settle
 from proofs_checks.results.findings import Findings
 from proofs_checks.results.value_text import value_source
@@ -62,20 +62,21 @@ def check_properties(
     properties: Iterable[str] = PROPERTIES,
     prove: bool = True,
     effort: float = DEFAULT_EFFORT,
+    machine_integers: bool = False,
     **execution: Any,
 ) -> Findings:
     """The verdict on each of the `properties` for a `measure`, or for the name of one.
 
     Every case of up to `n` items is checked. Unless `prove` is False, a property that holds is then
-    proved for every n, or else searched at larger n, and all share the `effort`. The other options,
-    `**execution`, are those of `check`.
+    proved for every n, or else searched at larger n, and all share the `effort`.
+    `machine_integers` is as for a claim. The other options, `**execution`, are those of `check`.
 
     >>> found = check_properties("adjusted_rand", n=4, prove=False)
     >>> found["constant_baseline"].extent, found["triangle"].extent
     ('holds to n = 4', 'refuted at n = 4')
     """
     check_effort(effort)
-    survey = Survey([measure], properties)
+    survey = Survey([measure], properties, machine_integers)
     verdicts = survey.needed(check_together(survey.claims, n, **execution))
     (findings,) = survey.findings(settle(verdicts, effort) if prove else verdicts)
     return findings
@@ -87,7 +88,12 @@ class Survey:
     Each strict property comes with its weak form, which tells a tie from a true fall.
     """
 
-    def __init__(self, measures: Iterable[Measure[Any] | str], properties: Iterable[str]) -> None:
+    def __init__(
+        self,
+        measures: Iterable[Measure[Any] | str],
+        properties: Iterable[str],
+        machine_integers: bool = False,
+    ) -> None:
         known = dict(zip(PROPERTIES, PROPERTIES, strict=True))
         given = [properties] if isinstance(properties, str) else properties
         chosen = {look_up("property", name, known) for name in given}
@@ -98,6 +104,8 @@ class Survey:
         self._set_aside: dict[Claim, Verdict] = {}
         for measure in measures:
             strict, weak = measure_claims(measure), measure_claims(measure, strict=False)
+            if machine_integers:
+                strict, weak = map(with_machine_integers, (strict, weak))
             self._rows.append([strict[name] for name in self.names])
             self._weak |= {strict[name]: weak[name] for name in STRICT if name in chosen}
             self.claims += self._rows[-1]

@@ -11,7 +11,7 @@ from lattice.order.weights import WeightLike, gap
 from proofs_checks.checking import check_together
 from proofs_checks.claims.evidence import exhibit, note
 from proofs_checks.claims.restrictions import covers
-from proofs_checks.claims.statements import Claim, claim
+from proofs_checks.claims.statements import Claim, claim, with_machine_integers
 from proofs_checks.results.findings import Findings
 from proofs_checks.results.value_text import value_source
 from proofs_checks.results.verdict import Verdict
@@ -21,7 +21,9 @@ __all__ = ["check_weight", "weight_claims"]
 _MOST_ITEMS_WITHOUT_SYMMETRY = 7
 
 
-def check_weight(f: WeightLike, n: int = 6, **execution: Any) -> Findings:
+def check_weight(
+    f: WeightLike, n: int = 6, *, machine_integers: bool = False, **execution: Any
+) -> Findings:
     """Verdicts on a function of a Partition, a mapping from shape to value, or a weight's name.
 
     They are `symmetric`, `strictly_monotone`, `supermodular`, `submodular` and `closed_form`:
@@ -31,6 +33,7 @@ def check_weight(f: WeightLike, n: int = 6, **execution: Any) -> Findings:
     Args:
         f: The weight.
         n: Check every case of up to so many items.
+        machine_integers: As for a claim.
         **execution: `time_limit`, `jobs`, `executor`, `checkpoint` and `progress`, as in `check`.
 
     >>> found = check_weight(lambda p: sum(size**3 for size in p.shape), n=5)
@@ -39,6 +42,8 @@ def check_weight(f: WeightLike, n: int = 6, **execution: Any) -> Findings:
     """
     weight = Weight.of(f)
     claims = weight_claims(weight)
+    if machine_integers:
+        claims = with_machine_integers(claims)
     for size in range(1, min(n, claims["symmetric"].domain.limit) + 1):
         # A float, or a missing value, is the caller's error and no verdict.
         for shape in shapes(size):

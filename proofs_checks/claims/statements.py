@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from inspect import currentframe, getdoc, signature
 from numbers import Integral
@@ -202,6 +202,11 @@ def _check_traits(traits: Mapping[str, Any]) -> None:
 def as_claim(statement: Claim | Callable[..., Any]) -> Claim:
     """The claim itself, or the claim of a bare predicate."""
     return statement if isinstance(statement, Claim) else claim(statement)
+
+
+def with_machine_integers(claims: Mapping[str, Claim]) -> dict[str, Claim]:
+    """The claims that an analysis has made of a user's function, which may use numpy's integers."""
+    return {name: replace(each, machine_integers=True) for name, each in claims.items()}
 
 
 def summary(function: Callable[..., Any]) -> str:

@@ -22,7 +22,7 @@ import sympy
 import exact
 import lattice
 from exact import Partition, Table
-from proofs_checks import assume, check, claim, extremes
+from proofs_checks import assume, check, check_properties, check_weight, claim, extremes
 from proofs_checks.engine.watching.watch import OutOfSteps, Watch
 
 X, Y = sympy.symbols("x y", positive=True)
@@ -276,6 +276,18 @@ def test_machine_integers_in_a_measure_stop_only_a_claim():
     squares = exact.Measure(lambda table: (np.array(table.counts) ** 2).sum())
     assert squares([0, 0, 1], [0, 0, 1]) == 5
     assert "machine integers" in verdict_of(lambda p: squares(p, p) > 0).reason
+
+
+def test_an_analysis_takes_declared_machine_integers():
+    def squares(p):
+        return np.sum(np.square(p.shape))
+
+    measure = exact.Measure(lambda table: (np.array(table.counts) ** 2).sum())
+    for analysis in partial(check_weight, squares), partial(check_properties, measure, prove=False):
+        assert analysis(n=3)["symmetric"].status == "undecided"
+        declared = analysis(n=3, machine_integers=True)["symmetric"]
+        assert declared.status == "holds"
+        assert "rests on machine integers" in declared.reason
 
 
 def test_extremes_take_declared_machine_integers():

@@ -59,7 +59,7 @@ def is_found_by_hash(key: Any) -> bool:
 
 def is_open(value: Any) -> bool:
     """Whether this is an expression, a matrix or an array with symbols, and no plain container."""
-    return kind_of_type(type(value)) in ("symbolic", "array") and holds_symbols(value)
+    return kind_of_type(value.__class__) in ("symbolic", "array") and holds_symbols(value)
 
 
 def are_compared(operator: str, left: Any, right: Any) -> bool:
@@ -123,7 +123,7 @@ class Symbols:
         """`<` or the like. Where sympy cannot tell, this is an inequality with no truth value."""
         if not holds_symbols([left, right]):
             return operator(left, right)
-        if any(kind_of_type(type(side)) not in ("symbolic", "exact") for side in (left, right)):
+        if any(kind_of_type(side.__class__) not in ("symbolic", "exact") for side in (left, right)):
             if any(isinstance(side, list | tuple | set | frozenset) for side in (left, right)):
                 raise UndecidedError("collections of symbols cannot be ordered by meaning")
             return operator(left, right)

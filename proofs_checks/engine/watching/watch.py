@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from exact import Real
 from exact.watching import watch
+from exact.watching.admission import OPERATORS
 from exact.watching.callees import is_users, package_of
 from exact.watching.kinds import SCALARS, Detail
 from exact.watching.sites import Site as Site
@@ -82,7 +83,7 @@ class Watch(watch.Watch):
 
     def cached(self, function: Any) -> watch.Function:
         # Each check starts these caches afresh, so a helper that was edited since leaves no trace.
-        copy = watch.copy_with_cache(function, (Watch, self.machine_integers))
+        copy = watch.copy_with_cache(function, ("claim", self.machine_integers))
         site = Site.of(function.__wrapped__.__code__)
         site.role = "call"
         return lambda *leading, **by_name: self.admit(site, copy(*leading, **by_name))
@@ -112,7 +113,7 @@ class Watch(watch.Watch):
             self._stop_at_symbols(site)
         left, right = map(symbols.as_written, (left, right))
         if site.name in _ORDERS:
-            return known.ordered(watch.OPERATORS[site.name], left, right)
+            return known.ordered(OPERATORS[site.name], left, right)
         is_so = (
             known.equal(left, right) if site.name in ("EQ", "NE") else known.contains(right, left)
         )

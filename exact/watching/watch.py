@@ -220,7 +220,7 @@ def as_watched(function: Function) -> Function:
 def call_exactly(what: str, function: Function, /, *leading: Any, **by_name: Any) -> Any:
     """Call a user's formula, under the watch that is on or a new one. A float is a TypeError.
 
-    >>> call_exactly("the weight", lambda n: Fraction(n / 3), 2)
+    >>> call_exactly("the weight", lambda n: round(n / 3), 2)
     Traceback (most recent call last):
     TypeError: the weight is not exact, since a float decides: ... is 0.666...
     """

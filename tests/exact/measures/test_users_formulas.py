@@ -1,8 +1,10 @@
 """A user's formula may not round, and only 0/0 is ever 1."""
 
 import math
+import operator
 from fractions import Fraction
-from functools import cache
+from functools import cache, reduce
+from itertools import starmap
 
 import pytest
 import sympy
@@ -72,6 +74,9 @@ def opaque(table):
         lambda a, b: a // b,
         lambda a, b: a % b,
         lambda a, b: divmod(a, b)[0],
+        lambda a, b: sum(map(Fraction, [a], [b])),
+        lambda a, b: sum(starmap(Fraction, [(a, b)])),
+        lambda a, b: reduce(operator.truediv, [Fraction(a), b]),
     ],
 )
 def test_only_zero_over_zero_is_one(divide, hide):

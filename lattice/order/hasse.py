@@ -1,13 +1,12 @@
 """The Hasse diagram of the partition lattice, as a networkx graph."""
 
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact import Partition, TooLargeError
 from exact.table.enumeration import partitions
 from lattice.order.covers import upper_covers
-from lattice.order.weights import WEIGHTS, Step, steps
+from lattice.order.weights import WEIGHTS, gap, steps
 
 if TYPE_CHECKING:
     import networkx
@@ -31,14 +30,9 @@ def hasse_diagram(n: int) -> "networkx.Graph[Any]":
     4/3*log(2)
     """
     check_fits(n)
-    return diagram(*_covers(n), five_weights(n))
-
-
-@lru_cache(maxsize=MAX_HASSE_N)
-def step_diagram(n: int) -> "networkx.Graph[Any]":
-    """The shared diagram for searches. An edge knows its "step", so any weight can be looked up."""
-    check_fits(n)
-    return diagram(*_covers(n), {step: {"step": step} for step in steps(n)})
+    # Edges refer to the node objects themselves, which saves a copy for each edge.
+    nodes = {partition: partition for partition in partitions(n)}
+    return diagram(n, nodes, ((p, nodes[q]) for p in nodes for q in upper_covers(p)))
 
 
 def check_fits(n: int) -> None:
@@ -49,25 +43,16 @@ def check_fits(n: int) -> None:
         )
 
 
-def five_weights(n: int) -> dict[Step, dict[str, Any]]:
-    """The attributes of each kind of edge in a diagram for users."""
-    on_steps = {name: weight.on_steps(n) for name, weight in WEIGHTS.items()}
-    return {step: {name: on_steps[name][step] for name in WEIGHTS} for step in steps(n)}
-
-
-def diagram(
-    nodes: Iterable[Partition], edges: Iterable[Edge], attributes: Mapping[Step, Mapping[str, Any]]
-) -> "networkx.Graph[Any]":
-    """A graph whose edges have the attributes of their kind."""
+def diagram(n: int, nodes: Iterable[Partition], edges: Iterable[Edge]) -> "networkx.Graph[Any]":
+    """A graph on partitions of n items, whose edges have the five weights."""
     import networkx
 
+    values = {name: weight.on_shapes(n) for name, weight in WEIGHTS.items()}
+    attributes = {
+        (fine, coarse): {name: gap(f[fine], f[coarse]) for name, f in values.items()}
+        for fine, coarse in steps(n)
+    }
     graph: networkx.Graph[Any] = networkx.Graph()
     graph.add_nodes_from(nodes)
     graph.add_edges_from((p, q, attributes[p.shape, q.shape]) for p, q in edges)
     return graph
-
-
-def _covers(n: int) -> tuple[Iterable[Partition], Iterable[Edge]]:
-    # Edges refer to the node objects themselves, which saves a copy for each edge.
-    nodes = {partition: partition for partition in partitions(n)}
-    return nodes, ((fine, nodes[coarse]) for fine in nodes for coarse in upper_covers(fine))

@@ -30,16 +30,14 @@ class Weight:
 
     Args:
         function: The f, from a Partition to an exact number.
-        by_shape: A promise that it sees only the shape, and so is symmetric.
 
     >>> Weight.of("size").on_shapes(3)
     {(3,): 3, (2, 1): 1, (1, 1, 1): 0}
     """
 
-    def __init__(self, function: Callable[[Partition], Any], *, by_shape: bool = False) -> None:
+    def __init__(self, function: Callable[[Partition], Any]) -> None:
         self.function = function
         self.name: str = getattr(function, "__name__", "f")
-        self._by_shape = by_shape
 
     @staticmethod
     def of(weight: WeightLike) -> "Weight":
@@ -61,11 +59,6 @@ class Weight:
         """f on each shape of `n` items. Raises ValueError if f is no weight at this n."""
         return weight_at(self, n).on_shapes(n)
 
-    def on_steps(self, n: int) -> dict[Step, Exact]:
-        """The weight of each kind of edge on `n` items, by the shapes at its ends."""
-        f = self.on_shapes(n)
-        return {(fine, coarse): gap(f[fine], f[coarse]) for fine, coarse in steps(n)}
-
     def _shown(self, p: Partition, q: Partition) -> str:
         return " and ".join(f"f({x}) = {exact_text(self(x))}" for x in (p, q))
 
@@ -85,7 +78,7 @@ class ConstantWeight(Weight):
     """A function of the shape that can never change. Only such a weight may be a cache's key."""
 
     def __init__(self, function: Callable[[Partition], Any]) -> None:
-        super().__init__(function, by_shape=True)
+        super().__init__(function)
         self._values: dict[int, dict[Shape, Exact]] = {}
 
     def on_shapes(self, n: int) -> dict[Shape, Exact]:
@@ -131,7 +124,7 @@ def weight_at(weight: WeightLike, n: int) -> Weight:
     if isinstance(f, ConstantWeight) and not isinstance(weight, Mapping):
         return f
     values = tuple(map(f, _one_of_each_shape(n)))
-    if not f._by_shape and (pair := asymmetry(f, n)):
+    if not isinstance(f, ConstantWeight) and (pair := asymmetry(f, n)):
         raise ValueError(f"the weight is not symmetric: {f._shown(*pair)}")
     return _with_values(n, *values)
 

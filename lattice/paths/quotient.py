@@ -16,7 +16,7 @@ from exact.table.enumeration import Shape
 from lattice.orbits.burnside import count_partners
 from lattice.orbits.columns import Integers
 from lattice.orbits.representatives import Orbits, cached_by_shape, check_orbits_fit, orbits_of
-from lattice.order.hasse import diagram, five_weights
+from lattice.order.hasse import diagram
 from lattice.order.weights import WEIGHTS, Weight, gap
 from lattice.paths.certified import StandIns, certify, propose_tree
 
@@ -56,7 +56,7 @@ def quotient_diagram(shape: Shape) -> "networkx.Graph[Any]":
     orbits = orbits_of(ordered)
     nodes = list(orbits.partitions())
     ends = zip(orbits.fine.tolist(), orbits.coarse.tolist(), strict=True)
-    return diagram(nodes, ((nodes[p], nodes[q]) for p, q in ends), five_weights(orbits.n))
+    return diagram(orbits.n, nodes, ((nodes[p], nodes[q]) for p, q in ends))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import lattice
 from exact import Partition
 from lattice.orbits.numbered import NumberedLattice
 from lattice.orbits.representatives import orbits_of
-from lattice.paths.routes import standard_order
+from lattice.paths.quotient_search import standard_order
 
 
 @pytest.mark.parametrize("n", [1, 2, 5, 7, 8, 9])

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from functools import cache
 
 import networkx
 import numpy as np
@@ -13,7 +14,6 @@ from lattice.orbits.representatives import orbits_of
 from lattice.order.weights import weight_at
 from lattice.paths import quotient
 from lattice.paths.certified import certify, propose_tree
-from lattice.paths.labelled_search import LabelledPaths
 from lattice.paths.quotient import distances_from, exact_dijkstra, quotient_diagram
 from tests.support import partition_tuples
 
@@ -37,21 +37,32 @@ def nearly_tied(p):
     return exact.rank(p) + tiny * (sum(size**3 for size in p.shape) % 7)
 
 
+@cache
+def labelled_diagram(n, weight):
+    """The whole Hasse diagram under one weight, for networkx to search with no quotient."""
+    f = {p: Weight.of(weight)(p) for p in lattice.partitions(n)}
+    graph = networkx.empty_graph(f)
+    graph.add_weighted_edges_from(
+        (p, q, abs(f[p] - f[q])) for p in f for q in lattice.upper_covers(p)
+    )
+    return graph
+
+
 @pytest.mark.parametrize("weight", [*WEIGHTS, irregular])
 def test_quotient_and_labelled_distances_agree_on_all_pairs_to_seven(weight):
     # Every pair is a relabelling of one whose p is in standard form.
     for n in range(1, 8):
         everything, f = list(lattice.partitions(n)), weight_at(weight, n)
         for p in map(Partition.from_shape, lattice.shapes(n)):
-            labelled = LabelledPaths(p, f)
-            assert all(lattice.distance(p, q, f) == labelled.distance(q) for q in everything)
+            labelled = networkx.single_source_dijkstra_path_length(labelled_diagram(n, weight), p)
+            assert all(lattice.distance(p, q, f) == labelled[q] for q in everything)
 
 
 @pytest.mark.parametrize("weight", [irregular, roots, huge, nearly_tied])
 @given(pair=partition_tuples(2, max_n=5))
 def test_paths_and_counts_under_users_weights(weight, pair):
     p, q = pair
-    expected = list(LabelledPaths(p, weight_at(weight, p.n)).paths(q))
+    expected = list(networkx.all_shortest_paths(labelled_diagram(p.n, weight), p, q, "weight"))
     assert set(map(tuple, lattice.all_shortest_paths(p, q, weight))) == set(map(tuple, expected))
     assert lattice.count_shortest_paths(p, q, weight) == len(expected)
     assert lattice.distance(p, q, weight) == lattice.path_weight(expected[0], weight)
@@ -158,10 +169,10 @@ def test_a_weight_cannot_hide_its_asymmetry_by_catching_errors(caught, is_marked
 
 @pytest.mark.parametrize("weight", [irregular, roots, huge, "entropy"])
 def test_exact_dijkstra_agrees_with_networkx_on_the_labelled_diagram(weight):
-    weight, orbits = Weight.of(weight), orbits_of((3, 2, 1))
-    labelled = LabelledPaths(Partition.from_shape(orbits.shape), weight)
-    found = exact_dijkstra(orbits, weight)
-    assert list(map(found.to, range(len(orbits)))) == [*map(labelled.distance, orbits.partitions())]
+    graph, orbits = labelled_diagram(6, weight), orbits_of((3, 2, 1))
+    labelled = networkx.single_source_dijkstra_path_length(graph, Partition.parse("123|45|6"))
+    found = exact_dijkstra(orbits, Weight.of(weight))
+    assert list(map(found.to, range(len(orbits)))) == [*map(labelled.get, orbits.partitions())]
 
 
 def test_a_quotient_too_large_for_networkx_is_refused():

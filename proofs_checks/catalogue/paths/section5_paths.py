@@ -5,9 +5,8 @@ from fractions import Fraction
 import exact
 from exact import Partition, UndecidedError, log
 from exact.numbers import Exact
-from lattice import WEIGHTS, Weight, distance, path_weight
+from lattice import WEIGHTS, Weight, all_shortest_paths, distance, path_weight
 from lattice.order.hasse import MAX_HASSE_N
-from lattice.paths.labelled_search import LabelledPaths
 from proofs_checks import assume, claim, every_weight, exhibit, note
 from proofs_checks.catalogue.paths.table3 import (
     KINDS,
@@ -20,8 +19,8 @@ from proofs_checks.catalogue.paths.table3 import (
 from proofs_checks.certificates.closed_forms import MAX_CERTIFICATE_N
 from proofs_checks.certificates.detours import lighter_detour
 
-# Proposition 10 names the meet, which a relabelling that fixes p can move. So its paths are those
-# of the labelled diagram.
+# Proposition 10 names the meet, which a relabelling that fixes p can move. So its paths are
+# followed partition by partition, and not orbit by orbit.
 LABELLED_LIMIT = MAX_HASSE_N
 
 ORDER_PRESERVING = [f for f, kind in KINDS.items() if kind.order_preserving]
@@ -40,13 +39,12 @@ def weights_are_as_said(p: Partition, q: Partition, weight: Weight) -> bool:
 
 
 def _every_path_visits_meet_or_join(p: Partition, q: Partition, weight: Weight) -> bool:
-    lightest = LabelledPaths(p, weight)
-    path = next(lightest.paths(q, avoiding=[p & q, p | q]), None)
+    path = next(all_shortest_paths(p, q, weight, avoiding=[p & q, p | q]), None)
     if path is not None:
         exhibit(path=path)
         note("meet and join", (p & q, p | q))
         note("weight of this path", path_weight(path, weight))
-        note("distance", lightest.distance(q))
+        note("distance", distance(p, q, weight))
     return path is None
 
 
@@ -69,7 +67,7 @@ def every_cosize_path_visits_meet_or_join(p: Partition, q: Partition) -> bool:
 
 
 def _weight_through(stop: Partition, p: Partition, q: Partition, weight: Weight) -> Exact:
-    return LabelledPaths(p, weight).distance(stop) + LabelledPaths(q, weight).distance(stop)
+    return distance(p, stop, weight) + distance(stop, q, weight)
 
 
 @claim(

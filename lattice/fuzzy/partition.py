@@ -18,7 +18,6 @@ from lattice.fuzzy.membership_distances import SumOfGaps, sum_of_gaps
 from lattice.fuzzy.memberships import ROUNDING_ERROR, Matrix, pair_value, read_memberships
 from lattice.fuzzy.polytope import Pair, item_pairs
 from lattice.median.arguments import aligned, encode_members, read_weights
-from lattice.median.arrays import as_partition
 
 MAX_N_PAIR_BY_PAIR = 3000
 MAX_N_D1 = 20_000
@@ -133,7 +132,10 @@ class FuzzyPartition:
             weights = partitions.values() if weights is None else weights
             partitions = list(partitions)
         rows, ids = aligned(encode_members(partitions))
-        members, shares = map(as_partition, rows), read_weights(weights, partitions, len(rows))
+        members, shares = (
+            map(Partition.from_labels, rows),
+            read_weights(weights, partitions, len(rows)),
+        )
         total = sum(shares)
         mixture: Mixture = defaultdict(Fraction)
         for member, share in zip(members, shares, strict=True):

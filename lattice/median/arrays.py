@@ -7,7 +7,6 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exact import Partition
 from exact.ranges import distinct, is_compact
 from exact.table.sparse import totals
 from lattice.median.deadline import Deadline
@@ -60,14 +59,6 @@ def at_most(blocks: int, labels: Labels, sizes: Labels) -> Labels:
         return labels
     rank = np.argsort(-totals(labels, sizes)).argsort()[labels]
     return np.where(rank < blocks, rank, np.arange(len(labels)) % blocks)
-
-
-def as_partition(labels: Labels) -> Partition:
-    """The partition of positions by their labels."""
-    block = renumber(labels)
-    first = np.full(block.max() + 1, len(block))
-    np.minimum.at(first, block, np.arange(len(block)))
-    return Partition.from_canonical(tuple(renumber(first)[block].tolist()))
 
 
 def incidence(columns: Labels, width: int, values: Array) -> Any:

@@ -3,12 +3,11 @@
 from itertools import combinations
 from typing import Any
 
-from exact import hamming
+from exact import Partition, hamming
 from exact.labels.encoding import encode
 from exact.numbers import Exact
 from exact.numbers.fraction import Ratio
 from lattice.median.arguments import aligned, encode_members
-from lattice.median.arrays import as_partition
 from lattice.median.distances import Distance, as_distance, evaluate, refuse_similarity
 
 __all__ = ["consensus_detour"]
@@ -31,7 +30,7 @@ def consensus_detour(q: Any, partitions: Any, distance: str | Distance = hamming
     """
     function = as_distance(distance)
     rows, _ = aligned([encode(q), *encode_members(partitions)])
-    via, *members = map(as_partition, rows)
+    via, *members = map(Partition.from_labels, rows)
     if len(members) < 2:
         raise ValueError("a detour needs at least two members")
     refuse_similarity(function, via)

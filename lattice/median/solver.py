@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from exact import hamming
+from exact import Partition, hamming
 from lattice.median.arguments import read_max_blocks, read_members, read_weights
-from lattice.median.arrays import as_partition
 from lattice.median.deadline import deadline_for
 from lattice.median.distances import (
     METRICS,
@@ -83,7 +82,7 @@ def consensus(
         # Each solver proves that some optimum keeps the blocks of the members' meet whole.
         members, atom_of = members.merged()
     else:
-        refuse_similarity(function, as_partition(members.labels[0]))
+        refuse_similarity(function, Partition.from_labels(members.labels[0]))
         atom_of = np.arange(members.items)
     if name in MULTIPLES_OF_HAMMING:
         found = solve_hamming(members, rng, deadline)
@@ -94,10 +93,8 @@ def consensus(
     else:
         found = solve_by_value(members, atom_of, function, rng, deadline)
     scale: int | Fraction = int(unit) if unit.denominator == 1 else unit
-    partition, costs = (
-        as_partition(found.labels[atom_of]),
-        (found.cost * scale, found.bound * scale),
-    )
+    partition = Partition.from_labels(found.labels[atom_of])
+    costs = found.cost * scale, found.bound * scale
     return Consensus(
         partition, *costs, ids, len(labels), given.items, *why_stopped(found, deadline), given
     )

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from exact import TooLargeError
+from exact import Partition, TooLargeError
 from exact.numbers.fraction import Ratio
 from lattice.median.arguments import exact_weight, read_max_blocks
-from lattice.median.arrays import Array, as_partition
+from lattice.median.arrays import Array
 from lattice.median.deadline import deadline_for
 from lattice.median.pairs.dense import solve_dense
 from lattice.median.result import CliquePartition, why_stopped
@@ -51,7 +51,7 @@ def clique_partition(
     found = solve_dense(-whole, start, most, np.random.default_rng(seed), deadline)
     unit = Ratio(-1, denominator) if denominator > 1 else -1
     return CliquePartition(
-        as_partition(found.labels),
+        Partition.from_labels(found.labels),
         found.cost * unit,
         found.bound * unit,
         ids,

@@ -28,7 +28,7 @@ def solve_dense(
         return _prove(
             costs, _guess(costs, start, max_blocks, rng, deadline), max_blocks, rng, deadline
         )
-    groups = sorted(blocks_of(_components(costs < 0)), key=len)
+    groups = sorted(blocks_of(components(len(costs), *np.nonzero(np.triu(costs < 0)))), key=len)
     matrices = [costs[np.ix_(group, group)] if len(groups) > 1 else costs for group in groups]
     solutions = [
         _guess(matrix, renumber(start[group]), ANY_NUMBER, rng, deadline)
@@ -44,14 +44,6 @@ def solve_dense(
     for group, found in zip(groups, solutions, strict=True):
         labels[group] = group[found.labels]
     return Solution(labels, sum(s.cost for s in solutions), sum(s.bound for s in solutions))
-
-
-def _components(edges: Array) -> Labels:
-    """Each node's component. One edge at each node links most, so that few more need listing."""
-    nodes = np.flatnonzero(edges.any(axis=1))
-    parts = components(len(edges), nodes, edges.argmax(axis=1)[nodes])
-    first, second = np.nonzero(edges & (parts[:, None] < parts))
-    return components(parts.max() + 1, parts[first], parts[second])[parts]
 
 
 def _guess(

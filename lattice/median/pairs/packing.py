@@ -35,64 +35,50 @@ def unexplained_regret(
     deadline: Deadline,
 ) -> Array:
     """What is left of each pair's regret once random triangles have been packed onto it."""
-    packing = _Packing(discord, labels, costs, rng)
-    with suppress(OutOfTime):
-        while (before := packing.left.sum()) and len(packing.sides) < _MOST_SIDES:
-            for _ in range(_ROUNDS_IN_A_SPELL):
-                deadline.check()
-                packing.add_triangles()
-            if before - packing.left.sum() <= before // 50:
-                break
-    return packing.left
+    left, sizes, by_block = discord.regret.copy(), np.bincount(labels), np.argsort(labels)
+    starts = np.cumsum(sizes) - sizes
+    # Each triangle has one discordant side. These are its other sides in ascending order, with a
+    # last one past all so that searches land.
+    loaded, loads = np.array([len(labels) ** 2]), np.zeros(1, left.dtype)
 
-
-class _Packing:
-    """Triangles that each have one discordant side, and the loads on their other sides."""
-
-    def __init__(
-        self,
-        discord: Discord,
-        labels: Labels,
-        costs: Callable[[Labels, Labels], Array],
-        rng: np.random.Generator,
-    ) -> None:
-        self.discord, self.labels, self.costs, self.rng = discord, labels, costs, rng
-        self.left = discord.regret.copy()
-        self._sizes = np.bincount(labels)
-        self._by_block, self._starts = np.argsort(labels), np.cumsum(self._sizes) - self._sizes
-        # The loaded sides in ascending order, with a last one past all so that searches land.
-        self.sides = np.array([len(labels) ** 2])
-        self._loads = np.zeros(1, self.left.dtype)
-
-    def add_triangles(self) -> None:
-        """Try one random triangle on each pair that has regret left."""
-        pairs = self.rng.permutation(np.flatnonzero(self.left))[:_MOST_TRIES]
-        u, v = self.discord.first[pairs], self.discord.second[pairs]
-        if self.rng.integers(2):
+    def triangles() -> tuple[Labels, Labels, Array]:
+        """A random one on each pair with regret left: the pair, two more sides, and their room."""
+        pairs = rng.permutation(np.flatnonzero(left))[:_MOST_TRIES]
+        u, v = discord.first[pairs], discord.second[pairs]
+        if rng.integers(2):
             u, v = v, u
-        home = self.labels[u]
-        third = self._by_block[self._starts[home] + self.rng.integers(self._sizes[home])]
+        home = labels[u]
+        third = by_block[starts[home] + rng.integers(sizes[home])]
         # The third corner shares a block with u and has to attract it. It has to attract v if u
         # repels v, and to repel v otherwise. Both new sides are then concordant, so neither is a
         # pair of `discord`.
-        towards_v = np.where(home == self.labels[v], -1, 1) * self.costs(v, third)
-        room = np.stack([-self.costs(u, third), towards_v], axis=1)
+        towards_v = np.where(home == labels[v], -1, 1) * costs(v, third)
+        room = np.stack([-costs(u, third), towards_v], axis=1)
         usable = (room > 0).all(axis=1) & (third != u) & (third != v)
         ends = np.stack([u, v], axis=1)[usable], third[usable, None]
-        sides = np.minimum(*ends) * len(self.labels) + np.maximum(*ends)
-        self._load(pairs[usable], sides, room[usable])
+        return pairs[usable], np.minimum(*ends) * len(labels) + np.maximum(*ends), room[usable]
 
-    def _load(self, pairs: Labels, sides: Labels, room: Array) -> None:
+    def load(pairs: Labels, sides: Labels, room: Array) -> None:
         """Give each triangle what its sides can bear. A side serves one triangle in a round."""
+        nonlocal loaded, loads
         distinct, first = np.unique(sides, return_index=True)
-        places = np.searchsorted(self.sides, distinct)
-        known = self.sides[places] == distinct
+        places = np.searchsorted(loaded, distinct)
+        known = loaded[places] == distinct
         free = np.zeros(sides.size, room.dtype)
-        free[first] = room.ravel()[first] - self._loads[places] * known
-        amounts = np.minimum(self.left[pairs], free.reshape(-1, 2).min(axis=1))
-        self.left[pairs] -= amounts
+        free[first] = room.ravel()[first] - loads[places] * known
+        amounts = np.minimum(left[pairs], free.reshape(-1, 2).min(axis=1))
+        left[pairs] -= amounts
         added = amounts[first // 2]
-        self._loads[places[known]] += added[known]
+        loads[places[known]] += added[known]
         new = ~known & (added > 0)
-        self.sides = np.insert(self.sides, places[new], distinct[new])
-        self._loads = np.insert(self._loads, places[new], added[new])
+        loaded = np.insert(loaded, places[new], distinct[new])
+        loads = np.insert(loads, places[new], added[new])
+
+    with suppress(OutOfTime):
+        while (before := left.sum()) and len(loaded) < _MOST_SIDES:
+            for _ in range(_ROUNDS_IN_A_SPELL):
+                deadline.check()
+                load(*triangles())
+            if before - left.sum() <= before // 50:
+                break
+    return left

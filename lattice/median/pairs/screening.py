@@ -31,13 +31,6 @@ from lattice.median.pairs.packing import Discord
 _MOST_PAIRS_KEPT = 5_000_000
 
 
-class Screening(NamedTuple):
-    """The discordant pairs that were listed, and an upper bound on the regret of all others."""
-
-    discord: Discord
-    unlisted: int
-
-
 class _Suspects(NamedTuple):
     """For each of some atoms, a run of `order` with the only atoms that may be discordant."""
 
@@ -84,7 +77,7 @@ class _Groups:
         return _Suspects(atoms, starts, ends - starts, worst, self.order, joined)
 
 
-def screen(members: Members, labels: Labels, deadline: Deadline) -> Screening:
+def screen(members: Members, labels: Labels, deadline: Deadline) -> tuple[Discord, int]:
     """List discordant pairs while time and memory last, and bound the regret of the rest.
 
     The members must be complete, and the costs fit machine integers.
@@ -104,7 +97,7 @@ def screen(members: Members, labels: Labels, deadline: Deadline) -> Screening:
                     found.append(discord)
                 else:
                     unlisted += int(discord.regret.sum())
-    return Screening(Discord(*map(np.concatenate, zip(*found, strict=True))), unlisted)
+    return Discord(*map(np.concatenate, zip(*found, strict=True))), unlisted
 
 
 def _suspects(members: Members, labels: Labels, deadline: Deadline) -> Iterator[_Suspects]:

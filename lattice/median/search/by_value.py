@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from exact import Partition
-from lattice.median.arrays import Labels, as_partition, heaviest, renumber
+from lattice.median.arrays import Labels, heaviest, renumber
 from lattice.median.deadline import Deadline
 from lattice.median.distances import Distance, evaluate
 from lattice.median.members import UNLABELLED, Members
@@ -28,11 +28,11 @@ class Incumbent:
     def _member(self, k: int) -> Partition:
         """Member k, as a partition of the items that it labels."""
         row = self.members.labels[k][self.atom_of]
-        return as_partition(row[row != UNLABELLED])
+        return Partition.from_labels(row[row != UNLABELLED])
 
     def on_items(self, labels: Labels) -> Partition:
         """The partition of the items that labels of the atoms stand for."""
-        return as_partition(labels[self.atom_of])
+        return Partition.from_labels(labels[self.atom_of])
 
     def cost_of(self, q: Partition, below: Any = None, deadline: Deadline | None = None) -> Any:
         """The cost of q, or None as soon as it is clear that it is not below a given one."""
@@ -42,7 +42,9 @@ class Incumbent:
             if deadline:
                 deadline.check()
             if not self.members.complete:
-                seen = as_partition(q.codes[self.members.labels[k][self.atom_of] != UNLABELLED])
+                seen = Partition.from_labels(
+                    q.codes[self.members.labels[k][self.atom_of] != UNLABELLED]
+                )
             cost += weight * evaluate(self.distance, seen, self.member(k))
             if below is not None and cost >= below:
                 return None

@@ -1,6 +1,7 @@
 """Exact answers to linear feasibility problems. HiGHS proposes a basis, and rationals decide."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -42,54 +43,42 @@ def feasible_point(matrix: Sequence[Sequence[Rational]], rhs: Sequence[Rational]
     for i, value in enumerate(rhs):
         columns.append([0] * height)
         columns[-1][i] = 1 if value >= 0 else -1
-    problem = _PhaseOne(columns, rhs, width)
     proposed = _proposed_basis(columns, rhs, width) if height * width > _FEW_ENTRIES else []
-    is_usable = len(set(proposed)) == height and problem.is_feasible(proposed)
-    return problem.solve(proposed if is_usable else list(range(width, width + height)))
+    exact_columns = [list(map(to_flint, column)) for column in columns]
+    target = _vector(list(map(to_flint, rhs)))
+    if len(set(proposed)) == height:
+        with suppress(ZeroDivisionError):  # The proposed columns may be dependent.
+            square = fmpq_mat([exact_columns[j] for j in proposed]).transpose()
+            if min(square.solve(target).entries()) >= 0:
+                return _phase_one(exact_columns, target, proposed)
+    return _phase_one(exact_columns, target, list(range(width, width + height)))
 
 
-class _PhaseOne:
+def _phase_one(columns: list[list[Any]], rhs: fmpq_mat, basis: list[int]) -> Feasibility:
     """The simplex method in rationals, minimising the sum of the artificial variables."""
-
-    def __init__(self, columns: list[list[Rational]], rhs: Sequence[Rational], width: int) -> None:
-        self.columns = [list(map(to_flint, column)) for column in columns]
-        self.transposed = fmpq_mat(self.columns)
-        self.rhs = _vector(list(map(to_flint, rhs)))
-        self.width = width
-
-    def is_feasible(self, basis: list[int]) -> bool:
-        try:
-            values = self._rows(basis).transpose().solve(self.rhs)
-        except ZeroDivisionError:
-            return False
-        return all(value >= 0 for value in values.entries())
-
-    def solve(self, basis: list[int]) -> Feasibility:
-        first = self._rows(basis).transpose()
-        while True:
-            transposed = self._rows(basis)
-            square = transposed.transpose()
-            values = square.solve(self.rhs).entries()
-            if not any(value for value, j in zip(values, basis, strict=True) if j >= self.width):
-                point = dict(zip(basis, map(from_flint, values), strict=True))
-                return Feasibility(tuple(point.get(j, Fraction(0)) for j in range(self.width)))
-            prices = transposed.solve(_vector([int(j >= self.width) for j in basis]))
-            gains = (self.transposed * prices).entries()
-            entering = max(range(self.width), key=gains.__getitem__, default=None)
-            if entering is None or gains[entering] <= 0:
-                return Feasibility(farkas=tuple(map(from_flint, prices.entries())))
-            rates = square.solve(_vector(self.columns[entering])).entries()
-            # The lexicographic rule: breaking ties by the rows of B⁻¹·B₀ rules out cycling.
-            ties = square.solve(first).tolist()
-            _, leaving = min(
-                ([entry / rate for entry in (values[i], *ties[i])], i)
-                for i, rate in enumerate(rates)
-                if rate > 0
-            )
-            basis[leaving] = entering
-
-    def _rows(self, basis: list[int]) -> fmpq_mat:
-        return fmpq_mat([self.columns[j] for j in basis])
+    width, every_column = len(columns) - len(basis), fmpq_mat(columns)
+    first = fmpq_mat([columns[j] for j in basis]).transpose()
+    while True:
+        transposed = fmpq_mat([columns[j] for j in basis])
+        square = transposed.transpose()
+        values = square.solve(rhs).entries()
+        if not any(value for value, j in zip(values, basis, strict=True) if j >= width):
+            point = dict(zip(basis, map(from_flint, values), strict=True))
+            return Feasibility(tuple(point.get(j, Fraction(0)) for j in range(width)))
+        prices = transposed.solve(_vector([int(j >= width) for j in basis]))
+        gains = (every_column * prices).entries()
+        entering = max(range(width), key=gains.__getitem__, default=None)
+        if entering is None or gains[entering] <= 0:
+            return Feasibility(farkas=tuple(map(from_flint, prices.entries())))
+        rates = square.solve(_vector(columns[entering])).entries()
+        # The lexicographic rule: breaking ties by the rows of B⁻¹·B₀ rules out cycling.
+        ties = square.solve(first).tolist()
+        _, leaving = min(
+            ([entry / rate for entry in (values[i], *ties[i])], i)
+            for i, rate in enumerate(rates)
+            if rate > 0
+        )
+        basis[leaving] = entering
 
 
 def _vector(entries: list[Any]) -> fmpq_mat:

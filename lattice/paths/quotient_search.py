@@ -1,7 +1,7 @@
 """Lightest paths between labelled partitions, read off the distances on the quotient."""
 
 from collections.abc import Collection, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -21,8 +21,7 @@ class QuotientPaths:
         self._distances = distances_from(source.shape, weight)
         self._orbits = orbits_of(source.shape)
         self._weight = weight
-        # Paths pass through the same nodes again and again.
-        self._orbit = lru_cache(1 << 12)(self._locate)
+        # Paths pass through the same nodes again and again, so their predecessors are kept.
         self._known: dict[Partition, list[Partition]] = {}
         self._item_codes = [0] * source.n
         for item, code in zip(standard_order(source), self._orbits.codes.of_items, strict=True):
@@ -91,7 +90,7 @@ class QuotientPaths:
 
         return count_at(self._orbit(target))
 
-    def _locate(self, partition: Partition) -> int:
+    def _orbit(self, partition: Partition) -> int:
         return self._orbits.locate(partition.labels, self._item_codes)
 
 

@@ -86,7 +86,7 @@ def some_lightest_path_visits_meet_or_join(n: int) -> bool:
     exhibit(partitions=(p, q), weight=detour.weight, path=detour.path)
     note("weight of this path", path_weight(detour.path, detour.weight))
     f = Weight.of(detour.weight)
-    lightest = LabelledPaths(p, f).distance(q)
+    lightest = distance(p, q, f)
     through_meet, through_join = (_weight_through(stop, p, q, f) for stop in (p & q, p | q))
     note("distance", lightest)
     note("lightest through the meet", through_meet)

@@ -9,6 +9,8 @@ from fractions import Fraction
 from functools import partial
 from math import floor, lcm
 
+from exact.budget import Budget
+from exact.errors import TooLargeError
 from exact.numbers.fraction import Rational
 from exact.numbers.integers import by_squaring, factor_together
 from exact.numbers.precision import FIRST_PRECISION, TIE_PRECISION, doubling, sign_by_balls
@@ -38,15 +40,11 @@ _MAX_TERM_PRODUCTS = 500_000
 _Rotation = tuple[Terms, Terms]
 
 
-class _OutOfBudgetError(Exception):
-    pass
-
-
 def proves_zero(terms: Terms) -> bool:
     """Whether an identity that shows the terms to be 0 was found."""
     try:
         return _Prover().is_zero(terms)
-    except _OutOfBudgetError:
+    except TooLargeError:
         return False
 
 
@@ -89,7 +87,7 @@ class _Prover:
     """Removes brackets and roots from the outside in, down to a polynomial in the other atoms."""
 
     def __init__(self) -> None:
-        self._budget = _MAX_TERM_PRODUCTS
+        self._budget = Budget(_MAX_TERM_PRODUCTS, "no identity was found in time")
 
     def is_zero(self, terms: Terms) -> bool:
         if sign_by_balls(partial(evaluate, terms), [FIRST_PRECISION]):
@@ -111,9 +109,7 @@ class _Prover:
         return self._is_zero_without(terms, outermost)
 
     def _multiply(self, left: Terms, right: Terms) -> Terms:
-        self._budget -= len(left) * len(right)
-        if self._budget < 0:
-            raise _OutOfBudgetError
+        self._budget.spend(len(left) * len(right))
         return distribute(left, right)
 
     def _power(self, terms: Terms, exponent: int) -> Terms:

@@ -2,8 +2,8 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import redirect_stdout
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from exact import MEASURES, Measure
+from exact.authorship import author
 from exact.names import look_up
 from proofs_checks.claims.statements import Claim, claims_in, claims_made_by
 
@@ -32,7 +33,8 @@ def is_file_name(argument: str) -> bool:
 def load_file(name: str | Path) -> UserFile:
     """Run a file as a module that can import its neighbours. Any failure is a one-line ValueError.
 
-    What it prints goes to standard error, which keeps standard output for results.
+    What it prints goes to standard error, which keeps standard output for results. Its folder
+    stays on the import path, as a script's does: outside a command, use `forgetting_files`.
     """
     path = Path(name).resolve()
     if not path.is_file():
@@ -52,6 +54,25 @@ def load_file(name: str | Path) -> UserFile:
     named = [claim for claim in claims_in(module) if not claim.is_built_in]
     measures = [measure for key, measure in MEASURES.items() if known.get(key) is not measure]
     return UserFile(_with_distinct_ids(list(dict.fromkeys([*made, *named]))), measures)
+
+
+@contextmanager
+def forgetting_files() -> Iterator[None]:
+    """Afterwards, the files that were loaded and their neighbours can no longer be imported."""
+    path, modules = list(sys.path), dict(sys.modules)
+    try:
+        yield
+    finally:
+        added = [folder for folder in sys.path if folder not in path]
+        for folder in added:
+            sys.path.remove(folder)
+        for name, module in list(sys.modules.items()):
+            if module is not (earlier := modules.get(name)) and author(module) == "user":
+                file = Path(getattr(module, "__file__", None) or "")
+                if earlier:
+                    sys.modules[name] = earlier
+                elif name.startswith("<") or any(map(file.is_relative_to, added)):
+                    del sys.modules[name]
 
 
 def find_measures(names: Iterable[str | Measure[Any]]) -> list[Measure[Any]]:

@@ -13,7 +13,7 @@ from exact.files import csv_text
 from exact.files.source import Source
 from exact.files.writing import write_whole
 from exact.names import look_up
-from proofs_checks.claims.user_files import find_measures
+from proofs_checks.claims.user_files import find_measures, forgetting_files
 from proofs_checks.vectors.inputs import read_cases
 from proofs_checks.vectors.records import FORMAT_VERSION, case_record, compact
 from proofs_checks.vectors.schema import SCHEMA
@@ -26,6 +26,7 @@ _GENERATOR = "partlab vectors"
 _VALUE_COLUMNS = ("status", "exact", "decimal", "double", "hex", "tolerance", "reason")
 
 
+@forgetting_files()
 def write_vectors(
     out: Source,
     *,

@@ -10,7 +10,7 @@ from more_itertools import always_iterable
 
 from exact import Measure
 from exact.files.source import Source
-from proofs_checks.claims.user_files import find_measures
+from proofs_checks.claims.user_files import find_measures, forgetting_files
 from proofs_checks.vectors.auditing.answers import Subject
 from proofs_checks.vectors.auditing.commands import Command
 from proofs_checks.vectors.auditing.diagnosis import diagnose
@@ -39,6 +39,7 @@ class AuditInterrupted(KeyboardInterrupt):
         self.report = report
 
 
+@forgetting_files()
 def audit(
     function: str | Callable[..., Any] | None = None,
     measure: Measures = (),

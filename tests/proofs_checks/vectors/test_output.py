@@ -107,6 +107,24 @@ def test_earlier_output_is_replaced_whole_and_other_files_stay(capsys, tmp_path)
     assert "schema.json and vectors.jsonl" in run.err
 
 
+def test_a_file_of_measures_leaves_nothing_to_import(tmp_path):
+    path = list(sys.path)
+    for number in 1, 2:
+        (folder := tmp_path / str(number)).mkdir()
+        (folder / "own_neighbour.py").write_text(f"NUMBER = {number}")
+        (folder / "own_constant.py").write_text(
+            "import exact\n@exact.measure\ndef own_constant(table):\n"
+            "    import own_neighbour\n    return own_neighbour.NUMBER\n"
+        )
+        try:
+            write_vectors(folder, measures=[str(folder / "own_constant.py")], suites=["papers"])
+        finally:
+            del exact.MEASURES["own_constant"]
+        assert {record["values"][0]["exact"] for record in records(folder)} == {str(number)}
+        assert sys.path == path
+        assert not {"own_constant", "own_neighbour"} & set(sys.modules)
+
+
 def test_own_inputs_and_measures(capsys, tmp_path):
     (tmp_path / "own_recall.py").write_text(
         "import exact\n@exact.measure(range=(0, 1))\n"

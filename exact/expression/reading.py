@@ -74,21 +74,27 @@ def read(
 
 def _reason(error: BaseException, function: Callable[..., Any]) -> str:
     """Why a reading stopped, told of the last line of the user's own that it reached."""
-    frames = walk_tb(error.__traceback__)
-    places = [(frame.f_code, line) for frame, line in frames if type(frame.f_globals) is Globals]
+    places: list[tuple[CodeType, int]] = []
+    # Code that a library generates has no file, so only its function tells whose it is.
+    functions: dict[CodeType, Any] = {}
+    for frame, line in walk_tb(error.__traceback__):
+        if type(frame.f_globals) is Globals:
+            places.append((frame.f_code, line))
+            functions[frame.f_code] = frame.f_globals.function
     if isinstance(error, Unreadable):
         places += error.args[1:]
     if not places and isinstance(code := getattr(function, "__code__", None), CodeType):
         places = [(code, code.co_firstlineno)]
-    own = [depth for depth, (code, _) in enumerate(places) if author(code) == "user"]
+    authors = [author(functions.get(code, code)) for code, _ in places]
+    own = [depth for depth, each in enumerate(authors) if each == "user"]
     if not own:
         return _cause(error)
     (code, line), *called = places[own[-1] :]
     line = line or code.co_firstlineno  # Some jumps have no line.
-    is_in_library = called and not isinstance(error, Exhausted)
-    cause = (
-        f"its call of `{called[0][0].co_name}` cannot be read" if is_in_library else _cause(error)
-    )
+    cause = _cause(error)
+    if called and not isinstance(error, Exhausted):
+        name = getattr(functions.get(callee := called[0][0]), "__name__", callee.co_name)
+        cause = f"its call of `{name}` cannot be read"
     file = code.co_filename.replace("\\", "/").rpartition("/")[2]
     text = source_at(code.co_filename, ((line, 0), (line, _LONGEST_LINE)))[1:-1]
     shown = f": `{shorten(text, _LONGEST_SHOWN, placeholder=' …')}`" if text.strip() else ""

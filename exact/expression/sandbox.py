@@ -224,10 +224,10 @@ class Globals(dict[str, Any]):
 
     def __init__(self, function: Any) -> None:
         super().__init__(__builtins__={"__import__": _imported})
-        self._function = function
+        self.function = function
 
     def __missing__(self, name: str) -> Any:
-        for names in self._function.__globals__, self._function.__builtins__:
+        for names in self.function.__globals__, self.function.__builtins__:
             if name in names:
                 return self.setdefault(name, admit(names[name]))
         raise KeyError(name)

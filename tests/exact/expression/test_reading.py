@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache, partial
 from math import comb
 
+import networkx as nx
 import pytest
 
 import exact
@@ -262,6 +263,13 @@ def test_the_reason_names_the_users_line(formula, helper, lines_down, words):
     reason = read(formula, [P]).reason
     assert f"(test_reading.py:{(helper or formula).__code__.co_firstlineno + lines_down})" in reason
     assert words in reason
+
+
+def test_code_that_a_library_generates_is_not_the_users():
+    nx.path_graph(1)  # Its wrapper is compiled at the first call.
+    reason = read(lambda p: len(nx.path_graph(p.n)), [P]).reason
+    assert "`path_graph`" in reason
+    assert "(test_reading.py:" in reason
 
 
 def test_without_source_the_reason_still_has_the_line():

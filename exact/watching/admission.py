@@ -10,6 +10,7 @@ from math import inf
 from typing import Any, NoReturn
 
 import numpy as np
+from flint import fmpq, fmpz
 
 from exact.expression.decimals import is_decimal, is_rounded
 from exact.watching import kinds
@@ -77,16 +78,17 @@ class Admission:
             self._stop_at_float(site, value)
         if kind == "object":
             self.admit(site, value)
-        if kind == "symbolic":
-            if value.has(sys.modules["sympy"].Float):
-                self._stop_at_float(site, value)
+        if kind == "symbolic" and value.has(sys.modules["sympy"].Float):
+            self._stop_at_float(site, value)
+        if kind == "symbolic" or isinstance(value, fmpq | fmpz):
             self.meet_symbols(site, value)
+            return False
         if kind == "machine" and not self.machine_integers:
             self.stop(
                 f"machine integers may overflow: {site} is of type {type(value).__name__} "
                 "(use Python's ints and lists, or declare machine_integers=True, as in @claim)"
             )
-        return kind not in ("symbolic", "machine")
+        return kind != "machine"
 
     def constant(self, site: Site, value: Any) -> Any:
         """A float that is written in the code. It may be one side of a comparison."""
@@ -116,7 +118,7 @@ class Admission:
         self.stop(f"a float decides: {site} {found} ({kinds.advice(value, site.name, callee)})")
 
     def meet_symbols(self, site: Site, value: Any) -> None:
-        """A sympy expression has appeared."""
+        """A value has appeared whose `==` is not by meaning: sympy's, or a number of flint's."""
 
 
 def remember(known: dict[Any, Any], key: Any, value: Any) -> None:

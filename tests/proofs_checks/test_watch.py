@@ -230,6 +230,26 @@ def test_ordinary_code_gets_its_verdicts(count):
     assert verdict_of(lambda p: count(p) < 3).extent == "refuted at n = 3"
 
 
+HALVES = [Fraction(k, 2) for k in range(9)]
+
+
+@pytest.mark.parametrize(
+    "meets",
+    [
+        lambda k, n: flint.fmpq(k, 2) == Fraction(n, 2),
+        lambda k, n: not Fraction(n) != flint.fmpz(k),  # noqa: SIM202
+        lambda k, n: HALVES[n] <= flint.fmpq(k, 2) <= HALVES[n],
+        lambda k, n: flint.fmpq(k, 2) in HALVES[n : n + 1],
+        lambda k, n: [(flint.fmpq(k, 2),)] == [(HALVES[n],)],
+        lambda k, n: len({flint.fmpq(k, 3), Fraction(n, 3)}) == 1,
+        lambda k, n: [Fraction(n) / 3].count(flint.fmpq(k, 3)) == 1,
+    ],
+)
+def test_flints_numbers_meet_fractions_by_value(meets):
+    assert verdict_of(lambda p: meets(len(p.labels), p.n)).extent == "holds to n = 4"
+    assert verdict_of(lambda p: meets(len(p.blocks), p.n)).extent == "refuted at n = 2"
+
+
 def column(library, p):
     return pytest.importorskip(library).Series(list(p.shape))
 

@@ -6,7 +6,10 @@ from fractions import Fraction
 from itertools import count
 from typing import Any
 
+from flint import fmpq, fmpz
+
 from exact import Table, UndecidedError
+from exact.numbers.fraction import Ratio
 from exact.table.counts import is_symbolic
 from exact.watching.callees import is_users, package_of
 from exact.watching.kinds import kind_of_type, members
@@ -48,7 +51,9 @@ def holds_sympy(value: Any) -> bool:
 
 def holds_symbols(value: Any) -> bool:
     """Whether it holds anything of sympy's but a rational or a truth value."""
-    settled = sys.modules["sympy"].Rational, sys.modules["sympy"].logic.boolalg.BooleanAtom
+    if (sympy := sys.modules.get("sympy")) is None:
+        return False
+    settled = sympy.Rational, sympy.logic.boolalg.BooleanAtom
     return not all(isinstance(each, settled) for each in _expressions(value))
 
 
@@ -63,19 +68,25 @@ def is_open(value: Any) -> bool:
 
 
 def are_compared(operator: str, left: Any, right: Any) -> bool:
-    """Whether a comparison may be one of sympy's values. An iterator has yet to show its own."""
+    """Whether a comparison may be of sympy's or flint's values. An iterator may yet give some."""
     if operator in ("IN", "NI") and isinstance(right, Iterator):
         return True
     if left is None or right is None:
         return False
     if operator in ("IS", "NS"):
         return is_symbolic(left) or is_symbolic(right)
-    return holds_sympy([left, right])
+    sides = [left, right]
+    return holds_sympy(sides) or any(isinstance(each, fmpq | fmpz) for each in members(sides))
+
+
+def as_ratio(value: Any) -> Any:
+    """A plain Fraction, which equals no number of flint's, as one that meets them by value."""
+    return Ratio(value) if type(value) is Fraction else value
 
 
 def as_written(value: Any) -> Any:
     """A decimal that is one side of a comparison, as the fraction that it says."""
-    return Fraction(repr(value)) if type(value) is float and value - value == 0 else value
+    return Ratio(repr(value)) if type(value) is float and value - value == 0 else as_ratio(value)
 
 
 class Symbols:
@@ -103,7 +114,7 @@ class Symbols:
         if any(isinstance(left, kind) and isinstance(right, kind) for kind in (list, tuple)):
             return len(left) == len(right) and all(map(self.equal, left, right))
         if not holds_sympy([left, right]) or left is None or right is None:
-            return bool(left == right)
+            return bool(as_ratio(left) == as_ratio(right))
         import sympy
 
         left, right = (x.as_expr() if isinstance(x, sympy.Poly) else x for x in (left, right))

@@ -158,7 +158,7 @@ class Watch(watch.Watch):
             self._admit_answer(site, value)
         if isinstance(value, set | frozenset | dict):
             self.key(site, value)
-        return value
+        return symbols.as_ratio(value)
 
     def returned(self, site: Site, to: Any, value: Any) -> Any:
         has_symbols = self.symbols and holds_symbols(value)

@@ -126,7 +126,8 @@ def _decide(
     run: Callable[[Sequence[Claim]], list[Verdict]],
 ) -> Verdict | Sweep:
     # Ctrl-C can cut short the restoring of a context variable, such as numpy's error settings.
-    run = partial(copy_context().run, run)
+    in_context: Callable[..., list[Verdict]] = copy_context().run
+    run = partial(in_context, run)
     if isinstance(statement, str):
         statement = look_up("claim", statement, catalogue())
     if params is not None:

@@ -194,7 +194,7 @@ class Table:
         if self._counted and (n := self.n) <= _SQUARES_FIT_UP_TO_N:
             cells, a, b = map(np.asarray, self.sparse[2:])
             squares = int(a.dot(a)), int(b.dot(b)), int(cells.dot(cells)), n * n
-            return Pairs(*[Fraction((square - n) // 2) for square in squares])
+            return Pairs(*[ratio((square - n) // 2) for square in squares])
         counts = self.rows.pairs, self.columns.pairs, self.cells.pairs, choose(self.n, 2)
         return Pairs(*map(ratio, counts))
 

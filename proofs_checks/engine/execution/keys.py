@@ -151,7 +151,7 @@ class _Canonical(CodePickler):
             ]
         return None
 
-    def _globals(self, code: CodeType, function: FunctionType) -> dict[str, object]:
+    def _globals(self, code: CodeType, function: Any) -> dict[str, object]:
         """The globals and builtins that go with this code of a function."""
         self._names.update(code.co_names)
         known = function.__builtins__ | function.__globals__

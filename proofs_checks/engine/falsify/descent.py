@@ -51,7 +51,8 @@ class Walk:
         slack, ahead = self._slack(trial, target, point), None
         for step in range(steps):
             ceiling = min(self._ceiling, trials.ceiling)
-            new, ahead = ahead or trials.space.moved(rng, point, ceiling), None
+            new: Any = ahead or trials.space.moved(rng, point, ceiling)
+            ahead = None
             if new in seen:
                 charge(10 + len(new.cells))
             else:

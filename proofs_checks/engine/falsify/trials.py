@@ -101,7 +101,8 @@ class Trials:
 
     def witness(self) -> Witness:
         """The failure as the plain call confirms it, or else NoOutcome."""
-        case = self.space.case(self.space.fitted(self.failure))
+        point: Any = self.space.fitted(self.failure)
+        case = self.space.case(point)
         for arguments in arguments_of(self.claim, case):
             if outcome(self.claim, arguments) is False:
                 return replay(self.claim, arguments)

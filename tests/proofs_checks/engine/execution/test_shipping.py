@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from uuid import uuid4
 
 from loky import ProcessPoolExecutor
@@ -58,7 +59,7 @@ def test_a_worker_that_reads_a_claim_differently_leaves_it_to_the_caller():
     subject, work = ClaimState(is_near, 6).subject, Work("cases", 6, (3, 2, 1))
     payload = pack(subject)._replace(token=uuid4())
     (result,) = perform_packed([payload], work, None)
-    assert result[:3] == perform([subject], work)[0][:3]
+    assert replace(result, seconds=0) == replace(perform([subject], work)[0], seconds=0)
     assert perform_packed([payload._replace(digest="another")], work, None) == [None]
 
 

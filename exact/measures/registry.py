@@ -219,9 +219,9 @@ class Measure(Generic[T]):
         return expression
 
     def is_one_at(self, table: Any, dividend: Callable[[], Any]) -> bool:
-        """The rule for a formula that has divided by 0, on a table or on a reading's stand-in.
+        """The rule for a formula that has divided by 0, on a `table` or on a reading's stand-in.
 
-        A normalised measure is 1 on equal partitions, if what it divided is 0 too. For partlab's
+        A normalised measure is 1 on equal partitions, if the `dividend` is 0 too. For partlab's
         own that is always so, which a test holds, and proofs and searches are spared the question.
         """
         return self.is_normalised and table.is_diagonal and (self.is_built_in or dividend() == 0)

@@ -30,6 +30,7 @@ def test_work_counts_against_every_enclosing_budget_and_no_other():
 
 
 def test_an_enumeration_is_charged_alike_each_time():
+    exact.null_mean("jaccard", TABLE)  # The formula is read, and charged, only once.
     steps = [steps_of(lambda: exact.null_mean("jaccard", TABLE)) for _ in range(2)]
     assert steps[0] == steps[1] > 1000
 

@@ -1,3 +1,4 @@
+import errno
 import os
 import stat
 
@@ -15,7 +16,7 @@ def test_a_full_disk_leaves_no_trace(tmp_path, monkeypatch, force):
     def fail_on_the_second(descriptor):
         calls.append(descriptor)
         if len(calls) == 2:
-            raise OSError("No space left on device")
+            raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", fail_on_the_second)
     with pytest.raises(OSError, match="No space"):

@@ -18,8 +18,12 @@ from exact.authorship import author, comes_with_partlab
 class HoldsCode:
     """Lets plain `pickle` take a frozen dataclass, whatever functions and classes are in it."""
 
-    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
-        return pickle.loads, (CodePickler.dumps(self),)
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...] | str:
+        try:
+            return pickle.loads, (CodePickler.dumps(self),)
+        except (TypeError, pickle.PicklingError):
+            # The code uses what no pickle holds, such as an open file, and can go only by its name.
+            return _by_name(self) or object.__reduce_ex__(self, protocol)
 
     def __copy__(self) -> Self:
         return self
@@ -39,7 +43,9 @@ class CodePickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, HoldsCode):
-            return _catalogue_entry(thing) or object.__reduce_ex__(thing, pickle.DEFAULT_PROTOCOL)
+            is_ours = comes_with_partlab(getattr(thing, "predicate", None))
+            named = _by_name(thing) if is_ours else None
+            return named or object.__reduce_ex__(thing, pickle.DEFAULT_PROTOCOL)
         # functools.cache pickles by name, which another process cannot look up in a notebook.
         if isinstance(thing, _lru_cache_wrapper) and is_users_own(thing.__wrapped__):
             return _cached, (thing.__wrapped__, thing.cache_parameters())
@@ -59,12 +65,12 @@ def is_users_own(thing: object) -> bool:
     return author(thing) == "user" and not comes_with_partlab(thing)
 
 
-def _catalogue_entry(thing: HoldsCode) -> tuple[Any, ...] | None:
-    """A claim of partlab's own, as its name and the fields in which this copy differs."""
+def _by_name(thing: HoldsCode) -> tuple[Any, ...] | None:
+    """A claim that stands in a module, as its name and the fields in which this copy differs."""
     predicate = getattr(thing, "predicate", None)
-    if predicate is None or not comes_with_partlab(predicate):
+    module = getattr(getattr(predicate, "func", predicate), "__module__", "")
+    if module not in sys.modules:
         return None
-    module = getattr(predicate, "func", predicate).__module__
     entries = [
         (module, name, {k: v for k, v in vars(thing).items() if v is not vars(entry).get(k)})
         for name, entry in vars(sys.modules[module]).items()

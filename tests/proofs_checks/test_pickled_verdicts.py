@@ -8,6 +8,7 @@ import subprocess
 import sys
 from fractions import Fraction
 from functools import cache
+from types import ModuleType
 
 import pytest
 
@@ -116,3 +117,14 @@ def test_a_worker_of_a_pool_can_check_with_jobs_and_send_back_its_verdict():
         for statement in few_blocks, "paths.prop10":
             verdict = pool.apply_async(check, [statement], {"jobs": 2}).get(60)
             assert verdict.to_json() == check(statement).to_json()
+
+
+@pytest.mark.parametrize("decorator", ["", "@claim"])
+def test_a_script_that_uses_an_open_file_goes_by_name(decorator, monkeypatch, tmp_path):
+    script = ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", script)
+    with (tmp_path / "log").open("w") as log:
+        vars(script).update(log=log, claim=claim)
+        exec(f"{decorator}\ndef logs(n: int): return print(n, file=log) or n < 3", vars(script))
+        verdict = pickle.loads(pickle.dumps(check(script.logs, n=4)))
+        assert verdict.extent == check(verdict.claim).extent == "refuted at n = 3"

@@ -10,14 +10,14 @@ import click
 import exact
 from exact import Table, UndefinedError
 from exact.files import Clusterings
-from exact.files.clusterings import Overlap, check_named_labels
 from exact.files.words import is_number
 from exact.markup import printable
 from exact.measures.all_pairs import all_tables
 from exact.measures.contributions import Cell
 from exact.measures.options import parse_option
 from exact.progress import progress_display
-from partlab.cli.file_options import ListingColumns, Reading, reading_options, tell_reading
+from partlab.cli.compared_files import CompareCommand, named_clusterings
+from partlab.cli.file_options import Reading, reading_options, tell_reading
 from partlab.cli.ranked_runs import Ranking
 from partlab.cli.request import Request, Values
 from partlab.cli.terminal import echo, echo_json, echo_lines, json_option
@@ -26,14 +26,7 @@ from partlab.cli.values import echo_csv, json_value, with_unit
 _DRIVEN = ("mutual_information", "adjusted_rand")
 
 
-class _Command(ListingColumns):
-    def is_column(self, word: str, listed: int, args: list[str]) -> bool:
-        if any(arg.partition("=")[0] == "--reference" for arg in args):
-            return super().is_column(word, listed, args)
-        return listed < 2 or ("--all-pairs" in args and super().is_column(word, listed, args))
-
-
-@click.command("compare", cls=_Command)
+@click.command("compare", cls=CompareCommand)
 @click.argument("files", nargs=-1, required=True, metavar="A [B]")
 @click.option(
     "--columns",
@@ -119,7 +112,9 @@ def command(
         if len(files) > 1 or all_pairs or cells:
             raise click.UsageError("--reference takes one file, and no --all-pairs or --cells")
         request = Request.of(names or ["ari"], options, base, noise)
-        found = _read(files, columns, reading, request, ignore, reference=reference)
+        found = named_clusterings(
+            files, columns, reading, reference=reference, noise=noise, ignore=ignore
+        )
         ranking = Ranking.of(found, request, level or 0.95, leave_out or "items")
         tell_reading(found, in_full=as_csv)
         (ranking.print_json if as_json else ranking.print_csv if as_csv else ranking.print_table)()
@@ -129,7 +124,10 @@ def command(
     request = Request.of(names, options, base, noise)
     if request.of_covers and (noise or (cells and not request.of_tables)):
         raise click.UsageError("--noise and --cells are for partitions, not for measures of covers")
-    found = _read(files, columns, reading, request, ignore, all_pairs=all_pairs)
+    covers = not request.of_tables
+    found = named_clusterings(
+        files, columns, reading, many=all_pairs, noise=noise, ignore=ignore, covers=covers
+    )
     if all_pairs:
         _print_all_pairs(found, request, ignore, as_json)
         return
@@ -145,45 +143,6 @@ def command(
         _print_csv([(found.names[0], found.names[1], values)], request)
     else:
         _print_report(found, table, values, drivers, request)
-
-
-def _read(
-    files: Sequence[str],
-    columns: Sequence[str],
-    reading: Reading,
-    request: Request,
-    ignore: Sequence[str],
-    *,
-    all_pairs: bool = False,
-    reference: str | None = None,
-) -> Clusterings:
-    """At least two clusterings. Among all pairs, each has its own items to ignore."""
-    noise, takes_all = request.noise or [], all_pairs or reference is not None
-    if len(columns) > 2 and not takes_all:
-        raise click.UsageError("--columns takes two names, or more with --all-pairs")
-    try:
-        found = reading.read(
-            files,
-            columns,
-            at_most=None if takes_all else 2,
-            reference=reference,
-            keep=[*noise, *ignore] if all_pairs else noise,
-            ignore=() if all_pairs else ignore,
-            covers=not request.of_tables,
-        )
-    except Overlap as overlap:
-        raise ValueError(
-            f"{overlap}, so this is a cover and no partition; choose only measures of covers: pass "
-            "--measure omega_index, or overlapping_nmi, or overlapping_element_centric"
-        ) from None
-    if len(found.names) < 2:
-        raise click.UsageError(f"{files[0]} holds one clustering; give a second file or column")
-    for option, labels in ("--noise", noise), ("--ignore", ignore if all_pairs else ()):
-        check_named_labels(option, labels, found.labels)
-        for label in labels:
-            if not any(label in column for column in found.labels):
-                echo(f"partlab: no item has the {option[2:]} label {label!r}", err=True)
-    return found
 
 
 def _top_cells(table: Table, measure: str, limit: int, base: int | None) -> list[Cell]:

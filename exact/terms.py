@@ -51,6 +51,8 @@ OPERATIONS = {
     **_operations("partition", "var shape", "literal"),
     # One block; singletons; the partition to which a weight is being applied.
     **_operations("partition", "top bottom weighed"),
+    # A partition of the items of the block at hand. It lasts only until the sum has been read.
+    **_operations("partition", "within", "partition"),
     **_operations("partition", "meet join", "partition partition ..."),
     # An exact constant; a variable that is a whole number from 0 on; one that is any number.
     **_operations("number", "const count real", "literal"),

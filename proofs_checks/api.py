@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import copy_context
+from dataclasses import replace
 from functools import partial
 from typing import Protocol, TypeAlias, Unpack, cast, overload
 
 from exact.names import look_up
 from proofs_checks.analyses.sweeps import Sweep, sweep
 from proofs_checks.catalogue import catalogue
+from proofs_checks.certificates.theorems import Theorem
 from proofs_checks.checking import check_together
 from proofs_checks.claims.statements import Claim, as_claim
 from proofs_checks.engine.sampling import Sample
@@ -87,6 +89,7 @@ def prove(
     n: int | None = None,
     *,
     effort: float = DEFAULT_EFFORT,
+    using: Iterable[Stated | Verdict] = (),
     params: Grid | None = None,
     bisect: int = 0,
     progress: bool = True,
@@ -99,6 +102,9 @@ def prove(
         n: The largest size that is enumerated. The default depends on the claim's domain.
         effort: Bounds what follows the enumeration, in steps, so that a run repeats. A unit is
             about a CPU second.
+        using: Lemmas: claims, which are proved first and in turn, or verdicts that are proved for
+            every n. Their proofs go into the certificate. One without a proof is left out, and the
+            `reason` says so.
         params: Values of parameters, as in `check`. Each gets a verdict, and they share the effort.
         bisect: How often to halve each interval between a value that is refuted and one that is
             not. Each halving has the whole effort.
@@ -112,11 +118,37 @@ def prove(
     'refuted at n = 5'
     """
     check_effort(effort)
+    lemmas, remark = _lemmas(using, effort, progress)
 
     def run(claims: Sequence[Claim]) -> list[Verdict]:
-        return settle(check_together(claims, n, progress=progress, **execution), effort, progress)
+        checked = check_together(claims, n, progress=progress, **execution)
+        return [
+            replace(verdict, reason=f"{verdict.reason} {remark}".strip())
+            if verdict.status == "holds"
+            else verdict
+            for verdict in settle(checked, effort, progress, lemmas)
+        ]
 
     return _decide(statement, params, bisect, run)
+
+
+def _lemmas(
+    using: Iterable[Stated | Verdict], effort: float, progress: bool
+) -> tuple[list[Theorem], str]:
+    """The lemmas that have a proof, and a sentence on each of the others."""
+    if isinstance(using, str | Verdict) or callable(using):
+        using = [using]
+    proved: list[Verdict] = []
+    remarks = []
+    for lemma in using:
+        if not isinstance(lemma, Verdict):
+            lemma = prove(lemma, effort=effort, using=proved, progress=progress)
+        if lemma.every_n:
+            proved.append(lemma)
+        else:
+            remarks.append(f"The lemma {lemma.id} has no proof for every n: {lemma.extent}.")
+    theorems = [x.certificate for x in proved if isinstance(x.certificate, Theorem)]
+    return theorems, " ".join(remarks)
 
 
 def _decide(

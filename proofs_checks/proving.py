@@ -1,6 +1,6 @@
 """Going on from the small cases: a proof for every n, or else a search of larger cases."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import isfinite
 from numbers import Real
@@ -38,17 +38,23 @@ def check_effort(effort: float) -> None:
 
 
 def settle(
-    verdicts: Iterable[Verdict], effort: float = DEFAULT_EFFORT, progress: bool = True
+    verdicts: Iterable[Verdict],
+    effort: float = DEFAULT_EFFORT,
+    progress: bool = True,
+    lemmas: Sequence[Theorem] = (),
 ) -> list[Verdict]:
     """The verdicts in order, with each `holds` taken as far as it goes. They share the `effort`."""
     settled = list(verdicts)
     with reporting(progress) as show:
-        settle_in_place(settled, effort, show)
+        settle_in_place(settled, effort, show, lemmas)
     return settled
 
 
 def settle_in_place(
-    settled: list[Verdict], effort: float, show: Callable[[Progress], None]
+    settled: list[Verdict],
+    effort: float,
+    show: Callable[[Progress], None],
+    lemmas: Sequence[Theorem] = (),
 ) -> None:
     """Do as `settle` does, so that the list has what was found if the work is interrupted."""
     check_effort(effort)
@@ -57,7 +63,7 @@ def settle_in_place(
     for done, place in enumerate(places):
         verdict = settled[place]
         show(Progress(verdict.n or 0, done, len(places), claims=(verdict.id,), stage="proofs"))
-        found = _attempt(verdict.claim, effort / len(places))
+        found = _attempt(verdict.claim, effort / len(places), lemmas)
         if isinstance(found, Theorem):
             settled[place] = replace(verdict, status="proved", certificate=found, reason="")
         else:
@@ -68,24 +74,28 @@ def settle_in_place(
         settled[place] = _without_proof(settled[place], failure, effort / len(unproved), show)
 
 
-def _attempt(claim: Claim, effort: float) -> Theorem | NoProof:
+def _attempt(claim: Claim, effort: float, lemmas: Sequence[Theorem] = ()) -> Theorem | NoProof:
     """A proof from the claim as it stands; or else, for tables of one size, from their cells."""
     domain, effort = claim.domain, max(effort, LEAST_PROOF_EFFORT)
     if not comes_with_partlab(domain.core if isinstance(domain, Mixed) else domain):
         return NoProof("it has a domain of its own")
     names = claim.ranging
-    found = _proof_from(claim, domain.hypothesis(names), effort)
+    found = _proof_from(claim, domain.hypothesis(names), effort, lemmas)
     if isinstance(found, Theorem) or type(domain) is not TablesOf:
         return found
     if domain.rows * domain.columns <= MOST_NAMED_CELLS:
         table = FixedTable(domain.rows, domain.columns)
-        again = _proof_from(claim, margins_are_positive(table), effort, table)
+        again = _proof_from(claim, margins_are_positive(table), effort, lemmas, table)
         return replace(again, hint=found.hint) if isinstance(again, NoProof) else again
     return found
 
 
 def _proof_from(
-    claim: Claim, hypothesis: Term, effort: float, table: FixedTable | None = None
+    claim: Claim,
+    hypothesis: Term,
+    effort: float,
+    lemmas: Sequence[Theorem],
+    table: FixedTable | None = None,
 ) -> Theorem | NoProof:
     reading = read_predicate(
         claim.predicate, claim.domain, claim.over, marking_paths(), for_proof=True, table=table
@@ -94,7 +104,9 @@ def _proof_from(
         return NoProof(f"the claim cannot be read, as {reading.reason.rstrip('.')}")
     trees = Term("each", *map(unmarked, reading.args))
     statement = Statement(hypothesis, (trees if table is None else in_cells(trees, table)).args)
-    found = theorem_of(statement, effort)
+    found = theorem_of(statement, effort, lemmas)
+    if lemmas and isinstance(found, NoProof):  # Their cases may have been in the way.
+        found = theorem_of(statement, effort)
     if isinstance(found, Theorem) and (fault := difference(claim, found, reading, statement.names)):
         return NoProof(f"partlab has misread the claim, which is a bug: {fault}")
     return found

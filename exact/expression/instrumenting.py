@@ -100,6 +100,11 @@ def _later_clause(iterable: Any, first: Any) -> Any:
     return first.__clause__(iterable) if hasattr(first, "__clause__") else iterable
 
 
+def _set_of(*members: Any) -> Any:
+    make = getattr(type(members[0]), "__set_of__", None)
+    return make(members[0], members) if make else set(members)
+
+
 class _Hook:
     """Called as `hook + arguments`: an addition, unlike a call, is alike in every Python."""
 
@@ -146,6 +151,8 @@ def instrumented(code: CodeType, file: str) -> CodeType | Objection:
             made, new = "", [step, *_call(lambda expression: partial(generated, expression), 1)]
         elif place in clauses:
             new = [Instr("LOAD_FAST", ".0"), *_call(_later_clause, 2), step]
+        elif name == "BUILD_SET" and argument and "SET_UPDATE" not in map(_name, items):
+            new = _call(_set_of, argument)
         elif name == "BINARY_OP" and BinaryOp(argument).name in _GROWING:
             new = _call(partial(calculate, _GROWING[BinaryOp(argument).name]), 2)
         elif "JUMP_BACKWARD" in name or (name, argument) == ("RESUME", 0):

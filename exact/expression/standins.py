@@ -4,12 +4,13 @@ Each offers only what no relabelling of the items can change. That is why a read
 symmetric by construction.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from exact.expression.forks import decide, refuse
 from exact.expression.nodes import join, meet
 from exact.expression.quantities import FRACTION, INT, REAL, Number, number, quotient
+from exact.expression.restrictions import is_restricted
 from exact.expression.sandbox import Guarded, described, reader
 from exact.expression.sums import Along, AnyPlace, Head, Sweep, margin_at, total
 from exact.table.contingency import Pairs
@@ -29,6 +30,17 @@ class StandIn(Guarded):
         self.node = node
 
 
+def items_of(term: Term) -> Number:
+    """The number of items of a partition, which for a restriction is the size of the block."""
+    return _SIZE if is_restricted(term) else ITEMS
+
+
+def _of_same_items(s: Term, t: Term) -> tuple[Term, Term]:
+    if is_restricted(s) != is_restricted(t):
+        refuse("it sets a restriction beside a partition of all the items")
+    return s, t
+
+
 def count_of(quantity: str, term: Term) -> Number:
     """The "pairs", "blocks", "largest" or "smallest" of a term."""
     return Number(Term(quantity, term), INT)
@@ -45,23 +57,32 @@ def binomial(count: Any, k: Any) -> Number:
 
 
 def _relation(op: str, left: Term, right: Term) -> bool:
-    return decide(TRUE if left == right else Term(op, left, right))
+    return decide(TRUE if left == right else Term(op, *_of_same_items(left, right)))
 
 
 class AnyPartition(StandIn):
     """A partition."""
 
-    n = ITEMS
-    blocks = property(lambda self: AnyBlocks(self.node))
+    n = property(lambda self: items_of(self.node))
+    blocks = property(lambda self: AnyBlocks(self.node, type(self) is AnyPartition))
     sizes = property(lambda self: AnySizes(self.node))
     shape = property(lambda self: AnyShape(self.node))
     histogram = property(lambda self: AnyHistogram(self.node))
 
+    def restrict(self, items: Any) -> "AnyPartition":
+        """The partition of the block at hand."""
+        if type(items) is not AnyBlock or not items.__is_of_the_case__ or is_restricted(self.node):
+            refuse(f"it restricts a partition to {described(items)}")
+        return AnyPartition(Term("within", term_of(self)))
+
+    def __set_of__(self, members: Iterable[Any]) -> "AnySet":
+        return AnySet(members)
+
     def __and__(self, other: Any) -> "AnyPartition":
-        return AnyPartition(meet(term_of(self), term_of(other)))
+        return AnyPartition(meet(*_of_same_items(term_of(self), term_of(other))))
 
     def __or__(self, other: Any) -> "AnyPartition":
-        return AnyPartition(join(term_of(self), term_of(other)))
+        return AnyPartition(join(*_of_same_items(term_of(self), term_of(other))))
 
     def __le__(self, other: Any) -> bool:
         return _relation("refines", term_of(self), term_of(other))
@@ -89,12 +110,42 @@ def term_of(value: Any) -> Term:
 class AnyBlock(Guarded):
     """A block's items."""
 
+    def __init__(self, is_of_the_case: bool) -> None:
+        self.__is_of_the_case__ = is_of_the_case
+
 
 class AnyBlocks(StandIn):
     """A partition's blocks."""
 
+    def __init__(self, node: Term, is_of_the_case: bool) -> None:
+        self.node, self.__block__ = node, AnyBlock(is_of_the_case)
+
     def __iter__(self) -> Sweep:  # type: ignore[override]
-        return Sweep(Head("over_blocks", (self.node,)), AnyBlock)
+        return Sweep(Head("over_blocks", (self.node,)), lambda: self.__block__)
+
+
+class AnySet(Guarded):
+    """A set of partitions. Their order in it is not known."""
+
+    def __init__(self, members: Iterable[Any]) -> None:
+        self.node: list[AnyPartition] = []
+        for member in members:
+            if member not in self:
+                self.node.append(member)
+
+    def __contains__(self, member: Any) -> bool:
+        partition = AnyPartition(term_of(member))
+        return any(partition == other for other in self.node)
+
+    def __len__(self) -> int:
+        return len(self.node)
+
+    def __eq__(self, other: Any) -> bool:  # type: ignore[override]
+        if type(other) is not AnySet:
+            self.__refuse__()
+        return len(self) == len(other) and all(member in other for member in self.node)
+
+    __hash__ = Guarded.__refuse__
 
 
 class AnySizes(StandIn):
@@ -151,7 +202,7 @@ class AnySorted(AnyShape):
 class AnyHistogram(StandIn):
     """A histogram of block sizes."""
 
-    n = ITEMS
+    n = property(lambda self: items_of(self.node))
     blocks = property(lambda self: count_of("blocks", self.node))
     pairs = property(lambda self: count_of("pairs", self.node))
     entropy = property(lambda self: Number(Term("entropy", self.node), REAL))
@@ -235,7 +286,7 @@ class AnyTable(Guarded):
 
     __slots__ = ("column_sums", "node", "row_sums")
 
-    n = ITEMS
+    n = property(lambda self: items_of(self.node.args[0]))
     is_symbolic = False
     rows = property(lambda self: AnyHistogram(self.node.args[0]))
     columns = property(lambda self: AnyHistogram(self.node.args[1]))
@@ -243,7 +294,7 @@ class AnyTable(Guarded):
     join = property(lambda self: AnyHistogram(join(*self.node.args)))
 
     def __init__(self, a: Term, b: Term) -> None:
-        self.node = Head("over_cells", (a, b))
+        self.node = Head("over_cells", _of_same_items(a, b))
         row, column = AnyPlace(self.node, 0), AnyPlace(self.node, 1)
         row.__across__, column.__across__ = column, row
         self.row_sums, self.column_sums = AnyMargin(row), AnyMargin(column)
@@ -258,7 +309,7 @@ class AnyTable(Guarded):
     @property
     def pairs(self) -> Any:
         """The four numbers of which every pair-counting index is a function."""
-        counts = self.rows.pairs, self.columns.pairs, self.cells.pairs, binomial(ITEMS, 2)
+        counts = self.rows.pairs, self.columns.pairs, self.cells.pairs, binomial(self.n, 2)
         return Pairs._make(Number(count.node, FRACTION) for count in counts)
 
     @property

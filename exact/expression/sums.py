@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 from exact.expression.forks import enter, exits_of, leave_if, reaches, refuse
 from exact.expression.nodes import FAIL, branch, without_exits
 from exact.expression.quantities import INT, Number, explore_number, number
+from exact.expression.restrictions import is_restricted, sum_of_restrictions
 from exact.expression.sandbox import Guarded, is_inert, reader
 from exact.terms import COLUMN, ONE, ROW, SIZE, ZERO, Term
 
@@ -196,6 +197,8 @@ def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Head, cell: Number |
         state.is_in_sum, state.loop = False, None
 
     def summed(node: Term) -> Term:
+        if is_restricted(node):
+            return sum_of_restrictions(*over.args, node)
         return Term(over.op, *over.args, node)
 
     # Which member fails first, and so how, depends on their order.

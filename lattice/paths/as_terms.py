@@ -19,6 +19,7 @@ from exact.numbers import Exact
 from exact.table.enumeration import Shape
 from exact.table.histogram import Histogram
 from exact.terms import WEIGHED, ZERO, Term, walk
+from lattice.order import as_terms as as_terms
 from lattice.order.arguments import check_partitions
 from lattice.order.weights import WEIGHTS, ConstantWeight, Tabulated, Weight, weight_at
 from lattice.paths.lightest import distance

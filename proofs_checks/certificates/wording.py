@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 
 from exact.terms import Term
 from proofs_checks.certificates.checker.algebra import Polynomial
-from proofs_checks.certificates.checker.every_n import tasks_of
+from proofs_checks.certificates.checker.copies import inequality_from_copies
+from proofs_checks.certificates.checker.every_n import in_words, tasks_in
 from proofs_checks.certificates.checker.facts import arguments_of, instance
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided
 from proofs_checks.certificates.checker.language import InvalidCertificate, parse
@@ -19,6 +20,7 @@ from proofs_checks.certificates.checker.steps import (
     opposite,
     with_distance,
     with_fact,
+    with_lemma,
     with_sum,
 )
 
@@ -37,8 +39,10 @@ _LEGENDS = {
 
 def proof_lines(document: Any) -> list[str]:
     """The statement and its proof, a step on each line."""
-    lines = [_typeset(line) for line in document["says"].splitlines()]
-    tasks = tasks_of(document["statement"])
+    lines = [_typeset(line) for line in in_words(document["statement"]).splitlines()]
+    for lemma in document.get("lemmas", []):
+        lines += ["Lemma.", *_indented(proof_lines(lemma))]
+    tasks = tasks_in(document)
     steps: list[str] = []
     for place, (task, proof) in enumerate(zip(tasks, document["proofs"], strict=True), 1):
         told = list(_told(task, proof, {}))
@@ -59,7 +63,17 @@ def _told(task: Task, steps: list[Any], names: _Names) -> Iterator[str]:
             left, _, right = (said := _identity(case, step["absurd"], names)).partition(" = ")
             yield "That is impossible." if left == right else f"But {said}, a contradiction."
             return
-        if "fact" in step:
+        if "lemma" in step:
+            values = ", ".join(f"{name} := {text}" for name, text in step["of"].items())
+            yield _typeset(f"Apply lemma {step['lemma'] + 1} with {values}.")
+            inner = with_lemma(Task(case, task.goal), step["lemma"], step["of"])
+            yield from _told(inner, step["proof"], names)
+            return
+        if "copies" in step:
+            inequality = inequality_from_copies(case, step)
+            yield f"By the copy lemma, {_typeset(repr(_difference(case, inequality)))} ≥ 0."
+            case = case.assuming(inequality)
+        elif "fact" in step:
             case, lines = _fact(case, step, names)
             yield from lines
         elif "suppose" in step:

@@ -6,7 +6,7 @@ from typing import Any
 
 from . import terms
 from .language import NAMED, InvalidCertificate, parse, require
-from .meaning import KINDS, Case, Scope
+from .meaning import KINDS, Case, Lemma, Scope
 from .order import Order
 from .steps import Task, axioms_behind, check_proof
 from .terms import Term
@@ -16,7 +16,7 @@ RESERVED = frozenset(terms.WORDS.values())
 
 def check_every_n(document: Any) -> str:
     """Say what a document of this format proves."""
-    axioms = check_proofs(document["statement"], document["proofs"])
+    axioms = check_proofs(document)
     words = in_words(document["statement"])
     require(document["says"] == words, "the statement is not the one that the certificate says")
     if document["version"] > 1:
@@ -24,13 +24,21 @@ def check_every_n(document: Any) -> str:
     return words
 
 
-def check_proofs(statement: Any, proofs: Any) -> list[str]:
-    """Check the proof of each claim, and give the names of the axioms that they rest on."""
-    tasks = tasks_of(statement)
-    require(len(proofs) == len(tasks), "each claim needs one proof")
-    for task, steps in zip(tasks, proofs, strict=True):
+def check_proofs(document: Any) -> list[str]:
+    """Check the proof of each lemma and claim, and name the axioms that they rest on."""
+    axioms = {axiom for lemma in document.get("lemmas", []) for axiom in check_proofs(lemma)}
+    tasks = tasks_in(document)
+    require(len(document["proofs"]) == len(tasks), "each claim needs one proof")
+    for task, steps in zip(tasks, document["proofs"], strict=True):
         check_proof(task, steps)
-    return sorted(axioms_behind(tasks[0].case.cited))
+    return sorted(axioms | axioms_behind(tasks[0].case.cited))
+
+
+def tasks_in(document: Any) -> list[Task]:
+    """The tasks of a document's statement. They may use the claims of its lemmas, by number."""
+    proved = [task for lemma in document.get("lemmas", []) for task in tasks_of(lemma["statement"])]
+    lemmas = tuple(Lemma(goal, case.order.variables, case.scope) for case, goal in proved)
+    return tasks_of(document["statement"], lemmas)
 
 
 def formulas_of(statement: Any) -> tuple[Term, list[Term]]:
@@ -46,7 +54,7 @@ def formulas_of(statement: Any) -> tuple[Term, list[Term]]:
     return hypothesis, claims
 
 
-def tasks_of(statement: Any) -> list[Task]:
+def tasks_of(statement: Any, lemmas: tuple[Lemma, ...] = ()) -> list[Task]:
     """For each claim: that it follows from the hypothesis, with nothing else known."""
     names = [*statement["partitions"], *statement["counts"], *statement["weights"]]
     names += [name for name, _ in statement["definitions"]]
@@ -55,7 +63,7 @@ def tasks_of(statement: Any) -> list[Task]:
         require(is_name and names.count(name) == 1, f"{name!r} is no name")
     for order, modularity in statement["weights"].values():
         require(order in KINDS["rise"] and modularity in KINDS["excess"], "a weight is of no kind")
-    scope = Scope(dict.fromkeys(statement["counts"], "count"), statement["weights"])
+    scope = Scope(dict.fromkeys(statement["counts"], "count"), statement["weights"], lemmas)
     case = Case(Order(map(terms.var, statement["partitions"])), scope)
     hypothesis, claims = formulas_of(statement)
     return [Task(case, Term("or", Term("not", hypothesis), claim)) for claim in claims]

@@ -49,6 +49,15 @@ class Scope(NamedTuple):
     numbers: Mapping[str, str]
     """For each name, "count" or "real"."""
     weights: Mapping[str, list[str]]
+    lemmas: "tuple[Lemma, ...]" = ()
+
+
+class Lemma(NamedTuple):
+    """What has been proved for every n, and for all values of its variables."""
+
+    formula: Term
+    partitions: tuple[Term, ...]
+    scope: Scope
 
 
 class Case(Knowledge, Arithmetic):

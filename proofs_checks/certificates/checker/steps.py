@@ -1,4 +1,4 @@
-"""The five steps of which a proof is made.
+"""The steps of which a proof is made.
 
 A proof of a goal in a case is a list of steps, each of which narrows the case or adds to what is
 known in it. After the last, the case must be impossible, or the goal must come out true.
@@ -6,16 +6,18 @@ known in it. After the last, the case must be impossible, or the goal must come 
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from . import terms
 from .algebra import ONE, Polynomial, Rational
+from .copies import inequality_from_copies
 from .facts import LEMMAS, arguments_of, instance, parameters_of
 from .knowledge import SIGNS, NoValue, Undecided, signs_of_product
 from .language import InvalidCertificate, fill, parse, require
+from .lemmas import instance_of
 from .meaning import KINDS, Case, P, Q, Scope
 from .order import Order
 from .sums import plainest, sizes_in
@@ -74,6 +76,11 @@ def after(task: Task, step: Any) -> Case:
             for each, steps in zip(tasks, proofs, strict=True):
                 check_proof(each, steps)
             return case
+        case {"lemma": int(place), "of": dict(texts), "proof": steps}:
+            check_proof(with_lemma(task, place, texts), steps)
+            return _closed(case)
+        case {"copies": _}:
+            return case.assuming(inequality_from_copies(case, step))
         case {"absurd": list(summands)}:
             return _without_case(case, summands)
     raise InvalidCertificate("a step is of no known kind")
@@ -92,6 +99,12 @@ def with_fact(case: Case, fact: str, arguments: Sequence[Term]) -> Case:
     require(case.truth(premise), f"the premise of the fact {fact!r} is false")
     case.cited.add(fact)
     return case.assuming(conclusion)
+
+
+def with_lemma(task: Task, place: int, texts: Mapping[str, str]) -> Task:
+    """The goal, which now need only hold where an instance of a lemma does."""
+    formula = instance_of(task.case.scope.lemmas[place], task.case, texts)
+    return Task(task.case, Term("or", Term("not", formula), task.goal))
 
 
 def lemma_task(name: str) -> Task:
@@ -182,6 +195,11 @@ def _without_case(case: Case, summands: list[Any]) -> Case:
         products.append((multiplier, [case(x).expanded for x in factors.elements()]))
     require(is_positive, "no term of a contradiction is positive")
     require(not _expanded(products).terms, "the terms of a contradiction do not add up to 0")
+    return _closed(case)
+
+
+def _closed(case: Case) -> Case:
+    """A case that needs no more proof."""
     case = case.copy()
     case.is_absurd = True
     return case

@@ -59,6 +59,7 @@ class Branch:
     """What the tactics have tried, and the constraints that say no more than others do."""
     points: list[dict[Term, float]] = field(default_factory=list)
     """Where the tactics found no contradiction."""
+    suppositions: tuple[Term, ...] = ()
 
     @property
     def budget(self) -> Budget:
@@ -92,7 +93,8 @@ class Branch:
     def supposing(self, condition: Term) -> "Branch":
         """The branch in which a condition holds."""
         self.budget.spend(200)
-        return self.within(self.case.assuming(condition))
+        branch = self.within(self.case.assuming(condition))
+        return replace(branch, suppositions=(*self.suppositions, condition))
 
     def within(self, case: Case, *done: Hashable) -> "Branch":
         """The branch of a narrower case."""
@@ -132,12 +134,14 @@ class Branch:
         if (steps := self.plain_refutation) is not None:
             return steps
         for tactic in self.tactics:
+            self.instances.open_case = self.suppositions
             try:
                 steps = tactic(self)
             except Undecided as question:
                 return self.split(self._condition(question))
             if steps is not None:
                 return steps
+        self.instances.open_case = self.suppositions
         raise Stuck(*self.points[:1])
 
     def split(self, condition: Term) -> list[Step]:

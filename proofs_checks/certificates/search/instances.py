@@ -86,6 +86,8 @@ class Instances:
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
+        self.open_case: tuple[Term, ...] = ()
+        """What is supposed in the case that the search is trying to rule out."""
         self._known: dict[object, list[Constraint]] = {}
         self._apart: dict[tuple[Order, Polynomial], list[tuple[Term, Term]]] = {}
 
@@ -204,7 +206,7 @@ def _on_terms(
         ends = [Term("meet" if op == "entropy" else "join", *pair) for pair in apart]
         terms = _distinct(order, [*terms, *(term for pair in apart for term in pair), *ends])
     if op in ("tuples", "entropy"):
-        generators = _distinct(order, [part for term in terms for part in _factors(term)])
+        generators = _distinct(order, [part for term in terms for part in factors_of(term)])
         if op == "entropy" and len(generators) > 1:  # The bottom only bounds the rest.
             generators = [term for term in generators if term is not BOTTOM]
         generators += [BOTTOM] * (kind == [1])
@@ -255,8 +257,9 @@ def _greatest(order: Order, low: Term, others: list[Term]) -> list[Term]:
     return kept[::-1]
 
 
-def _factors(term: Term) -> list[Term]:
-    return [x for part in term.args for x in _factors(part)] if term.op == "meet" else [term]
+def factors_of(term: Term) -> list[Term]:
+    """The partitions of which a term is the meet."""
+    return [x for part in term.args for x in factors_of(part)] if term.op == "meet" else [term]
 
 
 def _distinct(order: Order, terms: Iterable[Term]) -> list[Term]:

@@ -26,6 +26,7 @@ from proofs_checks.certificates.search.constraints import (
     linear_refutation,
 )
 from proofs_checks.certificates.search.coordinates import Coordinates, Poly
+from proofs_checks.certificates.search.copying import copying
 from proofs_checks.certificates.search.instances import all_atoms, families, rounded
 from proofs_checks.certificates.search.products import (
     by_coefficients,
@@ -291,5 +292,5 @@ def _turns(polynomial: Polynomial, value: int) -> bool:
 
 TACTICS = (
     *(either_side, coefficients, products, angles, squaring, factoring, term_by_term),
-    *(squares, other_sides, comparing_terms, single_values, wider_facts, high_degrees),
+    *(squares, other_sides, comparing_terms, single_values, wider_facts, copying, high_degrees),
 )

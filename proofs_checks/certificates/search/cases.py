@@ -133,15 +133,16 @@ class Branch:
     def _refutation(self) -> list[Step]:
         if (steps := self.plain_refutation) is not None:
             return steps
-        for tactic in self.tactics:
+        outer = self.instances.open_case
+        if not outer or self.suppositions[: len(outer)] != outer:  # A tactic's cases say less.
             self.instances.open_case = self.suppositions
+        for tactic in self.tactics:
             try:
                 steps = tactic(self)
             except Undecided as question:
                 return self.split(self._condition(question))
             if steps is not None:
                 return steps
-        self.instances.open_case = self.suppositions
         raise Stuck(*self.points[:1])
 
     def split(self, condition: Term) -> list[Step]:

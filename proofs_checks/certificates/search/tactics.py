@@ -233,7 +233,8 @@ def comparing_terms(branch: Branch) -> list[Step] | None:
     case = branch.case
     found = families(all_atoms(case.known))
     has_sums = any(atom.op.startswith("over_") for atom in all_atoms(case.known))
-    if len(found) + has_sums < 2 or ("terms", case.order) in branch.done:
+    is_mixed = len(found) + has_sums > 1 or ("blocks",) in found
+    if not is_mixed or ("terms", case.order) in branch.done:
         return None
     terms = list(dict.fromkeys([BOTTOM, *(term for each in found.values() for term in each), TOP]))
     branch, lemmas = branch.within(case, ("terms", case.order)), []

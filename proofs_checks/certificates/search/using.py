@@ -1,23 +1,28 @@
 """Using lemmas: which instances bear on a goal, and how they add up to it."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from itertools import islice, permutations, product
+from math import isqrt
 from typing import NamedTuple
 
-from exact.terms import BOTTOM, ONE, TOP, ZERO, Fold, Term, negative, rule, walk
-from proofs_checks.certificates.checker.algebra import Product, Rational
+from exact.budget import Budget, Exhausted
+from exact.terms import BOTTOM, ONE, TOP, ZERO, Fold, Term, negative, number, rule, walk
+from proofs_checks.certificates.checker.algebra import Product, Rational, index_of
 from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS, NoValue, Undecided
 from proofs_checks.certificates.checker.language import InvalidCertificate
 from proofs_checks.certificates.checker.lemmas import instance_of, variables_of
 from proofs_checks.certificates.checker.meaning import Case, Lemma
 from proofs_checks.certificates.checker.steps import Task, with_lemma
 from proofs_checks.certificates.checker.sums import sizes_in
+from proofs_checks.certificates.checker.work import metered
 from proofs_checks.certificates.search.cases import Branch, Stuck, Tactic, proof_of
 from proofs_checks.certificates.search.constraints import Step
 from proofs_checks.certificates.search.instances import Instances
 from proofs_checks.certificates.search.programme import Column, cancelling
 
-_MOST_TRIED, _MOST_USED = 2000, 24
+_MOST_TRIED, _MOST_USED, _STEPS_TO_DO_WITHOUT = 2000, 24, 150_000
+_DIGITS = 10**6
 
 
 class Use(NamedTuple):
@@ -25,8 +30,8 @@ class Use(NamedTuple):
 
     place: int
     texts: dict[str, str]
-    strangers: int
-    """How many of its functions of partitions the goal does not have."""
+    distance: tuple[int, int]
+    """How many of its functions of partitions the goal lacks, and of the goal's it lacks."""
 
 
 def proof_using(task: Task, tactics: tuple[Tactic, ...], instances: Instances) -> list[Step]:
@@ -43,7 +48,7 @@ def proof_using(task: Task, tactics: tuple[Tactic, ...], instances: Instances) -
             except Stuck as stuck:
                 failure, tried = stuck, uses
             else:
-                return _with_fewest(task, uses, steps, (adding_up, *tactics), instances)
+                return _with_fewest(task, uses, steps, (adding_up, *tactics))
     raise failure
 
 
@@ -54,21 +59,18 @@ def _with(task: Task, uses: Sequence[Use]) -> Task:
 
 
 def _with_fewest(
-    task: Task,
-    uses: list[Use],
-    steps: list[Step],
-    tactics: tuple[Tactic, ...],
-    instances: Instances,
+    task: Task, uses: list[Use], steps: list[Step], tactics: tuple[Tactic, ...]
 ) -> list[Step]:
     """The proof without the instances that it does not need, and without their cases."""
     needed = list(uses)
     for use in uses:
         others = [x for x in needed if x is not use]
         try:
-            fewer = proof_of(_with(task, others), tactics[:3], instances)
-        except Stuck:
+            with metered(Budget(_STEPS_TO_DO_WITHOUT).spend):
+                apart = Instances(Budget(_STEPS_TO_DO_WITHOUT))
+                needed, steps = others, proof_of(_with(task, others), tactics, apart)
+        except (Stuck, Exhausted):
             continue
-        needed, steps = others, fewer
     for use in reversed(needed):
         steps = [{"lemma": use.place, "of": use.texts, "proof": steps}]
     return steps
@@ -96,9 +98,10 @@ def _uses(
         except (InvalidCertificate, Undecided, NoValue):
             continue
         instances.budget.spend(200)
-        found.setdefault(formula, Use(place, texts, len(_functions(case, formula) - own)))
-    fewest = min((use.strangers for use in found.values()), default=0)
-    return [use for use in found.values() if use.strangers == fewest][:_MOST_USED]
+        its = _functions(case, formula)
+        found.setdefault(formula, Use(place, texts, (len(its - own), len(own - its))))
+    least = min((use.distance for use in found.values()), default=None)
+    return [use for use in found.values() if use.distance == least][:_MOST_USED]
 
 
 def _is_fixed(term: Term) -> bool:
@@ -171,6 +174,8 @@ def adding_up(branch: Branch) -> list[Step] | None:
         for side in quotient, Term("add", ONE, negative(quotient)):
             if 1 in case.signs(case(side)):
                 listed.append((side, Column(summands(side), cost=10)))
+    for side in _bounds_of_roots(column for _, column in listed[:]):
+        listed.append((side, Column(summands(side), cost=10)))
     if (found := cancelling([column for _, column in listed], branch.budget)) is None:
         return None
     used = [(c, case(listed[j][0])) for j, c in found.items()]
@@ -183,6 +188,16 @@ def adding_up(branch: Branch) -> list[Step] | None:
         common = -common
     written = [{"multiplier": str(c), "factors": [(x * common).term.text]} for c, x in used]
     return [{"absurd": written}]
+
+
+def _bounds_of_roots(columns: Iterable[Column]) -> Iterator[Term]:
+    """Small positive numbers that put each square root of a constant between two fractions."""
+    atoms = {x for column in columns for key in column.entries if type(key) is tuple for x in key}
+    for root in sorted(atoms):
+        if root.op == "root" and root.args[0].op == "const" and index_of(root) == 2:
+            low = Fraction(isqrt(int(root.args[0].args[0] * _DIGITS**2)), _DIGITS)
+            yield Term("add", root, number(-low))
+            yield Term("add", negative(root), number(low + Fraction(1, _DIGITS)))
 
 
 def _settled(case: Case, goal: Term) -> Iterator[tuple[Term, frozenset[int]]]:

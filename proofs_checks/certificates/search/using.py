@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import islice, permutations, product
+from itertools import chain, islice, permutations, product
 from math import isqrt
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ from proofs_checks.certificates.search.constraints import Step
 from proofs_checks.certificates.search.instances import Instances
 from proofs_checks.certificates.search.programme import Column, cancelling
 
-_MOST_TRIED, _MOST_USED, _STEPS_TO_DO_WITHOUT = 2000, 24, 150_000
+_MOST_TRIED, _MOST_USED, _STEPS_TO_DO_WITHOUT = 400, 24, 150_000
 _DIGITS = 10**6
 
 
@@ -35,21 +35,10 @@ class Use(NamedTuple):
 
 
 def proof_using(task: Task, tactics: tuple[Tactic, ...], instances: Instances) -> list[Step]:
-    """Steps that prove a goal with its lemmas, tried on the variables and then on further terms."""
-    variables = list(task.case.order.variables)
-    written = [x for x in walk(task.goal) if x.op in ("meet", "join")]
-    failure, tried = Stuck(), None
-    for partitions in variables, [*variables, *written, BOTTOM, TOP]:
-        lemmas = enumerate(task.case.scope.lemmas)
-        uses = [use for each in lemmas for use in _uses(task, *each, partitions, instances)]
-        if uses != tried:
-            try:
-                steps = proof_of(_with(task, uses), (adding_up, *tactics), instances)
-            except Stuck as stuck:
-                failure, tried = stuck, uses
-            else:
-                return _with_fewest(task, uses, steps, (adding_up, *tactics))
-    raise failure
+    """Steps that prove a goal from instances of its lemmas."""
+    lemmas, tactics = enumerate(task.case.scope.lemmas), (adding_up, *tactics)
+    uses = [use for place, lemma in lemmas for use in _uses(task, place, lemma, instances)]
+    return _with_fewest(task, uses, proof_of(_with(task, uses), tactics, instances), tactics)
 
 
 def _with(task: Task, uses: Sequence[Use]) -> Task:
@@ -76,23 +65,24 @@ def _with_fewest(
     return steps
 
 
-def _uses(
-    task: Task, place: int, lemma: Lemma, partitions: list[Term], instances: Instances
-) -> list[Use]:
+def _uses(task: Task, place: int, lemma: Lemma, instances: Instances) -> list[Use]:
     """The instances that are about the most of what the goal is about."""
     case = task.case
     constants = [x for x in walk(task.goal) if x.op in ("const", "div") and _is_fixed(x)]
     numbers = [*(Term("real", name) for name in case.scope.numbers), *constants, Term("n")]
     weights = [Term("kind", name) for name in case.scope.weights]
     width = len(lemma.partitions)
-    tuples = (
-        permutations(partitions, width) if width <= len(partitions) else [partitions[:1] * width]
+    written = [x for x in walk(task.goal) if x.op in ("meet", "join")]
+    variables = case.order.variables
+    tuples = chain(
+        permutations(variables, width), product([*variables, *written, BOTTOM, TOP], repeat=width)
     )
     others = [numbers] * len(lemma.scope.numbers) + [weights] * len(lemma.scope.weights)
     own = _functions(case, task.goal)
     found: dict[Term, Use] = {}
-    for first, *rest in islice(product(tuples, *others), _MOST_TRIED):  # type: ignore[arg-type]
-        texts = {x.text: y.text for x, y in zip(variables_of(lemma), [*first, *rest], strict=True)}
+    choices = ((*first, *rest) for first in tuples for rest in product(*others))
+    for values in islice(choices, _MOST_TRIED):
+        texts = {x.text: y.text for x, y in zip(variables_of(lemma), values, strict=True)}
         try:
             formula = instance_of(lemma, case, texts)
         except (InvalidCertificate, Undecided, NoValue):

@@ -215,7 +215,7 @@ OPAQUE = [
     (lambda p, q: int(p is q), "`is`"),
     (lambda p, q: id(p), "`id`"),
     (lambda p, q: len(f"{p.n}"), "not understood"),
-    (lambda p, q: len({p, q}), "not understood"),
+    (lambda p, q: min({p, q}).n, "not understood"),
     (lambda p, q: random.random(), "`random`"),
     (lambda p, q: random.randint(0, 1), ""),
     (lambda p, q: SEEN.append(p) or len(SEEN), "outlives"),

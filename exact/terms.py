@@ -83,6 +83,8 @@ OPERATIONS = {
     **_operations("number", "rise excess", "weight"),
     # The weight of a lightest path, under a weight that is written in `weighed`.
     **_operations("number", "distance", "number partition partition"),
+    # A measure that a statement defines, by its name.
+    **_operations("number", "apply", "literal partition ..."),
     # A named condition, which a statement defines.
     **_operations("truth", "condition", "literal"),
     **_operations("truth", "true false"),
@@ -324,6 +326,8 @@ def _written(term: Term) -> str:
         return WORDS[term]
     if term.op in (*VARIABLES, "const"):
         return str(args[0])
+    if op == "apply":
+        return f"{args[0]}({', '.join(map(repr, args[1:]))})"
     if op not in _LEVEL:
         return f"{op}({', '.join(map(repr, args))})"
 

@@ -7,6 +7,7 @@ from numbers import Real
 
 from exact.authorship import comes_with_partlab
 from exact.expression import Opaque
+from exact.expression.calls import recording_calls
 from exact.expression.fixed_tables import (
     MOST_NAMED_CELLS,
     FixedTable,
@@ -97,13 +98,15 @@ def _proof_from(
     lemmas: Sequence[Theorem],
     table: FixedTable | None = None,
 ) -> Theorem | NoProof:
-    reading = read_predicate(
-        claim.predicate, claim.domain, claim.over, marking_paths(), for_proof=True, table=table
-    )
-    if isinstance(reading, Opaque):
-        return NoProof(f"the claim cannot be read, as {reading.reason.rstrip('.')}")
-    trees = Term("each", *map(unmarked, reading.args))
-    statement = Statement(hypothesis, (trees if table is None else in_cells(trees, table)).args)
+    with recording_calls() as calls:
+        reading = read_predicate(
+            claim.predicate, claim.domain, claim.over, marking_paths(), for_proof=True, table=table
+        )
+        if isinstance(reading, Opaque):
+            return NoProof(f"the claim cannot be read, as {reading.reason.rstrip('.')}")
+        trees = Term("each", *map(unmarked, reading.args))
+        trees = trees if table is None else in_cells(trees, table)
+        statement = Statement(hypothesis, trees.args, calls)
     found = theorem_of(statement, effort, lemmas)
     if lemmas and isinstance(found, NoProof):  # Their cases may have been in the way.
         found = theorem_of(statement, effort)

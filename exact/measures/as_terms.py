@@ -5,6 +5,7 @@ from inspect import signature
 from typing import Any
 
 from exact.errors import UndefinedError
+from exact.expression.calls import recorded
 from exact.expression.forks import (
     Exit,
     Unreadable,
@@ -25,11 +26,11 @@ from exact.expression.nodes import (
 )
 from exact.expression.quantities import ANY_TYPE, INT, Number, explore_number, number
 from exact.expression.rules import on_constants
-from exact.expression.sandbox import PLAIN, admit, described, original, reader, reads
+from exact.expression.sandbox import PLAIN, Proxy, admit, described, original, reader, reads
 from exact.expression.standins import AnyHistogram, AnyPartition, AnyTable, term_of
 from exact.measures import options as checks
 from exact.measures.collisions import Sampling, renyi_entropy, tsallis_entropy
-from exact.measures.functions import block_sizes, cosize
+from exact.measures.functions import block_sizes, cosize, logical_entropy, rank
 from exact.measures.pairs import meetings_by_cells, meetings_of_pairs
 from exact.measures.precision_recall.score_option import sides_of
 from exact.measures.registry import ITEM_KEYWORDS, RAISE, Measure, table_of
@@ -76,10 +77,22 @@ def _sampling(*settings: Any) -> Any:
 
 @reads(cosize)
 def _cosize(clustering: Any) -> Any:
-    merges = _block_sizes(clustering).blocks - 1
-    if type(merges) is int:
+    sizes = _block_sizes(clustering)
+    if type(merges := sizes.blocks - 1) is int:
         return 2**merges - 1
-    return Number(Term("pow", Term("const", 2), merges.node), INT) - 1
+    value = Number(Term("pow", Term("const", 2), merges.node), INT) - 1
+    return recorded(value, cosize, (sizes.node,))
+
+
+def _read_by_name(function: Callable[..., Any]) -> None:
+    @reads(function)
+    def rule(clustering: Any, *, noise: Any = None) -> Any:
+        sizes = _block_sizes(clustering, noise)
+        return recorded(Proxy(function)(sizes), function, (sizes.node,))
+
+
+_read_by_name(rank)
+_read_by_name(logical_entropy)
 
 
 def _algorithm(function: Callable[..., Any], terms: Any, arguments: Any, options: Any) -> Number:
@@ -141,6 +154,8 @@ def _call(
             raise Exit(UNDEFINED if {TOP, BOTTOM} & {*table.node.args} else NO_MEASURE)
         return undefined
     value = Number(enter(tree.node), tree.types)
+    if type(table) is AnyTable:
+        value = recorded(value, measure, table.node.args, *arguments, **options)
     return value / log(base) if base is not None and measure.unit == NATS else value
 
 

@@ -1,12 +1,14 @@
 """A claim's trees as the statement of a certificate: named variables, and and, or, not for `if`."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from keyword import iskeyword
 from typing import Any
 
-from exact.expression.nodes import SKIP
+from exact.expression.calls import Call
+from exact.expression.nodes import SKIP, Algorithm
 from exact.terms import (
     FALSE,
     MINUS_ONE,
@@ -18,13 +20,16 @@ from exact.terms import (
     negative,
     number,
     rule,
+    var,
     walk,
 )
 from lattice.paths.as_terms import PathDistance
+from proofs_checks.certificates.checker.definitions import is_argument, is_closed
 from proofs_checks.certificates.checker.every_n import RESERVED
-from proofs_checks.certificates.checker.language import NAMED, InvalidCertificate, parse
+from proofs_checks.certificates.checker.language import NAMED, TAKEN, InvalidCertificate, parse
 from proofs_checks.certificates.checker.steps import opposite
 from proofs_checks.certificates.checker.sums import sizes_in
+from proofs_checks.certificates.measure_names import FORMAL, definition_of, name_of
 
 _LONGEST_REPEATED = 40
 
@@ -37,14 +42,19 @@ class Statement(Rewriting):
     """That the trees of a reading end in True or `SKIP` wherever a hypothesis holds.
 
     A path that ends in `FAIL`, or that meets a part which cannot be stated, counts as false.
+    The values of the `calls` are stated by the names of their measures.
 
-    >>> from exact.terms import var
     >>> Statement(TRUE, [Term("refines", var("p"), var("n"))]).to_json()["claims"]
     ['refines(p, n_)']
     """
 
-    def __init__(self, hypothesis: Term, trees: Iterable[Term]) -> None:
-        super().__init__()
+    def __init__(
+        self, hypothesis: Term, trees: Iterable[Term], calls: Mapping[Term, Call] = {}
+    ) -> None:
+        super().__init__(dict(zip(FORMAL, map(var, "st"), strict=True)))
+        self._calls = calls
+        self._measures: dict[Algorithm, tuple[Term, Term] | None] = {}
+        """The two sides of each definition."""
         self.unknown: list[str] = []
         """What could not be stated."""
         self.names: dict[Term, str] = {}
@@ -64,12 +74,13 @@ class Statement(Rewriting):
         """The statement as a certificate holds it, with a name for each long part that recurs."""
         whole = Term("and", self._hypothesis, *self._claims)
         uses = Counter(each for part in walk(whole) for each in part.parts)
-        definitions: list[list[str]] = []
+        definitions = self._definitions_for(whole)
+        measures = len(definitions)
         shortened = Rewriting()
         for part in walk(whole):
             text = shortened(part).text if uses[part] > 1 else ""
             if len(text) > _LONGEST_REPEATED and not sizes_in(part) and WEIGHED not in walk(part):
-                name = self._unused(f"x{len(definitions) + 1}")
+                name = self._unused(f"x{len(definitions) - measures + 1}")
                 definitions.append([name, text])
                 shortened.results[part] = Term(NAMED[part.sort], name)
         hypothesis, *claims = (shortened(part).text for part in whole.args)
@@ -83,6 +94,33 @@ class Statement(Rewriting):
             "claims": claims,
         }
 
+    def _definitions_for(self, formula: Term) -> list[list[str]]:
+        """Those of the measures that a formula uses, each after those that it uses itself."""
+        needed, definitions = set(walk(formula)), []
+        for head, body in reversed([*filter(None, self._measures.values())]):
+            if any(part.op == "apply" and part.args[0] == head.args[0] for part in needed):
+                needed.update(walk(body))
+                definitions.append([head.text, body.text])
+        return definitions[::-1]
+
+    def _named(self, call: Call) -> Term | None:
+        """A call by the name of its measure, if that can be defined once for all its uses."""
+        if not all(map(is_argument, call.partitions)):
+            return None
+        if call.measure not in self._measures:
+            tree, formal = definition_of(call), FORMAL[: len(call.partitions)]
+            sides = None
+            with suppress(_Unknown):  # On the partitions at hand it may yet be known.
+                if tree is not None and is_closed(tree, formal):
+                    body, name = self(tree), name_of(call.measure)
+                    name = self._unused(f"own_{name}" if name in TAKEN else name)
+                    sides = Term("apply", name, *map(self, formal)), body
+            is_fit = sides is not None and is_closed(sides[1], sides[0].parts)
+            self._measures[call.measure] = sides if is_fit else None
+        if (sides := self._measures[call.measure]) is None:
+            return None
+        return Term("apply", sides[0].args[0], *map(self, call.partitions))
+
     def _outcome(self, tree: Term) -> Term:
         try:
             if tree.op == "if":
@@ -95,7 +133,8 @@ class Statement(Rewriting):
 
     def _unused(self, wanted: str) -> str:
         name = wanted if wanted.isascii() and wanted.isidentifier() else "v"
-        while name in RESERVED or name in self.names.values() or iskeyword(name):
+        measures = [sides[0].args[0] for sides in self._measures.values() if sides]
+        while name in (*RESERVED, *self.names.values(), *measures) or iskeyword(name):
             name += "_"
         return name
 
@@ -133,7 +172,11 @@ class Statement(Rewriting):
 
     @rule("add")
     def _sum(self, term: Term) -> Term:
+        if term in self._calls and (named := self._named(self._calls[term])):
+            return named
         first, *rest = map(self, term.args)
+        if not rest:
+            return first
         return Term("add", *(first.args if first.op == "add" else [first]), *rest)
 
     @rule("mul")

@@ -5,6 +5,7 @@ from keyword import iskeyword
 from typing import Any
 
 from . import terms
+from .definitions import Expanding, measures_of
 from .language import NAMED, InvalidCertificate, parse, require
 from .meaning import KINDS, Case, Lemma, Scope
 from .order import Order
@@ -41,23 +42,24 @@ def tasks_in(document: Any) -> list[Task]:
     return tasks_of(document["statement"], lemmas)
 
 
-def formulas_of(statement: Any) -> tuple[Term, list[Term]]:
+def formulas_of(statement: Any, keep_measures: bool = False) -> tuple[Term, list[Term]]:
     """The hypothesis and the claims, with the definitions written out."""
     defined: dict[Term, Term] = {}
-    for name, text in statement["definitions"]:
+    for name, text in (each for each in statement["definitions"] if "(" not in each[0]):
         for sort, variable in NAMED.items():
             with suppress(InvalidCertificate):  # A name can only be used as what it is.
                 defined[Term(variable, name)] = terms.substitute(parse(text, sort), defined)
     require(type(statement["claims"]) is list and statement["claims"], "nothing is claimed")
     texts = statement["hypothesis"], *statement["claims"]
     hypothesis, *claims = (terms.substitute(parse(text, "truth"), defined) for text in texts)
-    return hypothesis, claims
+    expanded = terms.Rewriting() if keep_measures else Expanding(measures_of(statement))
+    return expanded(hypothesis), list(map(expanded, claims))
 
 
 def tasks_of(statement: Any, lemmas: tuple[Lemma, ...] = ()) -> list[Task]:
     """For each claim: that it follows from the hypothesis, with nothing else known."""
     names = [*statement["partitions"], *statement["counts"], *statement["weights"]]
-    names += [name for name, _ in statement["definitions"]]
+    names += [name.partition("(")[0] for name, _ in statement["definitions"]]
     for name in names:
         is_name = name.isidentifier() and not iskeyword(name) and parse(name).args == (name,)
         require(is_name and names.count(name) == 1, f"{name!r} is no name")

@@ -26,6 +26,8 @@ _OPERATORS: dict[type, str] = {
     **{ast.Lt: "lt", ast.LtE: "le", ast.Eq: "eq", ast.NotEq: "ne", ast.GtE: "ge", ast.Gt: "gt"},
     **{ast.And: "and", ast.Or: "or", ast.Not: "not"},
 }
+TAKEN = frozenset([*terms.OPERATIONS, *_WORDS, "sqrt"])
+"""The names that no measure can have."""
 _NEVER_CALLED = {*_OPERATORS.values(), *_WORDS, "add", "true", "false", "weighed"}
 
 
@@ -80,6 +82,8 @@ def _parsed(node: ast.expr, sort: str) -> Term:
             term = Term("root", _parsed(operand, "number"), terms.number(2))
         case ast.Call(ast.Name(op), args, []) if op in terms.OPERATIONS.keys() - _NEVER_CALLED:
             term = _applied(op, args, sort)
+        case ast.Call(ast.Name(name), [_, *_] as args, []) if name not in TAKEN:
+            term = Term("apply", name, *(_parsed(arg, "partition") for arg in args))
         case _:
             raise InvalidCertificate(f"{ast.unparse(node)} is not in the language")
     require(term.sort == sort, f"a {term.sort} stands where a {sort} must")

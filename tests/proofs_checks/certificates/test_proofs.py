@@ -74,7 +74,7 @@ def test_a_fact_that_rests_on_a_supposition_is_told_under_it():
     step["proof"].append(absurd(("1", "-n"), ("1", "n")))
     document = restated(theorem("vi").to_json(), claims=["n >= 1"]) | {"proofs": [[step]]}
     lines = Theorem(document, check_certificate(document)).lines()
-    assert lines[3:5] == ["If n − 1 < 0:", "  1 − n ≥ 1  [whole]"]
+    assert lines[-5:-3] == ["If n − 1 < 0:", "  1 − n ≥ 1  [whole]"]
 
 
 def test_a_claim_without_a_case_is_not_proved():
@@ -173,6 +173,23 @@ def restated(document, **changes):
     return document | {"statement": statement, "says": in_words(statement), "version": 1}
 
 
+@pytest.mark.parametrize(
+    "head, body",
+    [
+        ("VI(s, t)", "entropy(s & r)"),
+        ("VI(s, s)", "entropy(s)"),
+        ("VI(s, t & s)", "entropy(s)"),
+        ("VI(s, t)", "VI(t, s)"),
+        ("VI(s, t)", "block(s)"),
+        ("pairs(s)", "0"),
+    ],
+)
+def test_a_definition_depends_on_its_partitions_alone(head, body):
+    document = restated(theorem("vi").to_json(), definitions=[[head, body]], claims=["True"])
+    with pytest.raises(InvalidCertificate, match="no name|depends on more|not defined before"):
+        check_certificate(document | {"proofs": [[]], "axioms": []})
+
+
 def test_a_proof_serves_no_other_statement():
     vi, merge = theorem("vi").to_json(), theorem("a_merge").to_json()
     (text,) = vi["statement"]["claims"]
@@ -180,7 +197,7 @@ def test_a_proof_serves_no_other_statement():
     for document in (
         restated(vi, claims=[text.replace("<=", "<")]),
         restated(vi, claims=[text.replace("<=", ">=")]),
-        restated(vi, claims=[text.replace("entropy", "pairs")]),
+        restated(vi, definitions=[["VI(s, t)", "2*pairs(s & t) - pairs(s) - pairs(t)"]]),
         restated(merge, hypothesis="refines(p, q)"),
         restated(weights, weights={"f": ["inverting", "supermodular"]}),
         restated(weights, weights={"f": ["preserving", "submodular"]}),

@@ -14,12 +14,14 @@ from typing import Any, NamedTuple
 from . import terms
 from .algebra import ONE, Polynomial, Rational
 from .copies import inequality_from_copies
+from .expansion import in_variables
 from .facts import LEMMAS, arguments_of, instance, parameters_of
-from .knowledge import SIGNS, NoValue, Undecided, signs_of_product
+from .knowledge import SIGNS, NoValue, Signs, Undecided, signs_of_product
 from .language import InvalidCertificate, fill, parse, require
 from .lemmas import instance_of
 from .meaning import KINDS, Case, P, Q, Scope
 from .order import Order
+from .subsets import is_never_negative
 from .sums import plainest, sizes_in
 from .terms import Term
 from .work import metered, spend
@@ -82,7 +84,15 @@ def after(task: Task, step: Any) -> Case:
         case {"copies": _}:
             return case.assuming(inequality_from_copies(case, step))
         case {"absurd": list(summands)}:
-            return _without_case(case, summands)
+            total = _positive_sum(case, summands)
+            require(not total.terms, "the terms of a contradiction do not add up to 0")
+            return _closed(case)
+        case {"expand": list(), "in": list()}:
+            is_cancelled = all(multiplier > 0 for multiplier in _left_out(case, step).values())
+            require(is_cancelled, "an expansion has a term of the wrong sign")
+            return _closed(case)
+        case {"subsets": text}:
+            return with_subsets(case, parse(text, "number"))
     raise InvalidCertificate("a step is of no known kind")
 
 
@@ -179,23 +189,50 @@ def with_distance(case: Case, weight: Term, order: str, route: str) -> tuple[lis
     return [Task(edge, fill(goal, **values)) for goal in goals], known
 
 
-def _without_case(case: Case, summands: list[Any]) -> Case:
-    """Terms that add up to 0, of which none is negative and one is positive."""
+def with_subsets(case: Case, value: Term) -> Case:
+    """The case in which a polynomial is not negative, as no set of items takes away from it."""
+    require(is_never_negative(case(value).expanded), "a set of items has a negative share")
+    case.cited.add("subsets")
+    return case.assuming(Term("ge", value, terms.ZERO))
+
+
+def written_out(case: Case, step: Any) -> list[tuple[Rational, list[str]]]:
+    """The terms that an `expand` step leaves out, each with its multiplier and its factors."""
+    return [
+        (multiplier, [text for text, k in zip(step["in"], powers, strict=True) for _ in range(k)])
+        for powers, multiplier in sorted(_left_out(case, step).items(), reverse=True)
+    ]
+
+
+def _left_out(case: Case, step: Any) -> dict[tuple[int, ...], Rational]:
+    """The products of variables that cancel a positive sum, but for those that are 0."""
+    variables = [parse(text, "number") for text in step["in"]]
+    signs = [_signs(case, x) for x in variables]
+    require(all(x <= SIGNS[">="] for x in signs), "a variable of an expansion may be negative")
+    zeros = [place for place, x in enumerate(signs) if x == SIGNS["=="]]
+    total = _positive_sum(case, step["expand"]).scaled(-1)
+    found = in_variables(total, [case(x).expanded for x in variables])
+    return {m: c for m, c in found.items() if not any(m[j] for j in zeros)} if zeros else found
+
+
+def _signs(case: Case, value: Term) -> Signs:
+    return case.signs(case(value)) & case.signs_of_polynomial(case(value).expanded)
+
+
+def _positive_sum(case: Case, summands: list[Any]) -> Polynomial:
+    """The sum of terms of which none is negative and one is positive."""
     products, is_positive = [], False
     for summand in summands:
         multiplier = case.constant(parse(summand["multiplier"], "number"))
         require(type(summand["factors"]) is list, "the factors of a term are a list")
         factors = Counter(parse(text, "number") for text in summand["factors"])
-        values = [(case(factor), k) for factor, k in factors.items()]
-        powers = [(case.signs(x) & case.signs_of_polynomial(x.expanded), k) for x, k in values]
-        signs = signs_of_product(multiplier, powers)
+        signs = signs_of_product(multiplier, [(_signs(case, x), k) for x, k in factors.items()])
         if not signs <= SIGNS[">="]:
             raise InvalidCertificate(f"{multiplier} times {list(factors)} may be negative")
         is_positive |= 0 not in signs
         products.append((multiplier, [case(x).expanded for x in factors.elements()]))
     require(is_positive, "no term of a contradiction is positive")
-    require(not _expanded(products).terms, "the terms of a contradiction do not add up to 0")
-    return _closed(case)
+    return _expanded(products)
 
 
 def _closed(case: Case) -> Case:

@@ -75,6 +75,12 @@ OPERATIONS = {
     **_operations("number", "over_items", "number"),
     **_operations("number", "size row column"),
     **_operations("number", "block", "partition"),
+    # The greatest such sum over non-empty cells: one in each row, or no two in a row or a column.
+    **_operations("number", "best_cells best_matching", "partition partition number"),
+    # Σ min(size, size) over the two largest blocks, the two second largest and so on.
+    **_operations("number", "overlap", "partition partition"),
+    # 1 if the item lies in the marked block of a proof's witness, and else 0.
+    **_operations("number", "marked", "partition"),
     # An algorithm on the block sizes of one partition, or on the table of two.
     **_operations("number", "call", "literal partition ..."),
     # An unknown weight, its value, and ±1 for the way in which it is monotone and modular.
@@ -101,6 +107,7 @@ OPERATIONS = {
 }
 VARIABLES = ("var", "shape", "count", "real", "kind", "condition")
 SUMS = ("over_blocks", "over_cells", "over_empty", "over_items")
+MAXIMA = ("best_cells", "best_matching")
 
 
 def sorts_taken(op: str, count: int) -> tuple[str, ...]:
@@ -279,6 +286,14 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     1 <= n
     """
     return Rewriting(replacements)(term)
+
+
+class WithSizes(Rewriting):
+    """Replaces sizes, but not those of an inner sum."""
+
+    @rule(*SUMS, *MAXIMA)
+    def _bound(self, term: Term) -> Term:
+        return term
 
 
 def walk(term: Term) -> Iterator[Term]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 
 from exact.budget import Budget
+from exact.terms import MAXIMA
 from proofs_checks.certificates.checker.facts import LEMMAS, arguments_of
 from proofs_checks.certificates.checker.language import parse
 from proofs_checks.certificates.checker.meaning import Case
@@ -18,8 +19,10 @@ from proofs_checks.certificates.search.cases import Branch, Tactic
 from proofs_checks.certificates.search.constraints import Constraint, Step
 from proofs_checks.certificates.search.instances import Instance, Instances
 from proofs_checks.certificates.search.tactics import TACTICS
+from proofs_checks.certificates.search.witnessing import witnessed
 
 SQUARES = "(2*pairs(s) + n)"
+KEPT, CELL = "best_cells(s, t, size)", "block(s & t)"
 HINTS: dict[str, list[str]] = {
     "log monotone": ["log: x; y"],
     "half turn": ["acos monotone: -1; x"],
@@ -52,9 +55,30 @@ HINTS: dict[str, list[str]] = {
         "over_empty(s, t, row*column)",
         "over_cells(s, t, (n*size - row*column)**2/(row*column))",
     ],
+    "matched and kept": ["best_matching(s, t, size)", "marked block: u1", "best cells: s; t; u1"],
+    "unkept cells": [KEPT, "marked cells: s; u1", "over_cells(s, t, (1 - marked(u1))*(size - 1))"],
+    "best cell squared": [
+        KEPT,
+        "over_cells(s, t, (1 - marked(u1))*size**2/row)",
+        f"over_cells(s, t, marked(u1)*(n*size - {KEPT}*row)**2/row)",
+    ],
+    "best guess": [
+        "best cells: s; t; bottom",
+        "mean cell: s; t; size",
+        f"over_items(n*{CELL}/block(s) - {KEPT} - {KEPT}*log(n*{CELL}/({KEPT}*block(s))))"
+        f" | log: n*{CELL}; {KEPT}*block(s)",
+    ],
+    "fano": [
+        KEPT,
+        "over_empty(s, t, row)",
+        "over_cells(s, t, marked(u1)*(x*row - size - size*log(x*row/size)))"
+        f" | log: x*block(s); {CELL}",
+        "over_cells(s, t, (1 - marked(u1))*(y*row - size - size*log(y*row/size)))"
+        f" | log: y*block(s); {CELL}",
+    ],
 }
-"""What the search would not think of: `fact: arguments`, or a sum that has no negative term,
-with the facts that show so after a bar."""
+"""What the search would not think of: `fact: arguments`; a maximum that needs a witness; or a sum
+that has no negative term, with the facts that show so after a bar."""
 
 
 class Earlier(Instances):
@@ -79,6 +103,8 @@ def hinted(hints: list[str]) -> Tactic:
             fact, texts = first.split(": ")
             case = with_fact(branch.case, fact, arguments_of(fact, texts.split("; ")))
             step: Step = {"fact": fact, "of": texts.split("; ")}
+        elif parse(first).op in MAXIMA:
+            step, case = witnessed(branch.case, branch.goal, parse(first))
         else:
             task = each_term(branch.case, parse(first), ">=", [])
             proof = Branch(*task, branch.instances, (hinted(facts), *TACTICS)).proof()

@@ -135,4 +135,6 @@ def is_positive(node: Term) -> bool:
             return all(map(is_positive, parts))
         case Term("pow", (base, _)):
             return is_positive(base)
+        case Term("best_cells" | "best_matching", (_, _, body)):
+            return is_positive(body)
     return node.op in ("n", "blocks", "largest", "smallest", "size", "row", "column", "exp")

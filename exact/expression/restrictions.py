@@ -2,14 +2,16 @@
 
 The blocks of t restricted to a block of r are the cells of that row in the table of r and t. So a
 sum that is linear in such pair counts, entropies and numbers of blocks is a sum over cells.
+The largest of those blocks is the row's best cell.
 """
 
 from functools import reduce
 from typing import TypeAlias
 
 from exact.expression.forks import refuse
-from exact.expression.nodes import meet
-from exact.terms import MINUS_ONE, ONE, ROW, SIZE, Fold, Term, number, rule, substitute, walk
+from exact.expression.nodes import is_positive, meet
+from exact.expression.sandbox import reader
+from exact.terms import MINUS_ONE, ONE, ROW, SIZE, Fold, Term, WithSizes, number, rule, walk
 
 Slopes: TypeAlias = list[tuple[Term, Term | None]]
 """Summands: a factor, and the function of a restriction that it multiplies, if any."""
@@ -32,10 +34,25 @@ def sum_of_restrictions(whole: Term, body: Term) -> Term:
     for factor, function in _Summands()(body):
         if function is None:
             sums.append(Term("over_blocks", whole, factor))
+            continue
+        other, of_row = _unrestricted(*function.args), WithSizes({SIZE: ROW})(factor)
+        if function.op != "largest":
+            cell = Term("mul", of_row, _OF_ONE_CELL[function.op])
+            sums.append(Term("over_cells", whole, other, cell))
+        elif of_row is factor:
+            sums.append(Term("mul", factor, maximum("best_cells", whole, other, SIZE)))
+        elif is_positive(factor):
+            sums.append(maximum("best_cells", whole, other, Term("mul", of_row, SIZE)))
         else:
-            cell = Term("mul", substitute(factor, {SIZE: ROW}), _OF_ONE_CELL[function.op])
-            sums.append(Term("over_cells", whole, _unrestricted(*function.args), cell))
+            refuse("it weighs each row's largest cell by what may be negative")
     return reduce(lambda x, y: Term("add", x, y), sums)
+
+
+def maximum(op: str, *args: Term) -> Term:
+    """A maximum over a table. Only a proof takes one apart, as the algorithms are quicker."""
+    if not reader.get().is_for_proof:
+        refuse("it takes a maximum over the cells of a table")
+    return Term(op, *args)
 
 
 def _unrestricted(partition: Term) -> Term:
@@ -50,7 +67,7 @@ class _Summands(Fold[Slopes]):
     def __call__(self, term: Term) -> Slopes:
         return super().__call__(term) if is_restricted(term) else [(term, None)]
 
-    @rule(*_OF_ONE_CELL)
+    @rule("largest", *_OF_ONE_CELL)
     def _function(self, term: Term) -> Slopes:
         return [(ONE, term)]
 

@@ -14,7 +14,7 @@ from exact.budget import charge
 from exact.errors import UndefinedError
 from exact.expression.forks import Exit, leave_if, refuse
 from exact.expression.instrumenting import STEP, calculate, charge_for, generated
-from exact.expression.nodes import FAIL, UNDEFINED, branch
+from exact.expression.nodes import FAIL, UNDEFINED, branch, meet
 from exact.expression.quantities import (
     FRACTION,
     INT,
@@ -25,7 +25,8 @@ from exact.expression.quantities import (
     number,
     quotient,
 )
-from exact.expression.sandbox import PLAIN, Guarded, admit, described, reads
+from exact.expression.restrictions import is_restricted
+from exact.expression.sandbox import PLAIN, Guarded, admit, described, reader, reads
 from exact.expression.standins import (
     AnyBlock,
     AnyBlocks,
@@ -207,14 +208,28 @@ def _quantifier(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
     return rule
 
 
+def _cells_at_hand(op: str, values: Any) -> Term | None:
+    """The restriction whose blocks these are, in a sum over the rows. Zeros change no maximum."""
+    if isinstance(values, AnySizes) and is_restricted(values.node):
+        return values.node
+    if isinstance(values, AnyLine) and op == "max":
+        loop, place = reader.get().loop, values.__along__
+        if loop is not None and loop.along is place.__across__ and loop.cell is None:
+            return Term("within", place.node)
+    return None
+
+
 def _extreme(op: str) -> Callable[..., Any]:
     def rule(*args: Any, **options: Any) -> Any:
+        end = {"max": "largest", "min": "smallest"}[op]
+        if len(args) == 1 and not options and (cells := _cells_at_hand(op, args[0])):
+            return count_of(end, cells)
         if len(args) == 1 and not options and (found := swept(args[0])):
             sweep, values_of = found
             sizes = total(sweep, lambda member: number(*values_of(member))).node
-            if sizes.op != "over_blocks" or sizes.args[1] != SIZE:
+            if sizes.op not in ("over_blocks", "over_cells") or sizes.args[-1] != SIZE:
                 refuse(f"it takes the {op} of something other than the sizes of blocks")
-            return count_of({"max": "largest", "min": "smallest"}[op], sizes.args[0])
+            return count_of(end, meet(*sizes.args[:-1]))
         if options:
             return getattr(builtins, op)(*args, **options)
         values = list(args[0] if len(args) == 1 else args)

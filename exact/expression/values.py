@@ -10,12 +10,14 @@ from typing import Any
 
 from exact.errors import UndefinedError
 from exact.expression.nodes import COLUMNS, ROWS, meet
+from exact.measures.assignment.hungarian import match_rows
+from exact.measures.matching import diagonal_parts, overlap_by_rank
 from exact.numbers import Real, acos, exp, log, power
 from exact.table.contingency import Table
 from exact.table.counts import ratio
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
-from exact.terms import BOTTOM, COLUMN, ROW, SIZE, TOP, Fold, Term, number, rule
+from exact.terms import BOTTOM, COLUMN, MAXIMA, ROW, SIZE, TOP, Fold, Term, number, rule
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -158,6 +160,29 @@ class Values(Fold[Any]):
             for count, column in zip(counts, table.column_sums, strict=True)
             if not count
         )
+
+    @rule(*MAXIMA)
+    def _maximum(self, term: Term) -> Any:
+        s, t, body = term.args
+        values = {
+            (size, row, column): self.at(body, {SIZE: size, ROW: row, COLUMN: column})
+            for (size, row, column), _ in self.kinds(s, t)
+        }
+        total = 0
+        for part, copies in diagonal_parts(self.table(s, t)):
+            a, b = part.row_sums, part.column_sums
+            cells = [(i, j, values[count, a[i], b[j]]) for i, j, count in part.entries()]
+            if term.op == "best_cells":
+                best = {i: x for i, _, x in sorted(cells, key=operator.itemgetter(2))}
+            else:
+                mate = match_rows(cells, len(a), len(b))
+                best = {i: x for i, j, x in cells if mate[i] == len(a) + j}
+            total += copies * sum(best.values())
+        return total
+
+    @rule("overlap")
+    def _overlap(self, term: Term) -> int:
+        return overlap_by_rank(*map(self.sizes, term.args))
 
     @rule("call")
     def _call(self, term: Term) -> Any:

@@ -25,6 +25,12 @@ from exact.expression.nodes import (
     map_ends,
 )
 from exact.expression.quantities import ANY_TYPE, INT, Number, explore_number, number
+from exact.expression.quantities import extreme, quotient
+from exact.expression.restrictions import maximum
+from exact.measures.matching import larger_margin, majorities, matched_items, matched_shares, shared_blocks, overlap_by_rank
+from exact.measures.precision_recall.best_matches import best_scores
+from exact.measures.precision_recall.coreference import both_margins
+from exact.terms import COLUMN, ROW, SIZE
 from exact.expression.rules import on_constants
 from exact.expression.sandbox import PLAIN, Proxy, admit, described, original, reader, reads
 from exact.expression.standins import AnyHistogram, AnyPartition, AnyTable, term_of
@@ -93,6 +99,40 @@ def _read_by_name(function: Callable[..., Any]) -> None:
 
 _read_by_name(rank)
 _read_by_name(logical_entropy)
+
+
+def _best(op: str, table: AnyTable, cell: Callable[[Any, Any, Any], Number]) -> Number:
+    body = cell(*(Number(size, INT) for size in (SIZE, ROW, COLUMN)))
+    return Number(maximum(op, *table.node.args, body.node), body.types)
+
+
+reads(larger_margin)(lambda row, column: extreme("max", row, column))
+reads(both_margins)(lambda row, column: row + column)
+reads(matched_items)(lambda table: _best("best_matching", table, lambda count, *_: count))
+reads(overlap_by_rank)(lambda a, b: Number(maximum("overlap", a.node, b.node), INT))
+
+
+@reads(matched_shares)
+def _matched_shares(table: AnyTable, divisor: Callable[[Any, Any], Any]) -> Number:
+    return _best("best_matching", table, lambda count, r, c: quotient(count, divisor(r, c)))
+
+
+@reads(majorities)
+def _majorities(table: AnyTable, *, of_rows: bool) -> Number:
+    return _best("best_cells", table if of_rows else table.transpose(), lambda count, *_: count)
+
+
+@reads(shared_blocks)
+def _shared_blocks(table: AnyTable) -> Number:
+    shared = table.sum_of_ratios(lambda count, r, c: (int(2 * count == r + c), 1))
+    return Number(shared.node, INT)
+
+
+@reads(best_scores)
+def _best_scores(table: AnyTable, of_a: int, of_b: int) -> Number:
+    if of_a != of_b:
+        refuse("it scores the cells by something other than what chose them")
+    return _best("best_cells", table, lambda count, r, c: quotient(2 * count * r, r + c))
 
 
 def _algorithm(function: Callable[..., Any], terms: Any, arguments: Any, options: Any) -> Number:

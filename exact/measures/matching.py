@@ -42,7 +42,8 @@ def diagonal_parts(table: Table, copies: int = 1) -> Iterator[tuple[Table, int]]
         yield table, copies
 
 
-def _matched_items(table: Table) -> int:
+def matched_items(table: Table) -> int:
+    """The most items that a matching keeps together."""
     return sum(
         copies * sum(count for _, _, count in matched_cells(part))
         for part, copies in diagonal_parts(table)
@@ -59,7 +60,8 @@ def matched_shares(table: Table, divisor: Divisor) -> Fraction:
     return sum_of_ratios((total, divisor(*margins)) for margins, total in totals.items())
 
 
-def _larger_margin(row_sum: Any, column_sum: Any) -> Any:
+def larger_margin(row_sum: Any, column_sum: Any) -> Any:
+    """The larger, of two numbers or of two arrays."""
     return (
         np.maximum(row_sum, column_sum)
         if isinstance(row_sum, np.ndarray)
@@ -67,7 +69,7 @@ def _larger_margin(row_sum: Any, column_sum: Any) -> Any:
     )
 
 
-def _majorities(table: Table, *, of_rows: bool) -> int:
+def majorities(table: Table, *, of_rows: bool) -> int:
     """The sum of the largest count of each row, or of each column."""
     total = 0
     side = 0 if of_rows else 1
@@ -96,7 +98,7 @@ def matching_distance(table: Table) -> int:
     >>> matching_distance([0, 0, 0, 1], [0, 0, 1, 1])
     1
     """
-    moved: int = table.n - _matched_items(table)
+    moved: int = table.n - matched_items(table)
     return moved
 
 
@@ -156,7 +158,7 @@ def matching_accuracy(table: Table) -> Fraction:
     >>> matching_accuracy([0, 0, 0, 1], [0, 0, 1, 1])
     Fraction(3, 4)
     """
-    return Fraction(_matched_items(table), table.n)
+    return Fraction(matched_items(table), table.n)
 
 
 @measure(
@@ -221,13 +223,13 @@ def pair_sets_index(table: Table, simplified: bool = False, clipped: bool = True
     Fraction(1, 3)
     """
     simplified, clipped = flag("simplified", simplified), flag("clipped", clipped)
-    chance = 1 if simplified else Fraction(_overlap_by_rank(table.rows, table.columns), table.n)
+    chance = 1 if simplified else Fraction(overlap_by_rank(table.rows, table.columns), table.n)
     blocks: int = max(table.rows.blocks, table.columns.blocks)
-    index = (matched_shares(table, _larger_margin) - chance) / (blocks - chance)
+    index = (matched_shares(table, larger_margin) - chance) / (blocks - chance)
     return max(index, Fraction(0)) if clipped else index
 
 
-def _overlap_by_rank(first: Histogram, second: Histogram) -> int:
+def overlap_by_rank(first: Histogram, second: Histogram) -> int:
     """Σ min(size, size) over the largest blocks, the second largest and so on.
 
     That is the area that the two Young diagrams share, which is summed here in layers.
@@ -257,7 +259,7 @@ def purity(table: Table) -> Fraction:
     >>> purity([0, 0, 1, 1], [0, 0, 1, 2])
     Fraction(1, 1)
     """
-    return Fraction(_majorities(table, of_rows=False), table.n)
+    return Fraction(majorities(table, of_rows=False), table.n)
 
 
 @measure(
@@ -275,7 +277,7 @@ def inverse_purity(table: Table) -> Fraction:
     >>> inverse_purity([0, 0, 1, 1], [0, 0, 1, 2])
     Fraction(3, 4)
     """
-    return Fraction(_majorities(table, of_rows=True), table.n)
+    return Fraction(majorities(table, of_rows=True), table.n)
 
 
 @measure(
@@ -295,7 +297,7 @@ def split_join(table: Table) -> int:
     2
     """
     n: int = table.n
-    return 2 * n - _majorities(table, of_rows=True) - _majorities(table, of_rows=False)
+    return 2 * n - majorities(table, of_rows=True) - majorities(table, of_rows=False)
 
 
 @measure(
@@ -314,6 +316,10 @@ def block_difference(table: Table) -> int:
     >>> block_difference([0, 0, 1, 1], [0, 0, 1, 2])
     3
     """
-    shared = sum(cells for (count, a, b), cells in table.cell_kinds.items() if count == a == b)
-    unshared: int = table.rows.blocks + table.columns.blocks - 2 * shared
+    unshared: int = table.rows.blocks + table.columns.blocks - 2 * shared_blocks(table)
     return unshared
+
+
+def shared_blocks(table: Table) -> int:
+    """The number of cells that are a whole row and a whole column."""
+    return sum(cells for (count, a, b), cells in table.cell_kinds.items() if count == a == b)

@@ -25,6 +25,7 @@ _THEORIES = {
     "Shannon's inequalities": ("entropy",),
     "monotone weights": ("blocks", "weight", "distance", "largest", "smallest"),
     "sums over cells": ("over_blocks", "over_cells", "over_empty"),
+    "best matches": ("best_cells", "best_matching"),
 }
 
 

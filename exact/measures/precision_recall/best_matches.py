@@ -119,11 +119,15 @@ def f_measure(table: Table, score: str = "f1") -> Fraction:
     >>> f_measure([0, 0, 0, 1], [0, 0, 1, 1])
     Fraction(23, 30)
     """
-    of_a, of_b = sides_of(score)
+    mean: Fraction = best_scores(table, *sides_of(score)) / table.n
+    return mean
+
+
+def best_scores(table: Table, of_a: int, of_b: int) -> Fraction:
+    """Σ r·2n/(of_a·r + of_b·c) over each row's cell of the highest F1."""
     totals: Counter[int] = Counter()
     for part, copies in diagonal_parts(table):
         a, b = part.row_sums, part.column_sums
         for i, j, count in _best_cells(part):
             totals[of_a * a[i] + of_b * b[j]] += copies * a[i] * 2 * count
-    mean: Fraction = sum_of_ratios((top, bottom) for bottom, top in totals.items()) / table.n
-    return mean
+    return sum_of_ratios((top, bottom) for bottom, top in totals.items())

@@ -58,11 +58,12 @@ def ceaf_entity(table: Table, score: str = "f1") -> Fraction:
     >>> ceaf_entity([0, 0, 0, 1], [0, 0, 1, 1])
     Fraction(11, 15)
     """
-    found = 2 * matched_shares(table, _both_margins)
+    found = 2 * matched_shares(table, both_margins)
     return share_found(score, found, table.rows.blocks, table.columns.blocks)
 
 
-def _both_margins(row_sum: Any, column_sum: Any) -> Any:
+def both_margins(row_sum: Any, column_sum: Any) -> Any:
+    """The sum, of two numbers or of two arrays."""
     if isinstance(row_sum, np.ndarray) and int(row_sum.max()) + int(column_sum.max()) >= 2**63:
         row_sum = row_sum.astype(object)
     return row_sum + column_sum

@@ -23,6 +23,7 @@ class Fact(NamedTuple):
 _STRICT = "not same(s, t)"
 _BASE = "whole(b) and b >= 2"
 _UNION = "pairs(s | t) + pairs(s & t) == pairs(s) + pairs(t)"
+_KEPT, _MATCHED = "best_cells(s, t, size)", "best_matching(s, t, size)"
 
 AXIOMS = {
     # Whole numbers
@@ -62,6 +63,28 @@ AXIOMS = {
     "largest and the rest": Fact("s", "True", "largest(s) + (blocks(s) - 1)*smallest(s) <= n"),
     "smallest and the rest": Fact("s", "True", "smallest(s) + (blocks(s) - 1)*largest(s) >= n"),
     "pairs in the largest": Fact("s", "True", "largest(s)*(largest(s) - 1) <= 2*pairs(s)"),
+    "largest meet": Fact("s t", "True", "largest(s & t) >= largest(s) + largest(t) - n"),
+    # Maxima over choices of cells, and the marked block of a witness
+    "best cells": Fact("s t u", "refines(s & u, t)", f"largest(u) <= {_KEPT}"),
+    "best matching": Fact("s t u", "same(s & u, t & u)", f"largest(u) <= {_MATCHED}"),
+    "best cells and the rest": Fact(
+        "s t u",
+        "refines(s & u, t)",
+        f"over_items(marked(u) - marked(u)/block(s & u)) + blocks(s) <= {_KEPT}",
+    ),
+    "mean cell": Fact("s t x", "True", "over_cells(s, t, x*size/row) <= best_cells(s, t, x)"),
+    "mean matching": Fact(
+        "s t x", "True", "over_cells(s, t, x*size/max(row, column)) <= best_matching(s, t, x)"
+    ),
+    "even matching": Fact(
+        "s t x y",
+        "y >= blocks(s) and y >= blocks(t)",
+        "over_cells(s, t, x) <= y*best_matching(s, t, x)",
+    ),
+    "overlap": Fact("s t", "True", "overlap(s, t) <= n"),
+    "marked item": Fact("u", "True", "marked(u) <= 1"),
+    "marked block": Fact("u", "True", "over_items(marked(u)) <= largest(u)"),
+    "marked cells": Fact("s u", "True", "over_items(marked(u)/block(s & u)) <= blocks(s)"),
     # From one quantity to another
     "nested blocks": Fact("s t", _UNION, "blocks(s | t) + blocks(s & t) == blocks(s) + blocks(t)"),
     "nested entropy": Fact(
@@ -109,6 +132,24 @@ LEMMAS = {
     "logical entropy": Fact("s", "True", "n**2*entropy(s) >= n**2 - n - 2*pairs(s)"),
     "least entropy": Fact("s", "True", "entropy(s) >= log(n/largest(s))"),
     "chi squared": Fact("s t", "True", "over_cells(s, t, size**2/(row*column)) >= 1"),
+    "consecutive": Fact("x", "True", "floor(x)*(floor(x) - 1) >= 0"),
+    "matched and kept": Fact("s t", "True", f"{_MATCHED} <= {_KEPT}"),
+    "unkept cells": Fact("s t", "True", f"{_KEPT} + blocks(s & t) <= n + blocks(s)"),
+    "unkept pairs": Fact(
+        "s t", "True", f"2*(pairs(s) - pairs(s & t)) <= (n - {_KEPT})*(n + {_KEPT} - 1)"
+    ),
+    "unmatched pairs": Fact(
+        "s t",
+        "True",
+        f"2*(pairs(s) + pairs(t) - 2*pairs(s & t)) <= (n - {_MATCHED})*(n + {_MATCHED} - 1)",
+    ),
+    "best cell squared": Fact("s t", "True", f"{_KEPT}**2 <= n*over_cells(s, t, size**2/row)"),
+    "best guess": Fact("s t", "True", f"entropy(s & t) - entropy(s) >= log(n/{_KEPT})"),
+    "fano": Fact(
+        "s t x y",
+        "x > 0 and y > 0 and x + (blocks(t) - 1)*y <= 1",
+        f"n*(entropy(s) - entropy(s & t)) >= {_KEPT}*log(x) + (n - {_KEPT})*log(y)",
+    ),
 }
 """What follows from the axioms. `lemmas.json` has the proofs, which are checked on first use."""
 

@@ -12,7 +12,7 @@ from .algebra import ONE, Arithmetic, Polynomial, Product
 from .knowledge import ANY_SIGN, COMPARISONS, SIGNS, Knowledge, NoValue, Undecided
 from .language import InvalidCertificate, fill, parse, require
 from .order import BOTTOM, TOP, Order
-from .sums import sum_over
+from .sums import maximum_of, sum_over
 from .terms import Term
 from .work import spend
 
@@ -78,6 +78,8 @@ class Case(Knowledge, Arithmetic):
         """The sum of which one item, or one empty cell, is at hand."""
         self.unsigned_sums: tuple[Term, ...] = ()
         """Sums that have been shown to have no negative term."""
+        self.witnesses: dict[Term, Term] = {}
+        """The partitions that the proof has brought in, each with the maximum that it attains."""
         self._truths: dict[Term, bool] = {}
 
     def copy(self) -> Self:
@@ -179,6 +181,25 @@ class Case(Knowledge, Arithmetic):
     @rule(*terms.SUMS)
     def _sum_over(self, term: Term) -> Product:
         return sum_over(self, term)
+
+    @rule(*terms.MAXIMA)
+    def _maximum(self, term: Term) -> Product:
+        return maximum_of(self, term)
+
+    @rule("marked")
+    def _marked(self, term: Term) -> Product:
+        is_at_hand = self.member is not None and self.member.op == "over_items"
+        return self.mark(term) if is_at_hand else self.otherwise(term)
+
+    def mark(self, term: Term) -> Product:
+        """`marked(u)`. It is never simplified, as equal witnesses may mark different blocks."""
+        require(term.args[0] in self.witnesses, f"{term.args[0]} is no witness")
+        return Product.of(term)
+
+    @rule("overlap")
+    def _overlap(self, term: Term) -> Product:
+        s, t = sorted(map(self.order.simplest, term.args))
+        return N if s is t else Product.of(Term("overlap", s, t))
 
     @rule("n", "pi")
     def _itself(self, term: Term) -> Product:
@@ -346,7 +367,7 @@ def is_whole(x: Product) -> bool:
 
     A polynomial of degree d in an atom is whole everywhere if it is so at 0, 1, ..., d.
     """
-    if not x.is_polynomial or any(atom.op not in _WHOLE for atom in x.expanded.atoms):
+    if not x.is_polynomial or not all(map(_is_whole_atom, x.expanded.atoms)):
         return False
     broken = {m: c for m, c in x.expanded.terms.items() if c.denominator != 1}
     atoms = sorted(Polynomial(broken).atoms)
@@ -359,6 +380,10 @@ def is_whole(x: Product) -> bool:
         sum(c * prod(point[atom] for atom in m) for m, c in broken.items()).denominator == 1
         for point in points
     )
+
+
+def _is_whole_atom(atom: Term) -> bool:
+    return atom.op in _WHOLE or (atom.op in terms.MAXIMA and atom.args[2] is terms.SIZE)
 
 
 def _primes(size: Fraction) -> list[tuple[Polynomial, int]]:

@@ -24,6 +24,7 @@ from .order import Order
 from .subsets import is_never_negative
 from .sums import plainest, sizes_in
 from .terms import Term
+from .witnesses import with_witness
 from .work import metered, spend
 
 LEMMA_PROOFS = Path(__file__).with_name("lemmas.json")
@@ -81,6 +82,8 @@ def after(task: Task, step: Any) -> Case:
         case {"lemma": int(place), "of": dict(texts), "proof": steps}:
             check_proof(with_lemma(task, place, texts), steps)
             return _closed(case)
+        case {"witness": name, "of": text}:
+            return with_witness(case, task.goal, parse(name, "partition"), parse(text, "number"))
         case {"copies": _}:
             return case.assuming(inequality_from_copies(case, step))
         case {"absurd": list(summands)}:

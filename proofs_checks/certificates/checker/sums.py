@@ -17,11 +17,11 @@ from .algebra import Arithmetic, Polynomial, Product
 from .knowledge import COMPARISONS
 from .language import InvalidCertificate, fill, require
 from .order import BOTTOM, TOP, Order
-from .terms import Term
+from .terms import Term, WithSizes
 
 rule = terms.rule
 SIZE, ROW, COLUMN = terms.SIZE, terms.ROW, terms.COLUMN
-_SIZES = ("block", "row", "column")
+_SIZES = ("block", "size", "row", "column")
 
 
 class Outside(Protocol):
@@ -30,6 +30,7 @@ class Outside(Protocol):
     order: Order
 
     def __call__(self, term: Term) -> Product: ...
+    def mark(self, term: Term) -> Product: ...
     def truth(self, condition: Term) -> bool: ...
     def has_sign(self, value: Product, relation: str) -> bool: ...
     def power(self, base: Product, exponent: Fraction) -> Product: ...
@@ -37,11 +38,11 @@ class Outside(Protocol):
 
 
 class _FreeSizes(terms.Fold[frozenset[Term]]):
-    @rule("size", *_SIZES)
+    @rule("marked", *_SIZES)
     def _size(self, term: Term) -> frozenset[Term]:
         return frozenset([term])
 
-    @rule(*terms.SUMS)
+    @rule(*terms.SUMS, *terms.MAXIMA)
     def _bound(self, term: Term) -> frozenset[Term]:
         return frozenset()
 
@@ -55,14 +56,6 @@ def sizes_in(term: Term) -> frozenset[Term]:
     return _FreeSizes()(term)
 
 
-class _WithSizes(terms.Rewriting):
-    """Replaces sizes, but not those of an inner sum."""
-
-    @rule(*terms.SUMS)
-    def _bound(self, term: Term) -> Term:
-        return term
-
-
 def plainest(total: Term) -> Term:
     """A sum as one over items or over empty cells."""
     *partitions, body = total.args
@@ -72,10 +65,10 @@ def plainest(total: Term) -> Term:
         return total
     if total.op == "over_cells":
         cell = Term("block", Term("meet", *partitions))
-        body = _WithSizes({SIZE: cell, ROW: blocks[0], COLUMN: blocks[1]})(Term("div", body, SIZE))
+        body = WithSizes({SIZE: cell, ROW: blocks[0], COLUMN: blocks[1]})(Term("div", body, SIZE))
     elif total.op == "over_blocks":
-        body = _WithSizes({SIZE: blocks[0]})(Term("div", body, SIZE))
-    is_closed = all(x.op == "block" for x in sizes_in(body))
+        body = WithSizes({SIZE: blocks[0]})(Term("div", body, SIZE))
+    is_closed = all(x.op in ("block", "marked") for x in sizes_in(body))
     require(is_closed, "a sum has a size that it does not define")
     return Term("over_items", body)
 
@@ -96,6 +89,20 @@ def sum_over(outside: Outside, total: Term) -> Product:
         else:
             sums.append(Product.of(rest) * _over_items(outside, unit))
     return fixed * Product.sum(sums)
+
+
+def maximum_of(outside: Outside, maximum: Term) -> Product:
+    """A maximum as an atom, unless there is no choice. A matching is the same from either side."""
+    *partitions, body = maximum.args
+    require(sizes_in(body) <= {SIZE, ROW, COLUMN}, "a maximum has a size that it does not define")
+    s, t = map(outside.order.simplest, partitions)
+    if maximum.op == "best_cells" and outside.order.is_below(s, t):
+        return outside(Term("over_cells", s, t, body))
+    if maximum.op == "best_matching" and s is t:
+        return outside(fill("over_cells(s, s, x if x > 0 else 0)", s=s, x=body))
+    if maximum.op == "best_matching" and t < s:
+        s, t, body = t, s, WithSizes({ROW: COLUMN, COLUMN: ROW})(body)
+    return Product.of(Term(maximum.op, s, t, _Summand(outside)(body).term))
 
 
 def _product(powers: Mapping[Term, int]) -> Term:
@@ -128,7 +135,7 @@ def _over_empty(outside: Outside, partitions: list[Term], powers: Mapping[Term, 
     every = Product(1)
     for partition, size in (s, ROW), (t, COLUMN):
         own = _product({atom: k for atom, k in powers.items() if size in sizes_in(atom)})
-        every *= outside(Term("over_blocks", partition, _WithSizes({size: SIZE})(own)))
+        every *= outside(Term("over_blocks", partition, WithSizes({size: SIZE})(own)))
     return every - outside(Term("over_cells", s, t, _product(powers)))
 
 
@@ -153,9 +160,13 @@ class _Summand(Arithmetic):
     def __call__(self, term: Term) -> Product:
         return super().__call__(term) if sizes_in(term) else self.outside(term)
 
-    @rule("row", "column")
+    @rule("size", "row", "column")
     def _margin(self, term: Term) -> Product:
         return Product.of(term)
+
+    @rule("marked")
+    def _marked(self, term: Term) -> Product:
+        return self.outside.mark(term)
 
     @rule("block")
     def _block(self, term: Term) -> Product:
@@ -190,7 +201,7 @@ class _Summand(Arithmetic):
             return self(then if truth else otherwise)
         simplest = self.outside.order.simplest
         blocks = {x: Term("block", simplest(*x.args)) for x in sizes_in(term) if x.op == "block"}
-        return Product.of(_WithSizes(blocks)(term))
+        return Product.of(WithSizes(blocks)(term))
 
     @rule("min", "max", "exp", "acos", "floor")
     def _whole(self, term: Term) -> Product:

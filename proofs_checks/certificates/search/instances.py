@@ -24,6 +24,7 @@ from proofs_checks.certificates.checker.meaning import Case, is_whole
 from proofs_checks.certificates.checker.order import BOTTOM, TOP, Order
 from proofs_checks.certificates.checker.steps import opposite
 from proofs_checks.certificates.search.constraints import Constraint, Step, contradiction
+from proofs_checks.certificates.search.maxima import on_maxima
 
 Instance: TypeAlias = tuple[str, Sequence[Term | Polynomial | Product | int]]
 """The name of a fact, and its arguments."""
@@ -97,6 +98,9 @@ class Instances:
         atoms = all_atoms(case.known)
         facts = [_SOME_ITEM, *self._made(case, _on_numbers(atoms))]
         facts += self._made(case, _on_logarithms(case.known))
+        if on_best := self._made(case, on_maxima(case, atoms)):
+            facts += on_best
+            atoms = all_atoms([*case.known, *(x.polynomial for x in on_best)])
         if is_wide:
             facts += self._made(case, _across(case, atoms))
             atoms = all_atoms([*case.known, *(x.polynomial for x in facts)])

@@ -36,6 +36,7 @@ from proofs_checks.certificates.search.products import (
     square_roots,
 )
 from proofs_checks.certificates.search.termwise import term_by_term
+from proofs_checks.certificates.search.witnessing import witnessing
 
 _FEW_PRODUCTS, _STEPS_PER_PRODUCT = 2500, 150
 _MOST_SINGLE_VALUES = 40
@@ -292,6 +293,6 @@ def _turns(polynomial: Polynomial, value: int) -> bool:
 
 
 TACTICS = (
-    *(either_side, coefficients, products, angles, squaring, factoring, term_by_term),
+    *(either_side, coefficients, products, witnessing, angles, squaring, factoring, term_by_term),
     *(squares, other_sides, comparing_terms, single_values, wider_facts, copying, high_degrees),
 )

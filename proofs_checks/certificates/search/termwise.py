@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from exact.terms import ONE as UNIT
-from exact.terms import SUMS, ZERO, N, Term, negative, walk
+from exact.terms import MAXIMA, SUMS, ZERO, N, Term, negative, walk
 from proofs_checks.certificates.checker.algebra import Polynomial
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided
 from proofs_checks.certificates.checker.language import InvalidCertificate, fill, parse
@@ -14,15 +14,16 @@ from proofs_checks.certificates.checker.sums import plainest
 from proofs_checks.certificates.search.cases import Branch, Stuck
 from proofs_checks.certificates.search.constraints import Step, compared
 from proofs_checks.certificates.search.instances import all_atoms
+from proofs_checks.certificates.search.maxima import as_sums
 
-_TACTICS_FOR_A_TERM = 9
+_TACTICS_FOR_A_TERM = 10
 
 
 def term_by_term(branch: Branch) -> list[Step] | None:
     """Learn the sign of one more sum, and go on."""
     case = branch.case
     written = [plainest(part) for part in walk(branch.goal) if part.op in SUMS]
-    if case.member is not None or not written:
+    if case.member is not None or not any(x.op in SUMS + MAXIMA for x in walk(branch.goal)):
         return None
     vanishing = [
         x
@@ -57,12 +58,12 @@ def term_by_term(branch: Branch) -> list[Step] | None:
 
 
 def _is_about_sums(polynomial: Polynomial) -> bool:
-    return any(atom.op in SUMS for atom in polynomial.atoms)
+    return any(atom.op in SUMS + MAXIMA for atom in polynomial.atoms)
 
 
 def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str]]:
     def against(polynomial: Polynomial) -> Term:
-        return Term("over_items", _share(polynomial.scaled(-1)))
+        return Term("over_items", _share(as_sums(branch.case, polynomial).scaled(-1)))
 
     for x in branch.supposed[:1]:
         yield against(x.polynomial), ">="
@@ -73,7 +74,7 @@ def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str
         yield from ((x, relation) for x in (total, negated) for relation in (">", ">="))
     for x in branch.supposed:
         if x.relation != "!=" and all(
-            atom.op in (*SUMS, "n", "pairs", "blocks") for atom in x.polynomial.atoms
+            atom.op in (*SUMS, *MAXIMA, "n", "pairs", "blocks") for atom in x.polynomial.atoms
         ):
             yield against(x.polynomial), ">="
             if x.relation == "==":

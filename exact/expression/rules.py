@@ -259,6 +259,12 @@ def _fraction(numerator: Any, denominator: Any = 1) -> Number:
     return Number(quotient(numerator, denominator).node, FRACTION)
 
 
+def _ratio(numerator: Any, denominator: Any = 1) -> Any:
+    """A division by a constant 0 ends its own path, as any other does."""
+    is_constant = {type(numerator), type(denominator)} <= set(PLAIN) and denominator != 0
+    return (counts.ratio if is_constant else quotient)(numerator, denominator)
+
+
 def _comb(count: Any, k: Any, /) -> Number:
     leave_if(comparison("lt", number(count), 0), FAIL)
     return binomial(count, k)
@@ -290,7 +296,7 @@ on_constants(Fraction, _fraction)
 on_constants(Real, _real)
 on_constants(math.comb, _comb)
 on_constants(counts.choose, _comb)
-on_constants(counts.ratio, lambda numerator, denominator=1: quotient(numerator, denominator))
+reads(counts.ratio)(Namespace(_ratio))
 on_constants(log, _log)
 on_constants(power, lambda x, exponent: _real(x) ** exponent)
 on_constants(sqrt, lambda x: _real(x) ** Fraction(1, 2))

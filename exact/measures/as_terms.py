@@ -24,27 +24,40 @@ from exact.expression.nodes import (
     dividend_at,
     map_ends,
 )
-from exact.expression.quantities import ANY_TYPE, INT, Number, explore_number, number
-from exact.expression.quantities import extreme, quotient
+from exact.expression.quantities import (
+    ANY_TYPE,
+    INT,
+    Number,
+    explore_number,
+    extreme,
+    number,
+    quotient,
+)
 from exact.expression.restrictions import maximum
-from exact.measures.matching import larger_margin, majorities, matched_items, matched_shares, shared_blocks, overlap_by_rank
-from exact.measures.precision_recall.best_matches import best_scores
-from exact.measures.precision_recall.coreference import both_margins
-from exact.terms import COLUMN, ROW, SIZE
 from exact.expression.rules import on_constants
 from exact.expression.sandbox import PLAIN, Proxy, admit, described, original, reader, reads
 from exact.expression.standins import AnyHistogram, AnyPartition, AnyTable, term_of
 from exact.measures import options as checks
 from exact.measures.collisions import Sampling, renyi_entropy, tsallis_entropy
 from exact.measures.functions import block_sizes, cosize, logical_entropy, rank
+from exact.measures.matching import (
+    larger_margin,
+    majorities,
+    matched_items,
+    matched_shares,
+    overlap_by_rank,
+    shared_blocks,
+)
 from exact.measures.pairs import meetings_by_cells, meetings_of_pairs
+from exact.measures.precision_recall.best_matches import best_scores
+from exact.measures.precision_recall.coreference import both_margins
 from exact.measures.precision_recall.score_option import sides_of
 from exact.measures.registry import ITEM_KEYWORDS, RAISE, Measure, table_of
 from exact.measures.self_similarity import against_itself
 from exact.measures.units import NATS, check_base
 from exact.numbers import log
 from exact.table.contingency import Table
-from exact.terms import BOTTOM, ONE, TOP, Term
+from exact.terms import BOTTOM, COLUMN, ONE, ROW, SIZE, TOP, Term
 from exact.watching.watch import as_watched, call_exactly
 
 for _check in checks.rational, checks.whole, checks.flag, check_base, sides_of:

@@ -23,7 +23,16 @@ COMPARISONS = {op: sign for op, sign in terms.SIGNS.items() if sign in SIGNS}
 """The relation in which each comparison puts the difference of its sides to 0."""
 
 POSITIVE = ("n", "pi", "exp", "pow", "blocks", "largest", "smallest", "block", "row", "column")
-NEVER_NEGATIVE = ("pairs", "tuples", "entropy", "count", "acos", "marked", "best_matching", "overlap")
+NEVER_NEGATIVE = (
+    "pairs",
+    "tuples",
+    "entropy",
+    "count",
+    "acos",
+    "marked",
+    "best_matching",
+    "overlap",
+)
 
 
 class Undecided(Exception):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from exact.terms import ONE as UNIT
 from exact.terms import MAXIMA, SUMS, ZERO, N, Term, negative, walk
+from exact.terms import ONE as UNIT
 from proofs_checks.certificates.checker.algebra import Polynomial
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided
 from proofs_checks.certificates.checker.language import InvalidCertificate, fill, parse

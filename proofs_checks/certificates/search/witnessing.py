@@ -40,5 +40,7 @@ def witnessed(case: Case, goal: Term, maximum: Term) -> tuple[Step, Case]:
     name = next(name for k in count(1) if (name := f"u{k}") not in used)
     after = with_witness(case, goal, var(name), maximum)
     # The tactics aim at the latest supposition, which is not what the witness has brought.
-    after.known = {x: signs for x, signs in after.known.items() if x not in case.known} | after.known
+    after.known = {
+        x: signs for x, signs in after.known.items() if x not in case.known
+    } | after.known
     return {"witness": name, "of": maximum.text}, after

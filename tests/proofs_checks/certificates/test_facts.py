@@ -9,13 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from exact.terms import VARIABLES, WORDS, var
+from exact.terms import MAXIMA, VARIABLES, WORDS, var
 from proofs_checks.certificates.checker.facts import AXIOMS, FACTS, LEMMAS, arguments_of, instance
 from proofs_checks.certificates.checker.knowledge import NEVER_NEGATIVE, POSITIVE
-from proofs_checks.certificates.checker.language import parse
+from proofs_checks.certificates.checker.language import fill, parse
 from proofs_checks.certificates.checker.meaning import Case, Scope
 from proofs_checks.certificates.checker.order import Order
 from proofs_checks.certificates.checker.steps import axioms_behind
+from proofs_checks.certificates.checker.witnesses import KNOWN_OF_A_WITNESS
 
 TOLERANCE = 1e-7
 
@@ -50,15 +51,31 @@ def value(expr, at):
         if op == "if":
             return value(args[1 if value(args[0], at) else 2], at)
         return (all if op == "and" else any)(value(x, at) for x in args)
+    if op == "marked":
+        return Fraction(at["item"] in at["marked"])
+    if op in MAXIMA:
+        choices = choices_of_cells(op, value(args[0], at), value(args[1], at))
+        return max(sum(value(args[2], at | sizes_of(*x)) for x in each) for each in choices)
     if op.startswith("over_"):
         terms = [value(x, at) for x in args[:-1]]
         if op == "over_items":
             return sum(value(args[-1], at | {"item": item}) for item in range(n))
         cells = [(a & b, a, b) for a in terms[0] for b in terms[-1]]
-        sizes = [map(Fraction, map(len, x)) for x in cells if bool(x[0]) != (op == "over_empty")]
-        named = (dict(zip(("size", "row", "column"), x, strict=True)) for x in sizes)
-        return sum(value(args[-1], at | each) for each in named)
+        taken = [x for x in cells if bool(x[0]) != (op == "over_empty")]
+        return sum(value(args[-1], at | sizes_of(*x)) for x in taken)
     return MEANINGS[op](at, *(value(x, at) for x in args))
+
+
+def sizes_of(cell, row, column):
+    sizes = map(Fraction, map(len, (cell, row, column)))
+    return dict(zip(("size", "row", "column"), sizes, strict=True), item=min(cell, default=None))
+
+
+def choices_of_cells(op, s, t):
+    """One cell in each row; or at most one in each row and in each column."""
+    rows = [[(a & b, a, b) for b in t if a & b] + [None] * (op == "best_matching") for a in s]
+    every = [list(filter(None, cells)) for cells in product(*rows)]
+    return [x for x in every if op == "best_cells" or len({b for *_, b in x}) == len(x)]
 
 
 def gap(x, y):
@@ -93,6 +110,7 @@ MEANINGS = {
     "blocks": lambda at, s: Fraction(len(s)),
     "largest": lambda at, s: Fraction(max(map(len, s))),
     "smallest": lambda at, s: Fraction(min(map(len, s))),
+    "overlap": lambda at, *sides: sum(map(min, *(sorted(map(len, x))[::-1] for x in sides))),
     "block": lambda at, s: Fraction(next(len(b) for b in s if at["item"] in b)),
     "weight": lambda at, f, s: f[0] * MEANINGS[f[1]](at, s),
     "rise": lambda at, f: f[0] * {"pairs": 1, "blocks": -1}[f[1]],
@@ -105,7 +123,45 @@ def place(n):
     return {"n": n, "pi": math.pi, "True": True, "item": 0, "top": top, "bottom": bottom}
 
 
-@pytest.mark.parametrize("fact", sorted(FACTS.keys() - {"empty cell"}))
+ON_MAXIMA = {
+    name for name, fact in FACTS.items() if any(x in fact.conclusion for x in (*MAXIMA, "marked"))
+}
+BODIES = ["size", "size/(row + column)", "2*size - row", "column/size - 2"]
+
+
+@pytest.mark.parametrize("fact", sorted(ON_MAXIMA))
+def test_a_fact_on_maxima_holds_for_each_term_and_each_marked_block(fact):
+    names, met = FACTS[fact].parameters.split(), 0
+    numbers = {"x": ["1/2", "1/5"], "y": ["1/2", "1/9"]}
+    numbers = numbers if fact == "fano" else {"x": BODIES, "y": ["2", "7/2"]}
+    sides = [x for x in names if x in "stu"]
+    cases = [(n, x) for n in (1, 2, 3) for x in product(partitions(n), repeat=len(sides))]
+    cases += [(5, random.Random(k).choices(partitions(5), k=len(sides))) for k in range(40)]
+    for texts in product(*(numbers.get(x, [x]) for x in names)):
+        premise, conclusion = instance(fact, arguments_of(fact, texts))
+        for n, values in cases:
+            at = place(n) | dict(zip(sides, values, strict=True))
+            for marked in (*at.get("u", ()), ()) if value(premise, at) else ():
+                met += 1
+                assert value(conclusion, at | {"marked": marked}), at
+    assert met
+
+
+@pytest.mark.parametrize(("op", "body"), list(product(MAXIMA, BODIES)))
+def test_each_maximum_has_a_witness(op, body):
+    x, maximum = parse(body, "number"), parse(f"{op}(s, t, {body})")
+    known = [fill(text, x=x, m=maximum) for text in KNOWN_OF_A_WITNESS[op]]
+    for s, t in random.Random(2).sample(list(product(partitions(5), repeat=2)), 30):
+        at = place(5) | {"s": s, "t": t}
+        cells = max(
+            choices_of_cells(op, s, t), key=lambda c: sum(value(x, at | sizes_of(*y)) for y in c)
+        )
+        marked = frozenset().union(*(cell for cell, *_ in cells))
+        u = Blocks(block for block in (marked, *(cell - marked for cell in s & t)) if block)
+        assert all(value(condition, at | {"u": u, "marked": marked}) for condition in known)
+
+
+@pytest.mark.parametrize("fact", sorted(FACTS.keys() - ON_MAXIMA - {"empty cell"}))
 def test_a_fact_holds_in_every_small_case(fact):
     parameters, premise, conclusion = FACTS[fact]
     names, met = parameters.split(), 0
@@ -148,6 +204,9 @@ def test_patterns_empty_cells_and_the_signs_of_atoms():
         "over_cells(s, s & t, row*column) + over_cells(s, t, size*over_blocks(t, size**2))",
         "over_empty(s, t, (row*column - 1)**2/row + log(column) + 1/(row + column))",
         "over_empty(s, s, row*column**2)",
+        "best_matching(t, s, size*row/(2*column + row)) + best_cells(t, s, (size - row)**2)",
+        "best_matching(s, s, size - 2) + best_cells(s & t, t, size - column) + overlap(t, t)",
+        "over_cells(s, t, row*best_matching(t, s, size/row)) + overlap(t, s)",
         "floor((n**2 + n + 3)/2) + floor((n + 5)/3) + 2**(2*blocks(s) - 1)",
         "root(12*n**3, 2)/root(n + 1, 2)**3 + log(18*n**2/blocks(s)) + acos(0)",
         "pairs(top) + blocks(bottom) + largest(top) + smallest(bottom) + entropy(top)",
@@ -186,7 +245,7 @@ def test_the_order_claims_only_what_holds():
 
 @pytest.mark.parametrize("lemma", LEMMAS)
 def test_a_lemma_follows_from_the_axioms(lemma):
-    assert axioms_behind([lemma]) <= {*AXIOMS, "pattern"}
+    assert axioms_behind([lemma]) <= {*AXIOMS, "witness", "pattern"}
 
 
 def test_the_manual_lists_each_fact_as_the_checker_has_it():

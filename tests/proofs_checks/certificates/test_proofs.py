@@ -86,13 +86,13 @@ def test_a_claim_without_a_case_is_not_proved():
 
 
 def test_the_reason_names_what_stands_in_the_way():
-    def purity_is_a_share(p: Partition, q: Partition):
-        return exact.purity(p, q) <= 1
+    def recall_is_a_share(p: Partition, q: Partition):
+        return exact.f_measure(p, q, score="recall") <= 1
 
     def reads_labels(p: Partition):
         return p.labels[0] == 0
 
-    assert "`purity`" in prove(purity_is_a_share, n=3, effort=0).reason
+    assert "`f_measure`" in prove(recall_is_a_share, n=3, effort=0).reason
     assert "`.labels`" in prove(reads_labels, n=3, effort=0).reason
 
 

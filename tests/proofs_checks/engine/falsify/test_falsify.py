@@ -154,10 +154,10 @@ def test_a_true_claim_survives_and_the_search_repeats():
     def opaque(p: Partition, q: Partition):
         return adjusted_rand(p.labels, q.labels) >= Fraction(-1, 2)
 
-    def is_metric(p: Partition, q: Partition, r: Partition):
-        return exact.split_join(p, r) <= exact.split_join(p, q) + exact.split_join(q, r)
+    def unproved(p: Partition, q: Partition, r: Partition):
+        return exact.f_measure(p & r, q, score="recall") <= 1
 
-    for statement in opaque, is_metric:
+    for statement in opaque, unproved:
         first, again = (prove(statement, 3, effort=0.15) for _ in range(2))
         assert (first.extent, first.cases, first.sampled) == ("holds to n = 3", again.cases, 0)
         assert "found no counterexample" in first.reason

@@ -55,6 +55,11 @@ HINTS: dict[str, list[str]] = {
         "over_empty(s, t, row*column)",
         "over_cells(s, t, (n*size - row*column)**2/(row*column))",
     ],
+    "by way of": [
+        "finer rows: s & t; u; t",
+        "over_items((1 - block(s & t)/block(s))*(1 - block(s & t & u)/block(s & t)))",
+        "over_items((block(s & u) - block(s & t & u))/block(s))",
+    ],
     "matched and kept": ["best_matching(s, t, size)", "marked block: u1", "best cells: s; t; u1"],
     "unkept cells": [KEPT, "marked cells: s; u1", "over_cells(s, t, (1 - marked(u1))*(size - 1))"],
     "best cell squared": [

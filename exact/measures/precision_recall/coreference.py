@@ -97,9 +97,8 @@ def lea(table: Table, score: str = "f1") -> Fraction:
 
 def _resolved(count: int, block: int, other_block: int) -> tuple[int, int]:
     """A cell's share of the pairs of its block, times the size of that."""
-    if block == 1:
-        return int(other_block == 1), 1
-    return count * (count - 1), block - 1
+    partners = block - 1
+    return (int(other_block == 1), 1) if partners == 0 else (count * (count - 1), partners)
 
 
 @measure(

@@ -24,6 +24,8 @@ _STRICT = "not same(s, t)"
 _BASE = "whole(b) and b >= 2"
 _UNION = "pairs(s | t) + pairs(s & t) == pairs(s) + pairs(t)"
 _KEPT, _MATCHED = "best_cells(s, t, size)", "best_matching(s, t, size)"
+SHARES = {"finer rows": "size**2/row", "finer rows by columns": "size**2/(row*column)"}
+"""The terms of sums over cells that no split of a row lowers."""
 
 AXIOMS = {
     # Whole numbers
@@ -85,6 +87,11 @@ AXIOMS = {
     "marked item": Fact("u", "True", "marked(u) <= 1"),
     "marked block": Fact("u", "True", "over_items(marked(u)) <= largest(u)"),
     "marked cells": Fact("s u", "True", "over_items(marked(u)/block(s & u)) <= blocks(s)"),
+    # Sums over cells
+    **{
+        name: Fact("s t u", "refines(s, u)", f"over_cells(s, t, {x}) >= over_cells(u, t, {x})")
+        for name, x in SHARES.items()
+    },
     # From one quantity to another
     "nested blocks": Fact("s t", _UNION, "blocks(s | t) + blocks(s & t) == blocks(s) + blocks(t)"),
     "nested entropy": Fact(
@@ -132,6 +139,12 @@ LEMMAS = {
     "logical entropy": Fact("s", "True", "n**2*entropy(s) >= n**2 - n - 2*pairs(s)"),
     "least entropy": Fact("s", "True", "entropy(s) >= log(n/largest(s))"),
     "chi squared": Fact("s t", "True", "over_cells(s, t, size**2/(row*column)) >= 1"),
+    "by way of": Fact(
+        "s t u",
+        "True",
+        "over_cells(s, t, size**2/row) + over_cells(t, u, size**2/row)"
+        " <= n + over_cells(s, u, size**2/row)",
+    ),
     "consecutive": Fact("x", "True", "floor(x)*(floor(x) - 1) >= 0"),
     "matched and kept": Fact("s t", "True", f"{_MATCHED} <= {_KEPT}"),
     "unkept cells": Fact("s t", "True", f"{_KEPT} + blocks(s & t) <= n + blocks(s)"),

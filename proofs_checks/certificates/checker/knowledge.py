@@ -60,6 +60,12 @@ def signs_of_product(scale: Rational, powers: Iterable[tuple[Signs, int]]) -> Si
     return frozenset(found)
 
 
+def _is_product_of_sizes(term: Term) -> bool:
+    if term.op in ("mul", "div", "pow"):
+        return all(map(_is_product_of_sizes, term.args))
+    return term.op == "block" or (term.op == "const" and term.args[0] > 0)
+
+
 class Knowledge:
     """It only grows, and all that it holds is true in the case at hand."""
 
@@ -77,6 +83,8 @@ class Knowledge:
         if atom := base.atom:
             if atom.op == "root":
                 signs &= SIGNS[">="] & self.signs_of_polynomial(operand(atom).expanded)
+            elif atom.op == "over_items" and _is_product_of_sizes(*atom.args):
+                signs &= SIGNS[">"]
             elif atom.op in POSITIVE + NEVER_NEGATIVE:
                 signs &= SIGNS[">" if atom.op in POSITIVE else ">="]
         return signs_of_product(scale, [(signs, 1)])

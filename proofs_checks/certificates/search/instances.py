@@ -17,12 +17,13 @@ from proofs_checks.certificates.checker.algebra import (
     normal_form,
     operand,
 )
-from proofs_checks.certificates.checker.facts import instance
+from proofs_checks.certificates.checker.facts import SHARES, instance
 from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS, NoValue, Undecided
-from proofs_checks.certificates.checker.language import InvalidCertificate
+from proofs_checks.certificates.checker.language import InvalidCertificate, fill
 from proofs_checks.certificates.checker.meaning import Case, is_whole
 from proofs_checks.certificates.checker.order import BOTTOM, TOP, Order
 from proofs_checks.certificates.checker.steps import opposite
+from proofs_checks.certificates.checker.sums import sizes_in
 from proofs_checks.certificates.search.constraints import Constraint, Step, contradiction
 from proofs_checks.certificates.search.maxima import on_maxima
 
@@ -89,6 +90,8 @@ class Instances:
         self.budget = budget
         self.open_case: tuple[Term, ...] = ()
         """What is supposed in the case that the search is trying to rule out."""
+        self.signs_of_sums: dict[object, Step | None] = {}
+        """The comparisons of sums that have been tried, each with its proof if it has one."""
         self._known: dict[object, list[Constraint]] = {}
         self._apart: dict[tuple[Order, Polynomial], list[tuple[Term, Term]]] = {}
 
@@ -98,6 +101,7 @@ class Instances:
         atoms = all_atoms(case.known)
         facts = [_SOME_ITEM, *self._made(case, _on_numbers(atoms))]
         facts += self._made(case, _on_logarithms(case.known))
+        facts += self._made(case, _on_shares(case, atoms))
         if on_best := self._made(case, on_maxima(case, atoms)):
             facts += on_best
             atoms = all_atoms([*case.known, *(x.polynomial for x in on_best)])
@@ -320,6 +324,24 @@ def _on_logarithms(polynomials: Iterable[Polynomial]) -> Iterator[Instance]:
             factors = (operand(x) ** int(k) for x, k in zip(logs, powers, strict=True))
             sides = _quotient(prod(factors, start=Product(1)))
             yield from (("log", pair) for pair in (sides, sides[::-1]))
+
+
+def _on_shares(case: Case, atoms: list[Term]) -> Iterator[Instance]:
+    """The facts that compare the sums of size²/row, or of size²/(row·column), of several tables."""
+    sums = [atom for atom in atoms if atom.op == "over_items"]
+    if len(sums) < 2 or case.member is not None:
+        return
+    sides = {x.args[0] for total in sums for x in sizes_in(*total.args) if x.op == "block"}
+    sides = sides.union(_distinct(case.order, case.order.variables)) - case.witnesses.keys()
+    for fact, term in SHARES.items():
+        share = f"over_cells(s, t, {term})"
+        pairs = permutations(sorted(sides), 2)
+        tables = [(s, t) for s, t in pairs if case(fill(share, s=s, t=t)).term in sums]
+        for (s, t), (u, v) in permutations(tables, 2):
+            if t is v:
+                yield fact, [s, t, u]
+            elif t is u and fact == "finer rows":
+                yield "by way of", [s, t, v]
 
 
 def on_angles(atoms: Sequence[Term]) -> Iterator[Instance]:

@@ -1,6 +1,7 @@
 """The sign of a sum over blocks or cells, from the sign of each of its terms."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
@@ -13,8 +14,8 @@ from proofs_checks.certificates.checker.steps import each_term, with_sum
 from proofs_checks.certificates.checker.sums import plainest
 from proofs_checks.certificates.search.cases import Branch, Stuck
 from proofs_checks.certificates.search.constraints import Step, compared
-from proofs_checks.certificates.search.instances import all_atoms
 from proofs_checks.certificates.search.maxima import as_sums
+from proofs_checks.certificates.search.sum_bounds import comparing_sums
 
 _TACTICS_FOR_A_TERM = 10
 
@@ -25,13 +26,25 @@ def term_by_term(branch: Branch) -> list[Step] | None:
     written = [plainest(part) for part in walk(branch.goal) if part.op in SUMS]
     if case.member is not None or not any(x.op in SUMS + MAXIMA for x in walk(branch.goal)):
         return None
-    vanishing = [
-        x
+    vanishing = {
+        x: steps
         for x in case.unsigned_sums
-        if branch.supposing(compared(x, ">")).plain_refutation is not None
-    ]
+        if (steps := branch.supposing(compared(x, ">")).plain_refutation) is not None
+    }
+    aims, tactics = list(_aims(branch)), branch.tactics[:_TACTICS_FOR_A_TERM]
+    return (
+        _one_more(branch, aims[:1], vanishing)
+        or comparing_sums(branch, _of_equations(branch), vanishing, tactics)
+        or _one_more(branch, [*aims[1:], *_candidates(branch, written)], vanishing)
+    )
+
+
+def _one_more(
+    branch: Branch, candidates: list[tuple[Term, str]], vanishing: Collection[Term]
+) -> list[Step] | None:
+    case = branch.case
     tried = []
-    for total, relation in _candidates(branch, written):
+    for total, relation in candidates:
         given = [x for x in vanishing if x.args[:-1] == total.args[:-1]]
         key = total, relation, tuple(given), case.order
         if key in branch.done or key in tried or (relation == ">=" and total in case.unsigned_sums):
@@ -61,28 +74,42 @@ def _is_about_sums(polynomial: Polynomial) -> bool:
     return any(atom.op in SUMS + MAXIMA for atom in polynomial.atoms)
 
 
-def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str]]:
-    def against(polynomial: Polynomial) -> Term:
-        return Term("over_items", _share(as_sums(branch.case, polynomial).scaled(-1)))
+def _against(branch: Branch, positive: Polynomial) -> Term:
+    return Term("over_items", _share(as_sums(branch.case, positive).scaled(-1)))
 
+
+def _aims(branch: Branch) -> Iterator[tuple[Term, str]]:
     for x in branch.supposed[:1]:
-        yield against(x.polynomial), ">="
+        yield _against(branch, x.polynomial), ">="
         if x.relation != ">":
-            yield against(x.polynomial), ">"
+            yield _against(branch, x.polynomial), ">"
+
+
+def _of_equations(branch: Branch) -> list[Term]:
+    """An equation of pair counts may hold item by item."""
+    equations = [x.polynomial for x in branch.supposed if x.relation == "=="]
+    return [
+        _against(branch, x.scaled(sign))
+        for x in equations
+        if all(atom.op == "pairs" for atom in x.atoms)
+        for sign in (1, -1)
+    ]
+
+
+def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str]]:
     for total in written:
+        with suppress(Undecided, NoValue):
+            if total.op == "over_items" and branch.case(total).term.op == "over_items":
+                continue  # It has been compared with 0.
         negated = Term(total.op, *total.args[:-1], negative(total.args[-1]))
         yield from ((x, relation) for x in (total, negated) for relation in (">", ">="))
     for x in branch.supposed:
         if x.relation != "!=" and all(
             atom.op in (*SUMS, *MAXIMA, "n", "pairs", "blocks") for atom in x.polynomial.atoms
         ):
-            yield against(x.polynomial), ">="
+            yield _against(branch, x.polynomial), ">="
             if x.relation == "==":
-                yield against(x.polynomial.scaled(-1)), ">="
-    for atom in all_atoms(branch.case.known):
-        if atom.op == "over_items":
-            yield atom, ">"
-            yield fill("over_items(1 - x)", x=atom.args[0]), ">="
+                yield _against(branch, x.polynomial.scaled(-1)), ">="
 
 
 def _share(polynomial: Polynomial) -> Term:

@@ -40,7 +40,8 @@ def sum_of_restrictions(whole: Term, body: Term) -> Term:
             cell = Term("mul", of_row, _OF_ONE_CELL[function.op])
             sums.append(Term("over_cells", whole, other, cell))
         elif of_row is factor:
-            sums.append(Term("mul", factor, maximum("best_cells", whole, other, SIZE)))
+            kept = maximum("best_cells", whole, other, SIZE)
+            sums.append(kept if factor is ONE else Term("mul", factor, kept))
         elif is_positive(factor):
             sums.append(maximum("best_cells", whole, other, Term("mul", of_row, SIZE)))
         else:

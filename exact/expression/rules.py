@@ -25,7 +25,6 @@ from exact.expression.quantities import (
     number,
     quotient,
 )
-from exact.expression.restrictions import is_restricted
 from exact.expression.sandbox import PLAIN, Guarded, admit, described, reader, reads
 from exact.expression.standins import (
     AnyBlock,
@@ -42,7 +41,7 @@ from exact.expression.standins import (
     count_of,
     term_of,
 )
-from exact.expression.sums import Along, margin_at, swept, total
+from exact.expression.sums import Along, Sweep, cells_at_hand, margin_at, swept, total
 from exact.numbers import Real, acos, as_exact, exp, is_symbolic, log, power, sqrt
 from exact.table import counts
 from exact.table.contingency import Table
@@ -208,28 +207,29 @@ def _quantifier(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
     return rule
 
 
-def _cells_at_hand(op: str, values: Any) -> Term | None:
-    """The restriction whose blocks these are, in a sum over the rows. Zeros change no maximum."""
-    if isinstance(values, AnySizes) and is_restricted(values.node):
-        return values.node
-    if isinstance(values, AnyLine) and op == "max":
-        loop, place = reader.get().loop, values.__along__
-        if loop is not None and loop.along is place.__across__ and loop.cell is None:
-            return Term("within", place.node)
-    return None
+def _blocks_swept(op: str, sweep: Sweep, values_of: Callable[[Any], Any]) -> Term:
+    """The partition whose block sizes have the same "max", or "min", as these values."""
+
+    def value(member: Any) -> Number:
+        return number(*values_of(member))
+
+    if reader.get().is_in_sum:
+        if (cells := cells_at_hand(sweep, value, with_zeros=op == "max")) is not None:
+            return cells
+    else:
+        match total(sweep, value).node:
+            case Term("over_blocks" | "over_cells", (*sides, Term("size"))):
+                return meet(*sides)
+            case Term("best_cells", (*sides, Term("size"))) if op == "max":
+                return meet(*sides)
+    refuse(f"it takes the {op} of something other than the sizes of blocks")
 
 
 def _extreme(op: str) -> Callable[..., Any]:
     def rule(*args: Any, **options: Any) -> Any:
         end = {"max": "largest", "min": "smallest"}[op]
-        if len(args) == 1 and not options and (cells := _cells_at_hand(op, args[0])):
-            return count_of(end, cells)
         if len(args) == 1 and not options and (found := swept(args[0])):
-            sweep, values_of = found
-            sizes = total(sweep, lambda member: number(*values_of(member))).node
-            if sizes.op not in ("over_blocks", "over_cells") or sizes.args[-1] != SIZE:
-                refuse(f"it takes the {op} of something other than the sizes of blocks")
-            return count_of(end, meet(*sizes.args[:-1]))
+            return count_of(end, _blocks_swept(op, *found))
         if options:
             return getattr(builtins, op)(*args, **options)
         values = list(args[0] if len(args) == 1 else args)

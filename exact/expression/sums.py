@@ -183,6 +183,25 @@ def _line_sum(sweep: Sweep, term: Callable[[Any], Any]) -> LineSum:
     return LineSum(Number(enter(body.node), body.types))
 
 
+def cells_at_hand(sweep: Sweep, term: Callable[[Any], Any], with_zeros: bool) -> Term | None:
+    """If the terms are the counts of the row or block at hand: the restriction of those sizes."""
+    state, count = reader.get(), Number(Term("count", "cell"), INT)
+    outer = state.loop
+    _require_inert(term)
+    if is_restricted(partition := sweep.node.args[0]) and sweep.node.op == "over_blocks":
+        is_size = isinstance(sweep.__member__(), Number) and sweep.__along__ is None
+        is_count = is_size and explore_number(lambda: term(count)).node is count.node
+        return partition if is_count else None
+    if not (with_zeros and _crosses(sweep) and outer.cell is None):
+        return None
+    state.loop = Loop(cell=count)
+    try:
+        is_count = explore_number(lambda: term(sweep.__member__())).node is count.node
+    finally:
+        state.loop = outer
+    return Term("within", partition) if is_count else None
+
+
 def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Head, cell: Number | None) -> Number:
     state = reader.get()
 

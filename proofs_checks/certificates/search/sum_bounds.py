@@ -99,7 +99,9 @@ def _shown(
             bare = with_sum(bare, zero, ">=").assuming(compared(zero, "<="))
         if bare(total).scale and bare(total).is_polynomial:
             case, goal = each_term(bare, total, relation, zeros)
-            inner = replace(branch, case=case, goal=goal, tactics=tactics, done=frozenset(), points=[])
+            inner = replace(
+                branch, case=case, goal=goal, tactics=tactics, done=frozenset(), points=[]
+            )
             steps = inner.proof()
             given = [zero.text for zero in zeros]
             return {"sum": total.text, "is": relation, "given": given, "proof": steps}

@@ -48,6 +48,11 @@ def mean_of_best_shares(table: Table):
     return sum(Fraction(max(row), sum(row)) for row in table.counts) <= len(table.counts)
 
 
+def column_maxima(table: Table):
+    best = (max(row[j] for row in table.counts) for j in range(len(table.column_sums)))
+    return sum(best) == table.n * purity(table) >= max(max(row) for row in table.counts)
+
+
 def purity_by_restrictions(p: Partition, q: Partition):
     return sum(max(p.restrict(block).sizes) for block in q.blocks) == p.n * purity(p, q)
 
@@ -57,7 +62,7 @@ def purity_by_restrictions(p: Partition, q: Partition):
     [
         *(between_precision_and_its_root, least_conditional_entropy, fano_with_one_bit),
         *(refining_keeps_purity, meets_are_no_further, moves_change_few_pairs),
-        *(row_maxima, mean_of_best_shares, purity_by_restrictions),
+        *(row_maxima, mean_of_best_shares, purity_by_restrictions, column_maxima),
     ],
 )
 def test_theorems_on_maxima(theorem):
@@ -65,11 +70,28 @@ def test_theorems_on_maxima(theorem):
 
 
 @pytest.mark.parametrize(
-    "cell", ["purity.split_monotone", "split_join.triangle", "pair_sets_index.range"]
+    "cell",
+    [
+        *("purity.split_monotone", "split_join.triangle", "pair_sets_index.range"),
+        *("normalized_clustering_accuracy.maximal_agreement", "f_measure.range", "blanc.range"),
+        *("bcubed_recall.triangle", "bcubed_recall.merge_monotone", "chi_squared.split_monotone"),
+    ],
 )
-def test_properties_of_best_matches(cell):
+def test_properties_of_best_matches_and_of_sums_over_cells(cell):
     name, quality = cell.split(".")
     assert isinstance(_attempt(measure_claims(name)[quality], 1), Theorem)
+
+
+def test_only_the_counts_of_a_row_are_taken_for_its_cells():
+    def of_the_row_sum(table: Table):
+        rows = zip(table.counts, table.row_sums, strict=True)
+        return sum(max(total for _ in row) for row, total in rows) <= table.n
+
+    def least_with_zeros(table: Table):
+        return sum(min(row) for row in table.counts) <= table.n
+
+    for true in of_the_row_sum, least_with_zeros:
+        assert "other than the sizes of blocks" in _attempt(claim(true), 1).reason
 
 
 def test_what_fails_only_at_a_large_n_is_not_proved():
@@ -84,7 +106,10 @@ def test_what_fails_only_at_a_large_n_is_not_proved():
     def nearly_as_far_as_split_join(p: Partition, q: Partition):
         return split_join(p, q) <= moves(p, q) + k
 
-    for false in never_so_impure, never_so_far, nearly_as_far_as_split_join:
+    def never_so_imprecise(p: Partition, q: Partition, r: Partition):
+        return k * bcubed_precision(p, q) > bcubed_precision(p, q & r)
+
+    for false in never_so_impure, never_so_far, nearly_as_far_as_split_join, never_so_imprecise:
         assert isinstance(_attempt(claim(false), 0), NoProof)
 
 

@@ -14,6 +14,7 @@ from exact.numbers import *
 from exact.overlapping import *
 from exact.series.expansion import *
 from exact.table.contingency import *
+from exact.table.grids import *
 from exact.table.partition import *
 from exact.uncertainty import *
 

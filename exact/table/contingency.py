@@ -105,8 +105,10 @@ class Table:
         """
         if noise is None and ignore is None and sample_weight is None:
             if isinstance(a, Partition) and isinstance(b, Partition):
-                if len(a.labels) <= _SHARED_UP_TO_N:
+                if a.n <= _SHARED_UP_TO_N:
                     return _shared_table(*sorted(a.label_pairs(b)))
+                if isinstance(table := a._table_without_items(b), Table):
+                    return table
             elif (x := integer_labels(a)) is not None and (y := integer_labels(b)) is not None:
                 check_same_positions(a, b)
                 if (counted := count_integers(x, y)) is not None:
@@ -297,7 +299,7 @@ class Table:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Table):
             return NotImplemented
-        return hash(self) == hash(other) and self._key == other._key
+        return self is other or (hash(self) == hash(other) and self._key == other._key)
 
     @cached_property
     def _key(self) -> Hashable:

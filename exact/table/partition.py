@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from exact.errors import TooLargeError
 from exact.labels.bar_notation import read_blocks, write_blocks
 from exact.labels.containers import Sizes
 from exact.labels.encoding import Encoded, encode
@@ -18,6 +19,7 @@ from exact.table.histogram import Histogram
 
 __all__ = ["Partition"]
 
+MAX_ITEMS_TO_MAKE = 10**8
 _ARRAYS_FROM_ITEMS = 200
 
 
@@ -115,8 +117,9 @@ class Partition:
         >>> print(Partition.from_shape((3, 2, 1)))
         123|45|6
         """
-        labels = [block for block, size in enumerate(shape) for _ in range(_checked_size(size))]
-        _checked_size(len(labels))
+        sizes = list(map(_checked_size, shape))
+        _checked_size(sum(sizes))
+        labels = [block for block, size in enumerate(sizes) for _ in range(size)]
         return cls.from_canonical(tuple(labels))
 
     @classmethod
@@ -151,6 +154,10 @@ class Partition:
 
     def _encoded(self) -> Encoded:
         return Encoded(self.codes, range(len(self.sizes)), has_labels=False)
+
+    def _table_without_items(self, other: "Partition") -> object:
+        """The table with another partition, if a subclass knows it without counting."""
+        return None
 
     @cached_property
     def blocks(self) -> tuple[tuple[int, ...], ...]:
@@ -257,4 +264,8 @@ class Partition:
 def _checked_size(n: int) -> int:
     if index(n) < 1:
         raise ValueError("a partition, and each of its blocks, needs at least one item")
+    if n > MAX_ITEMS_TO_MAKE:
+        raise TooLargeError(
+            f"a partition that is made from sizes has at most {MAX_ITEMS_TO_MAKE:,} items"
+        )
     return index(n)

@@ -26,7 +26,8 @@ _CAVEAT = "These verdicts say nothing of the values between those that were trie
 class Bracket:
     """Two values of a parameter, with the claim refuted at one and not at the other.
 
-    The verdict changes at least once between them. It may change more often.
+    Only if `is_certain` is the claim known to turn between them. An end that merely holds may be
+    false at a larger n, and the claim then turns beyond it, or never.
 
     Attributes:
         low, high: The two values.
@@ -37,6 +38,22 @@ class Bracket:
     high: Any
     at_low: Verdict
     at_high: Verdict
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the end that is not refuted is proved."""
+        return "proved" in (self.at_low.status, self.at_high.status)
+
+    def _text(self, name: str) -> str:
+        low, high = f"{name} = {value_text(self.low)}", f"{name} = {value_text(self.high)}"
+        ends = [f"{low} ({self.at_low.extent})", f"{high} ({self.at_high.extent})"]
+        if self.is_certain:
+            return f"The verdict changes between {ends[0]} and {ends[1]}."
+        false, unknown = ends if _is_refuted(self.at_low) else ends[::-1]
+        return (
+            f"The claim is false at {false}. At {unknown} it is not proved, and may be false "
+            "for a larger n: that end bounds nothing."
+        )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -62,11 +79,7 @@ class Sweep(HoldsCode, Verdicts[Any]):
 
     def __repr__(self) -> str:
         lines = [verdict.headline for verdict in self.values()]
-        lines += [
-            f"The verdict changes between {self.names[0]} = {value_text(b.low)} "
-            f"({b.at_low.extent}) and {value_text(b.high)} ({b.at_high.extent})."
-            for b in self.brackets
-        ]
+        lines += [bracket._text(self.names[0]) for bracket in self.brackets]
         return "\n".join([*lines, _CAVEAT])
 
 
@@ -110,17 +123,21 @@ def _is_refuted(verdict: Verdict) -> bool:
 
 
 def _narrowed(bracket: Bracket, halvings: int, verdict_at: Callable[[object], Verdict]) -> Bracket:
+    """An end that is proved never gives way to one that merely holds."""
+    low, high = bracket.low, bracket.high
     for _ in range(halvings):
-        middle = (bracket.low + bracket.high) * Ratio(1, 2)
+        middle = (low + high) * Ratio(1, 2)
         if isinstance(middle, Fraction) and middle.denominator == 1:
             middle = int(middle)
         verdict = verdict_at(middle)
         if verdict.status == "undecided":  # As for a parameter that must be a whole number.
             break
         if _is_refuted(verdict) == _is_refuted(bracket.at_low):
-            bracket = replace(bracket, low=middle, at_low=verdict)
+            low, narrower = middle, replace(bracket, low=middle, at_low=verdict)
         else:
-            bracket = replace(bracket, high=middle, at_high=verdict)
+            high, narrower = middle, replace(bracket, high=middle, at_high=verdict)
+        if narrower.is_certain or not bracket.is_certain:
+            bracket = narrower
     return bracket
 
 

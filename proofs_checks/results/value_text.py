@@ -8,8 +8,9 @@ from types import FunctionType
 
 from more_itertools import ilen, run_length
 
-from exact import Measure, Partition, Real, Table
+from exact import GridPartition, Measure, Partition, Real, Table
 from exact.numbers import exact_text, report_text
+from exact.table.grids import GridTable
 from lattice import WEIGHTS, Weight
 
 _MOST_LISTED, _LONGEST_SOURCE = 100, 400
@@ -17,6 +18,7 @@ _IMPORTS = {
     "Fraction": "from fractions import Fraction",
     **{name: f"import {name}" for name in ("exact", "proofs_checks")},
     **{n: f"from exact import {n}" for n in ("Partition", "Real", "Table", "log", "power", "sqrt")},
+    "GridPartition": "from exact import GridPartition",
     "Weight": "from lattice import Weight",
     "catalogue": "from proofs_checks.catalogue import catalogue",
 }
@@ -66,7 +68,9 @@ def value_source(value: object) -> str:
     if isinstance(value, FunctionType):
         name = value.__name__ if value.__name__.isidentifier() else "f"
         return f"exact.{name}" if value.__module__.startswith("exact.") else name
-    if isinstance(value, Partition) and is_long(value):
+    if isinstance(value, GridPartition) and not is_long(value):
+        return Partition.__repr__(value)
+    if isinstance(value, Partition) and is_long(value) and not isinstance(value, GridPartition):
         return f"Partition.from_keys({_in_runs(value.labels)})"
     if isinstance(value, tuple) and is_long(value):
         return f"tuple({_in_runs(value)})"
@@ -75,6 +79,8 @@ def value_source(value: object) -> str:
 
 def is_long(value: object) -> bool:
     """Whether this is a partition, a shape or a table that is too long to be written out."""
+    if isinstance(value, GridTable):  # Its grids say it in a line.
+        return bool(value.rows.blocks * value.columns.blocks > _MOST_LISTED)
     if isinstance(value, Table):
         return len(value.row_sums) * len(value.column_sums) > _MOST_LISTED**2
     if isinstance(value, tuple):

@@ -8,6 +8,7 @@ from typing import Any
 
 from exact import Partition, Table
 from exact.numbers import exact_text
+from exact.table.contingency import MAX_ITEMS_TO_LIST
 from exact.table.enumeration import Shape
 from lattice import Weight
 from proofs_checks.claims.evidence import Evidence
@@ -125,7 +126,9 @@ class Witness(HoldsCode):
             data["weight"] = {_shape_text(s): _json_number(v) for s, v in self.weight.items()}
         elif self.weight is not None:
             data["weight"] = self.weight
-        if self.table is not None and is_long(self.table):
+        if self.table is not None and self.table.cells.blocks > MAX_ITEMS_TO_LIST:
+            data["grids"] = repr(self.table)
+        elif self.table is not None and is_long(self.table):
             data["cells"] = [list(entry) for entry in self.table.entries()]
         elif self.table is not None:
             data["table"] = [list(row) for row in self.table.counts]

@@ -8,7 +8,17 @@ import pytest
 import exact
 import lattice
 from exact import Partition, Table
-from proofs_checks import Shape, assume, check, claim, comparable, complements, covers, extremes
+from proofs_checks import (
+    Shape,
+    assume,
+    check,
+    claim,
+    comparable,
+    complements,
+    covers,
+    extremes,
+    prove,
+)
 
 
 @claim(symmetric=True)
@@ -23,6 +33,17 @@ def test_bisection_brackets_the_minimum_of_ari():
     assert bracket.low <= Fraction(-1, 2) < bracket.high == bracket.low + Fraction(2, 3) / 64
     assert bracket.at_high.witness.arguments["bound"] == bracket.high
     assert "say nothing of the values between" in repr(found)
+
+
+def test_a_bracket_does_not_pass_off_an_end_that_merely_holds():
+    def near(p: Partition, q: Partition, c) -> bool:
+        return exact.dice(p, q) <= exact.jaccard(p, q) + c
+
+    options = {"n": 3, "params": {"c": [0, 1]}, "bisect": 10}
+    checked, proved = check(near, **options), prove(near, effort=0, **options)
+    assert checked.brackets[0].high < 3 - 2 * exact.sqrt(2) < proved.brackets[0].high
+    assert not checked.brackets[0].is_certain and "changes" not in repr(checked)
+    assert proved.brackets[0].is_certain and proved.brackets[0].at_high.every_n
 
 
 def test_every_change_gets_a_bracket_and_bisection_stops_where_it_cannot_go_on():

@@ -12,10 +12,11 @@ from proofs_checks.claims.restrictions import Moves
 from proofs_checks.engine.evaluation import NoOutcome
 from proofs_checks.engine.falsify.coincidences import in_order
 from proofs_checks.engine.falsify.descent import Walk
+from proofs_checks.engine.falsify.grid_moves import within
 from proofs_checks.engine.falsify.joints import Joint
 from proofs_checks.engine.falsify.meter import Meter
 from proofs_checks.engine.falsify.slack import OF_BINS
-from proofs_checks.engine.falsify.spaces import JointSpace, space_of
+from proofs_checks.engine.falsify.spaces import GridSpace, JointSpace, space_of
 from proofs_checks.engine.falsify.trials import Trials
 from proofs_checks.engine.progress import Progress
 from proofs_checks.engine.symmetry import by_orbit
@@ -34,8 +35,12 @@ _PATIENCE = 0.15
 _LAST_SHRINKING = 0.2
 """Beyond the effort, for a failure that is found at its very end."""
 
+_GRIDS = 0.1
+"""What the tables leave to the grids."""
+
 _LENGTHS, _ODDS = (0, 30, 100, 300, 1000), (50, 3, 2, 1, 0.5)
 """Of the walks. Most try only their start, which is cheap and often enough."""
+_GRID_LENGTHS, _MISSES = (0, 20, 20, 150), 30
 _LEAST_PATIENCE, _LEAST_FOR_MOVES = 300_000, 200_000
 _SINGLE_STEPS_TO_N = 32
 _SINGLETONS = 96
@@ -73,10 +78,18 @@ def falsify(
     def tell(share: float) -> None:
         show(Progress(trials.reached, round(100 * share), 100, (1 - share) * effort, (verdict.id,)))
 
+    has_grids = isinstance(space, JointSpace) and space.is_free
     with trials.meter:
-        _Search(trials, hint or {}, seed, tell).run()
+        _Search(trials, hint or {}, seed, tell).run(1 - _GRIDS * has_grids)
     if (found := refuted(verdict, trials, "found by a search of larger cases")) is not None:
         return found
+    if has_grids:
+        grids = on_grids(verdict, _GRIDS * effort, Random(seed))
+        tell(1)
+        if (found := refuted(verdict, grids, "found by a search of grids")) is not None:
+            return found
+        if grids.failure is not None:
+            trials.problem = grids.problem
     if trials.tried:
         cases = plural(trials.tried, "larger case")
         remark = f"A search of {cases}, to n = {trials.reached:,}, found no counterexample."
@@ -109,6 +122,34 @@ def remarked(verdict: Verdict, remark: str) -> Verdict:
     """The verdict with one more sentence in its reason."""
     before = f"{verdict.reason.removesuffix('.')}. " if verdict.reason else ""
     return replace(verdict, reason=before + remark)
+
+
+def on_grids(verdict: Verdict, effort: float, rng: Random) -> Trials:
+    """Walks among ever larger grids, and then among ever smaller ones near a failure."""
+    trials = Trials(verdict.claim, GridSpace(verdict.claim), verdict.n or 0, Meter(effort))
+    with trials.meter:
+        _walk_on_grids(trials, rng)
+    return trials
+
+
+def _walk_on_grids(trials: Trials, rng: Random) -> None:
+    steps = trials.meter.steps
+    with at_most(steps) as budget:
+        while trials.failure is None and trials.ceiling > trials.passed:
+            # Growing slowly, the search meets a cost that explodes while that is still small.
+            reach = 1 if trials.growth == "none" else min(1, 0.2 + 2 * budget.spent / steps)
+            share = reach * rng.uniform(0.3, 1)
+            walk = Walk(trials, rng, max(trials.passed + 1, int(trials.ceiling**share)))
+            walk.descend(walk.start(), rng.choice(_GRID_LENGTHS))
+    if trials.failure is None:
+        return
+    with at_most(max(steps, _LEAST_PATIENCE)):
+        misses = 0
+        while misses < _MISSES and trials.ceiling > trials.passed:
+            trials.shrink()
+            known, ceiling = trials.failure, int(trials.ceiling ** rng.choice((0.7, 0.9, 0.98)))
+            Walk(trials, rng, ceiling).descend(within(known, ceiling), max(_GRID_LENGTHS))
+            misses = misses + 1 if trials.failure is known else 0
 
 
 def _usable(hint: Hint, trials: Trials) -> Hint:
@@ -144,7 +185,7 @@ class _Search:
         self._spent_on = [0.0, 0.0, 0.0]
         self._shrunk = None
 
-    def run(self) -> None:
+    def run(self, share: float) -> None:
         trials, space, steps = self._trials, self._trials.space, self._steps
         # Pairs of shapes are few among the pairs of partitions, so there the walks go first.
         has_pairs = isinstance(space, JointSpace) and space.width == 2 and space.is_free
@@ -158,7 +199,7 @@ class _Search:
                 self._walk_until(self._budget.spent + _FIRST_WALKS * steps)
                 if self._fails_in_order((_PATIENCE if trials.failure else _PAIRS_IN_ORDER) * steps):
                     return
-            self._walk_until(steps)
+            self._walk_until(share * steps)
 
     def _report(self) -> None:
         self._tell(min(1, self._budget.spent / self._steps))

@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeAlias
 
 from exact import Partition, Table, TooLargeError
 from exact.expression import Values
-from exact.expression.nodes import meet
 from exact.table.components import row_components
 from exact.table.enumeration import Shape
+from exact.table.grids import Grids
 from exact.table.histogram import Histogram
 from exact.terms import BOTTOM, TOP, Fold, Term, rule
 
@@ -103,6 +103,15 @@ class Joint(NamedTuple):
         sizes, copies = self.block_sizes(labels).items(), self.copies
         return [(size, copies if label < 0 else 1) for label, size in sizes]
 
+    def kinds(self, rows: list[int], columns: list[int]) -> list[tuple[tuple[int, int, int], int]]:
+        """((count, row sum, column sum), how many cells have them) in the table of two."""
+        sides = met(rows, columns), rows, columns
+        cells, down, across = map(self.block_sizes, sides)
+        return [
+            ((cells[cell], down[row], across[column]), self.copies if cell < 0 else 1)
+            for cell, row, column in dict.fromkeys(zip(*sides, strict=True))
+        ]
+
     def shape(self, place: int) -> Shape:
         """The block sizes of one of the partitions."""
         bins = sorted(self.bins(self.column(place)), reverse=True)
@@ -139,22 +148,25 @@ def joined(first: list[int], *others: list[int]) -> list[int]:
 class JointLabels(Fold[list[int]]):
     """Each cell's block in a lattice term other than the bottom. `places` numbers the leaves."""
 
-    def __init__(self, joint: Joint, places: Mapping[Term, int]) -> None:
+    def __init__(self, joint: Joint | Grids, places: Mapping[Term, int]) -> None:
         super().__init__({term: joint.column(place) for term, place in places.items()})
         self.results[TOP] = [0] * len(joint.cells)
+        self._met, self._joined = (
+            (met, joined) if type(joint) is Joint else (Grids.met, Grids.joined)
+        )
 
     @rule("meet", "join")
     def _combined(self, term: Term) -> list[int]:
-        return (met if term.op == "meet" else joined)(*map(self, term.args))
+        return (self._met if term.op == "meet" else self._joined)(*map(self, term.args))
 
 
 class JointValues(Values):
-    """The exact values of expressions on a joint table."""
+    """The exact values of expressions on a joint table, or on grids."""
 
-    def __init__(self, joint: Joint, labels: JointLabels) -> None:
+    def __init__(self, joint: Joint | Grids, labels: JointLabels) -> None:
         self.joint, self.labels = joint, labels
         self._n, self.results, self._sizes = joint.n, {}, {}
-        self._bins = {BOTTOM: [(1, joint.n)]}
+        self._bins = {BOTTOM: [(1, self._n)]}
 
     def bins(self, term: Term) -> list[tuple[int, int]]:
         """(size, how many blocks have it) for a lattice term."""
@@ -167,12 +179,7 @@ class JointValues(Values):
         if BOTTOM in (s, t):
             sides = self.bins(t if s == BOTTOM else s)
             return [((1, 1, k) if s == BOTTOM else (1, k, 1), k * many) for k, many in sides]
-        columns = [self.labels(term) for term in (meet(s, t), s, t)]
-        cells, down, across = map(self.joint.block_sizes, columns)
-        return [
-            ((cells[cell], down[row], across[column]), self.joint.copies if cell < 0 else 1)
-            for cell, row, column in dict.fromkeys(zip(*columns, strict=True))
-        ]
+        return self.joint.kinds(self.labels(s), self.labels(t))
 
     def sizes(self, term: Term) -> Histogram:
         if term not in self._sizes:

@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 
 from exact.expression.nodes import FAIL, SKIP, meet
 from exact.expression.values import ARITHMETIC
+from exact.table.grids import Grids
 from exact.terms import Term, rule
-from proofs_checks.engine.falsify.joints import Joint, JointLabels, JointValues
+from proofs_checks.engine.falsify.joints import MAX_CELLS_OF_A_CALL, Joint, JointLabels, JointValues
 from proofs_checks.engine.falsify.paths import Comparison, Kind, Path, Trial
 
 Bins: TypeAlias = list[tuple[int, int]]
@@ -50,7 +51,7 @@ OF_BINS: dict[str, Callable[[Bins], float]] = {
 class RoughValues(JointValues):
     """The values in floats, with the `path` of comparisons that led to them."""
 
-    def __init__(self, joint: Joint, places: Mapping[Term, int]) -> None:
+    def __init__(self, joint: Joint | Grids, places: Mapping[Term, int]) -> None:
         super().__init__(joint, JointLabels(joint, places))
         self.exact = JointValues(joint, self.labels)
         self.path: Path = {}
@@ -71,7 +72,8 @@ class RoughValues(JointValues):
         cells, exact = len(self.joint.cells), self.exact.results
         calls = sum(part.op == "call" for part in exact)
         rough = 10 + len(self.results) + cells * len(self.labels.results) + self._steps_of_sums
-        return rough + len(exact) * (8 + cells) + calls * (200 + 10 * self.joint.extent)
+        laid_out = min(self.joint.extent, MAX_CELLS_OF_A_CALL) if calls else 0
+        return rough + len(exact) * (8 + cells) + calls * (200 + 10 * laid_out)
 
     def at(self, body: Term, bound: dict[Term, Any]) -> Any:
         value = super().at(body, bound)
@@ -103,7 +105,7 @@ class RoughValues(JointValues):
         if self.results is not self._outermost:  # One member of a sum gives nothing to steer by.
             return bool(decide(x, y))
         # Among few items, equal floats are nearly always a true tie.
-        is_tie = x == y and (self.joint.n < _FEW_ITEMS or type(x) is type(y) is int)
+        is_tie = x == y and (self._n < _FEW_ITEMS or type(x) is type(y) is int)
         if not is_tie and abs(x - y) < _CLOSE * max(1, abs(x)):
             x, y = map(self.exact, term.args)
         return self._noted(term, "equation" if term.op == "eq" else "inequality", decide, x, y)

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
 from exact.expression.nodes import COLUMNS, ROWS
+from exact.table.grids import Grids
 from exact.terms import Term, var
 from proofs_checks.claims.domains import (
     Case,
@@ -23,7 +24,7 @@ from proofs_checks.claims.domains import (
 from proofs_checks.claims.restrictions import Moves, Related, comparable, complements, covers
 from proofs_checks.claims.signatures import Mixed, kinds_of
 from proofs_checks.claims.statements import Claim
-from proofs_checks.engine.falsify import moves
+from proofs_checks.engine.falsify import grid_moves, moves
 from proofs_checks.engine.falsify.joints import Joint, joined, met
 
 MAX_N = 10**12
@@ -138,7 +139,7 @@ class JointSpace:
             return None
         return point if self._fit is None else self._fit(point)
 
-    def case(self, point: Joint) -> Case:
+    def case(self, point: Joint | Grids) -> Case:
         """The predicate's arguments."""
         partitions = iter(point.partitions() if "Partition" in self.kinds else ())
         shapes = map(point.shape, range(self._own, len(self.places)))
@@ -168,6 +169,38 @@ class JointSpace:
     def rank(self, point: Joint) -> tuple[int, ...]:
         """Less for a better witness."""
         return point.n, point.extent, point.order > 0
+
+
+class GridSpace(JointSpace):
+    """The same arguments from grids, where a few numbers describe a large table of many cells."""
+
+    def __init__(self, claim: Claim) -> None:
+        super().__init__(claim, claim.domain)
+        # What a predicate that was not read does with n, no one knows.
+        self.largest = MAX_N**2 if isinstance(claim.reading, Term) else MAX_LISTED_ITEMS
+
+    def start(self, rng: Random, n: int) -> Any:
+        return grid_moves.within(grid_moves.random_grids(rng, self.width, self._scale(rng, n)), n)
+
+    def moved(self, rng: Random, point: Any, ceiling: int) -> Any:
+        return grid_moves.within(grid_moves.moved(rng, point, self._scale(rng, ceiling)), ceiling)
+
+    @staticmethod
+    def _scale(rng: Random, n: int) -> int:
+        return max(2, round(float(n) ** rng.uniform(0.1, 0.5)))
+
+    continued: Any = staticmethod(grid_moves.continued)
+    reductions: Any = staticmethod(grid_moves.reductions)
+
+    def fitted(self, point: Any) -> Any:
+        return None if "Shape" in self.kinds and point.extent > MAX_LISTED_CELLS else point
+
+    def bulk(self, point: Any) -> int:
+        """Items that are listed after all are charged for as that happens."""
+        return int(self.width * (point.extent if "Shape" in self.kinds else 20 * len(point.cells)))
+
+    def rank(self, point: Any) -> tuple[int, ...]:
+        return point.n, len(grid_moves.sides_of(point))
 
 
 Space: TypeAlias = JointSpace | NumberSpace

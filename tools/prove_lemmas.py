@@ -60,6 +60,9 @@ HINTS: dict[str, list[str]] = {
         "over_items((1 - block(s & t)/block(s))*(1 - block(s & t & u)/block(s & t)))",
         "over_items((block(s & u) - block(s & t & u))/block(s))",
     ],
+    "whole sizes": [
+        "over_blocks(s, (size - floor(x))*(size - floor(x) - 1)) | consecutive: block(s) - floor(x)"
+    ],
     "matched and kept": ["best_matching(s, t, size)", "marked block: u1", "best cells: s; t; u1"],
     "unkept cells": [KEPT, "marked cells: s; u1", "over_cells(s, t, (1 - marked(u1))*(size - 1))"],
     "best cell squared": [

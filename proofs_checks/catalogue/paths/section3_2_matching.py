@@ -103,7 +103,19 @@ def mmd_is_what_the_matching_leaves(n: int) -> bool:
     )
 
 
-@claim(id="paths.ranges", place="Section 3.2", n=6, limit=10)
+@claim(id="paths.ranges", place="Section 3.2", symmetric=True, n=6)
+def ends_of_mmd_and_vi(p: Partition, q: Partition) -> bool:
+    """MMD lies between 0 and n − 1, and takes each such value, as it is n − |P| from P to the
+    bottom. VI lies between 0 and log n, which are the entropies of the top and the bottom."""
+    n, top, bottom = p.n, Partition.top(p.n), Partition.bottom(p.n)
+    return (
+        0 <= exact.matching_distance(p, q) <= n - 1
+        and exact.matching_distance(p, bottom) == n - len(p.blocks)
+        and entropy(top) == 0 <= exact.variation_of_information(p, q) <= log(n) == entropy(bottom)
+    )
+
+
+@claim(id="paths.ranges.counted", place="Section 3.2", n=6, limit=10)
 def ranges_of_mmd_and_vi(n: int) -> bool:
     """MMD takes exactly the values 0 to n − 1. VI lies between 0 and log n, which are the
     entropies of the top and the bottom."""

@@ -1,6 +1,7 @@
 """Section 4, from Proposition 6: the nearest and the farthest complements."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import permutations
 from math import comb
@@ -44,12 +45,18 @@ def _modular(n: int, blocks: int) -> Shape:
 
 
 def _has_few_singletons(p: Partition) -> bool:
-    """c₁(P) ≤ 2 + Σ (k − 2)·c_k(P) over k > 1."""
-    return p.shape.count(1) <= 2 + sum(k - 2 for k in p.shape if k > 1)
+    """c₁(P) ≤ 2 + Σ (k − 2)·c_k(P) over k > 1, with the singletons taken into the sum."""
+    return 2 + sum(k - 2 for k in p.shape) >= 0
 
 
 def _theta(p: Partition) -> int:
     return 1 + sum(k - 1 for k in p.shape if k > 1)
+
+
+def _balanced_size(n: int, blocks: int) -> Fraction:
+    """The size of so many blocks that are as equal as can be."""
+    small = n // blocks
+    return Fraction(blocks * small * (small - 1), 2) + (n - blocks * small) * small
 
 
 def _printed_bounds(p: Partition) -> tuple[int, int]:
@@ -84,7 +91,15 @@ def lower_bound_between_complements(p: Partition, q: Partition) -> bool:
     return hamming(p, q) >= _printed_bounds(p)[0]
 
 
-@claim(id="paths.prop6.lower", place="Proposition 6", symmetric=True, n=9)
+@complement_claim(id="paths.prop6.lower", place="Proposition 6", n=6)
+def lower_bound_needs_few_singletons(p: Partition, q: Partition) -> bool:
+    """HD from P to a complement is at least s(P) + |P| − 1, and is that only if
+    c₁(P) ≤ 2 + Σ (k − 2)·c_k(P)."""
+    lower, _ = _printed_bounds(p)
+    return hamming(p, q) >= lower if _has_few_singletons(p) else hamming(p, q) > lower
+
+
+@claim(id="paths.prop6.lower.counted", place="Proposition 6", symmetric=True, n=9)
 def nearest_complement(p: Partition) -> bool:
     """HD from P to a complement is at least s(P) + |P| − 1. Some complement attains this exactly
     when c₁(P) ≤ 2 + Σ (k − 2)·c_k(P); the paper states the "only if"."""
@@ -105,7 +120,15 @@ def _extremisers_by_level(n: int, f: Callable[[Partition], Exact]) -> list[tuple
     return [_extremisers(level, f) for level in levels]
 
 
-@claim(id="paths.levels.size", place="Section 4", n=12, limit=40)
+@claim(id="paths.levels.size", place="Section 4", symmetric=True, n=9)
+def size_on_a_level(p: Partition) -> bool:
+    """A partition with k blocks has at least the size of k blocks that differ by at most one item,
+    and at most C(n − k + 1, 2), the size of the modular ones."""
+    blocks = len(p.blocks)
+    return _balanced_size(p.n, blocks) <= size(p) <= comb(p.n - blocks + 1, 2)
+
+
+@claim(id="paths.levels.size.counted", place="Section 4", n=12, limit=40)
 def extremes_of_size_on_a_level(n: int) -> bool:
     """Among partitions with a given number of blocks, the size is least on those whose blocks
     differ by at most one item, and greatest on the modular ones."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from math import comb
 
 import exact
 import lattice
@@ -15,6 +16,13 @@ from proofs_checks import claim, note
 from proofs_checks.catalogue.enumerations import subsets
 
 SUBSETS = "|A Δ B|"
+DISTANCES = (
+    ("hamming", exact.hamming),
+    ("variation_of_information", exact.variation_of_information),
+    ("matching_distance", exact.matching_distance),
+    ("rank_distance", exact.rank_distance),
+    ("logical_distance", exact.logical_distance),
+)
 Differences = tuple[Exact, Exact]
 
 
@@ -107,7 +115,34 @@ def differences_for_subsets(n: int) -> bool:
     return _has_differences(SUBSETS, n, (1, 0)) and bool(differences_for_partitions(n))
 
 
-@claim(id="paths.maxima.partitions", place="Section 9", n=5, limit=8)
+def _largest_distances(n: int) -> dict[str, Exact]:
+    return {
+        "hamming": comb(n, 2),
+        "variation_of_information": log(n),
+        "matching_distance": n - 1,
+        "rank_distance": n - 1,
+        "logical_distance": 1 - Fraction(1, n),
+    }
+
+
+@claim(id="paths.maxima.partitions", place="Section 9", symmetric=True, n=5)
+def maxima_lie_between_the_ends(p: Partition, q: Partition) -> bool:
+    """HD, VI, MMD, the rank distance and the logical one are largest between the bottom and the
+    top, where they are C(n, 2), log n, n − 1, n − 1 and 1 − 1/n. These have the printed
+    differences, of which for VI the first is positive and the second negative."""
+    n, ends = p.n, (Partition.bottom(p.n), Partition.top(p.n))
+    here, following, last = (_largest_distances(n + step) for step in range(3))
+    printed = _printed_differences(n)
+    first, second = printed["variation_of_information"]
+    return first > 0 > second and all(
+        d(p, q) <= d(*ends) == here[name]
+        and (following[name] - here[name], last[name] - 2 * following[name] + here[name])
+        == printed[name]
+        for name, d in DISTANCES
+    )
+
+
+@claim(id="paths.maxima.partitions.counted", place="Section 9", n=5, limit=8)
 def differences_for_partitions(n: int) -> bool:
     """The printed differences are right for HD, VI, MMD, the rank distance and the logical one.
     For VI the first is positive and the second negative."""

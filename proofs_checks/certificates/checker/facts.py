@@ -146,6 +146,7 @@ LEMMAS = {
         " <= n + over_cells(s, u, size**2/row)",
     ),
     "consecutive": Fact("x", "True", "floor(x)*(floor(x) - 1) >= 0"),
+    "whole sizes": Fact("s x", "True", "2*pairs(s) >= floor(x)*(2*n - (floor(x) + 1)*blocks(s))"),
     "matched and kept": Fact("s t", "True", f"{_MATCHED} <= {_KEPT}"),
     "unkept cells": Fact("s t", "True", f"{_KEPT} + blocks(s & t) <= n + blocks(s)"),
     "unkept pairs": Fact(

@@ -13,7 +13,7 @@ from proofs_checks.certificates.checker.language import InvalidCertificate, fill
 from proofs_checks.certificates.checker.steps import each_term, with_sum
 from proofs_checks.certificates.checker.sums import plainest
 from proofs_checks.certificates.search.cases import Branch, Stuck
-from proofs_checks.certificates.search.constraints import Step, compared
+from proofs_checks.certificates.search.constraints import Step, compared, linear_refutation
 from proofs_checks.certificates.search.maxima import as_sums
 from proofs_checks.certificates.search.sum_bounds import comparing_sums
 
@@ -26,6 +26,10 @@ def term_by_term(branch: Branch) -> list[Step] | None:
     written = [plainest(part) for part in walk(branch.goal) if part.op in SUMS]
     if case.member is not None or not any(x.op in SUMS + MAXIMA for x in walk(branch.goal)):
         return None
+    if not any(map(_is_about_sums, case.known)):  # Its sums are counts, on which there are facts.
+        wide = branch.instances.constraints(case, is_wide=True)
+        if steps := linear_refutation(wide, branch.budget):
+            return steps
     vanishing = {
         x: steps
         for x in case.unsigned_sums

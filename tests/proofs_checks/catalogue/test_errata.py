@@ -13,7 +13,9 @@ CLAIMS = catalogue()
 OUR_OWN = """paths.dual.converse unifying.cubic_sign unifying.smoothing unifying.centred.distinct
     unifying.independence.distinct unifying.independence.converse unifying.bias.quartets
     unifying.unit_scale unifying.quadratic"""
-PROVABLE = """paths.eq3 paths.eq9 paths.relations.distance paths.totally_positive paths.span
+PROVABLE = """paths.ranges paths.maxima.partitions paths.prop5.corrected paths.prop6.lower
+    paths.levels.size
+    paths.eq3 paths.eq9 paths.relations.distance paths.totally_positive paths.span
     paths.rank_distance paths.route_inequalities paths.prop24.two_members serp.pair_bias.corrected
     serp.invariance.corrected serp.variance.small_z unifying.pair_counts unifying.eq8
     unifying.renyi_limit.corrected unifying.renyi_limit.estimators paths.fuzzy_order"""

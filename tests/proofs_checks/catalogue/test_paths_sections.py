@@ -104,7 +104,9 @@ def squared_hamming(p, q):
         (section5_graph, "TABLE_2", section5_graph.TABLE_2 | {"12|34": (1,) * 6}, "table2"),
         (section6_fields, "cosize_distance", exact.hamming, "fields.distance"),
         (section6_fields, "field_of", lambda p: frozenset(map(frozenset, p.blocks)), "fields"),
-        (section9_conclusion, "_maximum", lambda _, n: n, "maxima.partitions"),
+        (section9_conclusion, "_maximum", lambda _, n: n, "maxima.partitions.counted"),
+        (section9_conclusion, "comb", lambda n, k: n, "maxima.partitions"),
+        (section4_2_bounds, "_balanced_size", lambda n, k: n, "levels.size"),
     ],
 )
 def test_a_planted_fault_is_refuted(monkeypatch, module, name, fault, claims):

@@ -7,10 +7,11 @@ for each power.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from . import terms
-from .algebra import Polynomial, Rational
+from .algebra import Monomial, Polynomial, Rational
 from .language import require
 from .work import spend
 
@@ -18,16 +19,23 @@ ALL_PAIRS = terms.Term("pairs", terms.TOP)
 _Packed: TypeAlias = dict[int, Rational]
 
 
+@lru_cache(maxsize=1 << 10)
 def with_all_pairs(polynomial: Polynomial) -> Polynomial:
     """The polynomial with n² written as 2·pairs(top) + n, so that pair counts are all linear."""
     n = terms.N
-    high = {m: c for m, c in polynomial.terms.items() if m.count(n) > 1}
-    if not high:
+    by_power: dict[int, dict[Monomial, Rational]] = defaultdict(dict)
+    for monomial, c in polynomial.terms.items():
+        by_power[monomial.count(n)][tuple([x for x in monomial if x is not n])] = c
+    if max(by_power, default=0) < 2:
         return polynomial
-    lowered = Polynomial({m[: m.index(n)] + m[m.index(n) + 2 :]: c for m, c in high.items()})
-    rest = Polynomial({m: c for m, c in polynomial.terms.items() if m not in high})
-    square = Polynomial({(ALL_PAIRS,): 2, (n,): 1})
-    return with_all_pairs(Polynomial.sum([rest, lowered * square]))
+    square = Polynomial({(ALL_PAIRS,): 2})
+    fixed = slope = Polynomial({})  # Horner's rule, on fixed + slope·n.
+    for k in range(max(by_power), -1, -1):
+        fixed, slope = (
+            Polynomial.sum([slope * square, Polynomial(by_power[k])]),
+            Polynomial.sum([fixed, slope]),
+        )
+    return Polynomial.sum([fixed, slope * Polynomial({(n,): 1})])
 
 
 def degree(polynomial: Polynomial) -> int:

@@ -26,6 +26,7 @@ _UNION = "pairs(s | t) + pairs(s & t) == pairs(s) + pairs(t)"
 _KEPT, _MATCHED = "best_cells(s, t, size)", "best_matching(s, t, size)"
 SHARES = {"finer rows": "size**2/row", "finer rows by columns": "size**2/(row*column)"}
 """The terms of sums over cells that no split of a row lowers."""
+_ST, _SU, _TU = (f"over_cells({s}, {t}, size**2/(row*column))" for s, t in ("st", "su", "tu"))
 
 AXIOMS = {
     # Whole numbers
@@ -101,6 +102,20 @@ AXIOMS = {
         f"shape and {op}": Fact("s t", "same_shape(s, t)", f"{op}(s) == {op}(t)")
         for op in ("pairs", "entropy", "blocks", "largest", "smallest")
     },
+    # The Gram matrix of the projections onto the functions that are constant on blocks
+    "cauchy schwarz": Fact(
+        "s t u",
+        "True",
+        f"(blocks(t) + {_SU} - {_ST} - {_TU})**2"
+        f" <= (blocks(s) + blocks(t) - 2*{_ST})*(blocks(t) + blocks(u) - 2*{_TU})",
+    ),
+    "gram": Fact(
+        "s t u",
+        "True",
+        f"(blocks(s) - 1)*({_TU} - 1)**2 + (blocks(t) - 1)*({_SU} - 1)**2"
+        f" + (blocks(u) - 1)*({_ST} - 1)**2 <= (blocks(s) - 1)*(blocks(t) - 1)*(blocks(u) - 1)"
+        f" + 2*({_ST} - 1)*({_SU} - 1)*({_TU} - 1)",
+    ),
     # The item, or the empty cell, at hand
     "block below the largest": Fact("s", "True", "block(s) <= largest(s)"),
     "block above the smallest": Fact("s", "True", "block(s) >= smallest(s)"),
@@ -125,6 +140,11 @@ AXIOMS = {
 LEMMAS = {
     "log monotone": Fact("x y", "x > 0 and x <= y", "log(x) <= log(y)"),
     "half turn": Fact("x", "-1 <= x and x <= 1", "acos(x) <= pi"),
+    "heron": Fact(
+        "x y z c",
+        "y >= 0 and z >= 0 and c >= 0 and (x**2 - y**2 - z**2)**2 + (c*x**2 - 4)*y**2*z**2 <= 0",
+        "x <= y + z",
+    ),
     "blocks monotone": Fact("s t", "refines(s, t)", "blocks(s) >= blocks(t)"),
     "cells": Fact("s t", "True", "blocks(s & t) <= blocks(s)*blocks(t)"),
     "merges": Fact("s t", "refines(s, t)", "pairs(t) - pairs(s) >= blocks(s) - blocks(t)"),

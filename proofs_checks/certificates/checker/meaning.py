@@ -99,7 +99,9 @@ class Case(Knowledge, Arithmetic):
         case = self.copy()
         if plain.op in COMPARISONS:
             signs = SIGNS[COMPARISONS[plain.op]]
-            case.learn(self(left) - self(right), signs if holds else ANY_SIGN - signs)
+            case.learn(
+                case(Term("add", left, terms.negative(right))), signs if holds else ANY_SIGN - signs
+            )
         elif not holds:
             case.learn(self(fill(GAPS[plain.op], s=left, t=right)), SIGNS[">"])
         elif plain.op == "same":

@@ -7,8 +7,9 @@ from itertools import product
 from typing import TypeAlias
 
 from exact.budget import Budget
-from exact.terms import Term, walk
-from proofs_checks.certificates.checker.algebra import Polynomial, operand
+from exact.terms import N, Term, number, walk
+from proofs_checks.certificates.checker.algebra import Polynomial, Product, operand
+from proofs_checks.certificates.checker.expansion import degree, with_all_pairs
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided, signs_of_product
 from proofs_checks.certificates.checker.language import InvalidCertificate
 from proofs_checks.certificates.checker.meaning import KINDS, Case
@@ -25,11 +26,12 @@ from proofs_checks.certificates.search.constraints import (
     Step,
     Summand,
     compared,
+    contradiction,
     linear_refutation,
     sharpened,
 )
-from proofs_checks.certificates.search.coordinates import Coordinates, degree, with_all_pairs
-from proofs_checks.certificates.search.instances import Instances, rounded
+from proofs_checks.certificates.search.coordinates import Coordinates, factored
+from proofs_checks.certificates.search.instances import SOME_ITEM, Instances, rounded
 from proofs_checks.certificates.search.products import by_coefficients
 
 Tactic: TypeAlias = Callable[["Branch"], list[Step] | None]
@@ -60,6 +62,8 @@ class Branch:
     points: list[dict[Term, float]] = field(default_factory=list)
     """Where the tactics found no contradiction."""
     suppositions: tuple[Term, ...] = ()
+    spellings: tuple[Term, ...] = ()
+    """Short terms for long polynomials that were supposed."""
 
     @property
     def budget(self) -> Budget:
@@ -69,7 +73,16 @@ class Branch:
     @cached_property
     def constraints(self) -> list[Constraint]:
         """The nearest facts, and what was supposed."""
-        return self.instances.constraints(self.case)
+        return list(map(self._spelt, self.instances.constraints(self.case)))
+
+    def _spelt(self, x: Constraint) -> Constraint:
+        for term in () if x.is_fact else self.spellings:
+            # A term has a value here unless two partitions have since been found equal.
+            if (value := self.case.results.get(term)) and value.scale:
+                (scale, base), (own_scale, own) = value.expanded.primitive, x.polynomial.primitive
+                if base == own:
+                    return replace(x, spelling=Term("mul", number(own_scale / scale), term))
+        return x
 
     @cached_property
     def supposed(self) -> list[Constraint]:
@@ -84,11 +97,32 @@ class Branch:
 
     def in_coordinates(self, constraints: list[Constraint], is_wide: bool = False) -> Coordinates:
         """Those of the constraints that are tied to the latest supposition, or to a curved one."""
-        kept = [x for x in constraints if x.content not in self.done]
+        kept = [self._divided(x) for x in constraints if x.content not in self.done]
         sharp = sharpened(kept, self.budget)
         supposed = [x for x in sharp if not x.is_fact]
         targets = [x for x in supposed if degree(with_all_pairs(x.polynomial)) > 1]
         return Coordinates(sharp, targets + supposed[-1:], self.budget, is_wide)
+
+    def _divided(self, x: Constraint) -> Constraint:
+        """A supposition without factors n − 1. They remain of the number of all pairs, once n is
+        cancelled, and would hide that only pairs are counted."""
+        if x.is_fact or x.relation not in (">", ">=") or degree(with_all_pairs(x.polynomial)) < 2:
+            return x
+        others = SOME_ITEM.polynomial
+        if x.relation == ">=" and 0 in self.case.signs_of_polynomial(others):
+            return x
+        if N not in with_all_pairs(x.polynomial).atoms or x.polynomial.atoms == {N}:
+            return x
+        self.budget.spend(200 + 20 * len(x.polynomial.terms))
+        value = factored(Product.of(x.polynomial))
+        if not (k := value.powers.get(others, 0)):
+            return x
+        rest = value * Product(1, {others: -k})
+        wrong = Constraint((-rest).expanded, "", spelling=(-rest).term)
+        condition = compared(rest.term, "<=" if x.relation == ">" else "<")
+        proof = contradiction([(1, [x]), (1, [wrong, *[SOME_ITEM] * k])])
+        lemma = {"suppose": condition.text, "proof": proof}
+        return Constraint(rest.expanded, x.relation, (lemma,), spelling=rest.term)
 
     def supposing(self, condition: Term) -> "Branch":
         """The branch in which a condition holds."""

@@ -38,6 +38,8 @@ class Constraint:
     """What makes it known to the checker, if it is not known yet."""
     is_fact: bool = False
     """Whether it holds whatever was supposed."""
+    spelling: Term | None = None
+    """The polynomial as a term that is not multiplied out."""
 
     @staticmethod
     def of(
@@ -61,21 +63,30 @@ class Constraint:
     @cached_property
     def text(self) -> str:
         """The polynomial in the checker's language."""
-        return self.polynomial.term.text
+        return (self.spelling or self.polynomial.term).text
 
 
 Summand: TypeAlias = tuple[Rational, Sequence[Constraint]]
 POSITIVE_ONE = Constraint(ONE, ">", is_fact=True)
 
 
-def contradiction(terms: Iterable[Summand]) -> list[Step]:
-    """The steps by which products of constraints add up to 0, although one is positive."""
+def is_positive(term: Summand) -> bool:
+    """Whether a term that is not negative cannot be 0 either."""
+    return all(x.relation in (">", "!=") for x in term[1])
+
+
+def contradiction(terms: Iterable[Summand], variables: Sequence[Constraint] = ()) -> list[Step]:
+    """The steps by which products of constraints add up to 0, although one is positive.
+
+    Any products of the `variables` are left out.
+    """
     listed = [(Fraction(multiplier), factors) for multiplier, factors in terms]
     scale = Fraction(
         lcm(*(multiplier.denominator for multiplier, _ in listed)),
         gcd(*(multiplier.numerator for multiplier, _ in listed)),
     )
     needed = {id(step): step for _, factors in listed for x in factors for step in x.steps}
+    needed |= {id(step): step for x in variables for step in x.steps}
     written = [
         {
             "multiplier": str(multiplier * scale),
@@ -83,7 +94,10 @@ def contradiction(terms: Iterable[Summand]) -> list[Step]:
         }
         for multiplier, factors in listed
     ]
-    return [*needed.values(), {"absurd": written}]
+    last = (
+        {"expand": written, "in": [x.text for x in variables]} if variables else {"absurd": written}
+    )
+    return [*needed.values(), last]
 
 
 def linear_terms(

@@ -13,31 +13,64 @@ from flint import fmpq_mpoly_ctx
 
 from exact.budget import Budget
 from exact.numbers.fraction import from_flint, to_flint
-from exact.terms import TOP, N, Term
-from proofs_checks.certificates.checker.algebra import Polynomial, index_of, operand
-from proofs_checks.certificates.search.constraints import Constraint, Step, Summand, contradiction
+from exact.terms import N, Term
+from proofs_checks.certificates.checker.algebra import (
+    ONE,
+    Monomial,
+    Polynomial,
+    Product,
+    index_of,
+    operand,
+)
+from proofs_checks.certificates.checker.expansion import ALL_PAIRS, degree, with_all_pairs
+from proofs_checks.certificates.search.constraints import (
+    Constraint,
+    Step,
+    Summand,
+    contradiction,
+    is_positive,
+)
 
 Poly: TypeAlias = Any
 """One of flint's polynomials."""
 
-_ALL_PAIRS = Term("pairs", TOP)
 _ALL_PAIRS_IN_N = Polynomial({(N, N): Fraction(1, 2), (N,): Fraction(-1, 2)})
+_MOST_WRITTEN = 20
+"""Past so many terms, the checker is left to find those that are products of variables."""
 
 
-def with_all_pairs(polynomial: Polynomial) -> Polynomial:
-    """The polynomial with n² written as 2·pairs(top) + n, so that pair counts are all linear."""
-    high = {m: c for m, c in polynomial.terms.items() if m.count(N) > 1}
-    if not high:
-        return polynomial
-    lowered = Polynomial({m[: m.index(N)] + m[m.index(N) + 2 :]: c for m, c in high.items()})
-    rest = Polynomial({m: c for m, c in polynomial.terms.items() if m not in high})
-    square = Polynomial({(_ALL_PAIRS,): 2, (N,): 1})
-    return with_all_pairs(Polynomial.sum([rest, lowered * square]))
+def _ring(atoms: Sequence[Term]) -> Any:
+    return fmpq_mpoly_ctx.get(("y", max(len(atoms), 1)), "deglex")
 
 
-def degree(polynomial: Polynomial) -> int:
-    """The most atoms in a term."""
-    return max(map(len, polynomial.terms), default=0)
+def _to_ring(polynomial: Polynomial, atoms: Sequence[Term]) -> Poly:
+    listed = polynomial.terms.items()
+    return _ring(atoms).from_dict(
+        {tuple(map(m.count, atoms)) or (0,): to_flint(c) for m, c in listed}
+    )
+
+
+def _from_ring(poly: Poly, atoms: Sequence[Term]) -> Polynomial:
+    def monomial(powers: Iterable[int]) -> Monomial:
+        return tuple([atom for atom, k in zip(atoms, powers, strict=False) for _ in range(k)])
+
+    listed = {monomial(powers): from_flint(c) for powers, c in poly.terms()}
+    if not any(atom.op == "root" for atom in atoms):
+        return Polynomial(listed)
+    return Polynomial.sum(  # Multiplying takes out the powers of roots.
+        prod((Polynomial({(x,): 1}) for x in m), start=ONE.scaled(c)) for m, c in listed.items()
+    )
+
+
+def factored(value: Product) -> Product:
+    """A polynomial in factors that have none of their own."""
+    result = Product(value.scale)
+    for factor, k in value.powers.items():
+        polynomial = Product(1, {factor: k}).expanded  # The square of a root is none.
+        scale, powers = _to_ring(polynomial, atoms := sorted(polynomial.atoms)).factor()
+        parts = (Product.of(_from_ring(poly, atoms)) ** j for poly, j in powers)
+        result *= prod(parts, start=Product(from_flint(scale)))
+    return result
 
 
 class Coordinates:
@@ -66,10 +99,10 @@ class Coordinates:
         while tied := [each for each in ties if each & atoms and each - atoms]:
             atoms.update(*tied)
         self.atoms = sorted(atoms)
-        self.ring = fmpq_mpoly_ctx.get(("y", max(len(atoms), 1)), "deglex")
+        self.ring = _ring(self.atoms)
         self.variables = [Constraint(Polynomial({(atom,): 1}), "") for atom in self.atoms]
-        self._in_atoms = {x: self._converted(f) for x, f in forms.items() if f.atoms <= atoms}
-        self._in_atoms |= {x: self._converted(x.polynomial) for x in self.variables}
+        self._in_atoms = {x: _to_ring(f, self.atoms) for x, f in forms.items() if f.atoms <= atoms}
+        self._in_atoms |= {x: _to_ring(x.polynomial, self.atoms) for x in self.variables}
         self.linear = [x for x, f in self._in_atoms.items() if x.relation and f.total_degree() <= 1]
         self.curved = [x for x, f in self._in_atoms.items() if f.total_degree() > 1]
         self._whole = {x: self._in_atoms[x] for x in (*self.linear, *self.variables)}
@@ -79,16 +112,6 @@ class Coordinates:
         self._choose_variables()
         self._reduced: dict[Constraint, Poly] = {}
         self._budget = budget
-
-    def _converted(self, polynomial: Polynomial) -> Poly:
-        places = {atom: place for place, atom in enumerate(self.atoms)}
-        terms = {}
-        for monomial, c in polynomial.terms.items():
-            powers = [0] * self.ring.nvars()
-            for atom in monomial:
-                powers[places[atom]] += 1
-            terms[tuple(powers)] = to_flint(c)
-        return self.ring.from_dict(terms)
 
     def _choose_variables(self) -> None:
         waiting = sorted(self.linear, key=lambda x: x.relation != "==")
@@ -159,15 +182,10 @@ class Coordinates:
         """A polynomial in the variables as a constraint."""
         in_atoms = self._composed(poly, [self._in_atoms[x] for x in self.variables])
         self._budget.spend(50 + 30 * len(in_atoms))
-        terms = []
-        for powers, c in in_atoms.terms():
-            atoms = [atom for atom, k in zip(self.atoms, powers, strict=True) for _ in range(k)]
-            plain = tuple(atom for atom in atoms if atom != _ALL_PAIRS and atom.op != "root")
-            term = Polynomial({plain: from_flint(c)})
-            for atom in (atom for atom in atoms if atom not in plain):
-                term *= _ALL_PAIRS_IN_N if atom == _ALL_PAIRS else Polynomial({(atom,): 1})
-            terms.append(term)
-        made = Constraint(Polynomial.sum(terms), relation)
+        atoms = sorted({*self.atoms, N})
+        values = (_ALL_PAIRS_IN_N if x is ALL_PAIRS else Polynomial({(x,): 1}) for x in self.atoms)
+        in_n = in_atoms.compose(*(_to_ring(x, atoms) for x in values), ctx=_ring(atoms))
+        made = Constraint(_from_ring(in_n, atoms), relation)
         self._whole[made] = poly
         return made
 
@@ -182,15 +200,19 @@ class Coordinates:
             for atom, x in zip(self.atoms, self._atoms, strict=True)
         }
 
+    def _total(self, terms: Iterable[Summand]) -> Poly:
+        products = (prod(map(self.whole, factors), start=to_flint(c)) for c, factors in terms)
+        return sum(products, self.ring.constant(0))
+
     def contradiction(self, terms: Sequence[Summand]) -> list[Step]:
-        """The steps for terms that add up to 0 where the equations hold."""
-        rest = self.ring.constant(0)
-        for multiplier, factors in terms:
-            term = self.ring.constant(to_flint(multiplier))
-            for factor in factors:
-                term *= self.whole(factor)
-            rest += term
-        written = [term for term in terms if not set(term[1]) & set(self.identities)]
+        """The steps for terms that products of variables cancel, where the equations hold."""
+        kept = [term for term in terms if not set(term[1]) <= set(self.variables)]
+        if not any(map(is_positive, kept)):
+            kept.append(next(filter(is_positive, terms)))
+        rest = self._total(kept)
+        written = [term for term in kept if set(term[1]).isdisjoint(self.identities)]
+        if len(rest) > _MOST_WRITTEN and (variables := self._expanding(rest)):
+            return contradiction(written, variables)
         for place, x in enumerate(self.variables):
             if x.relation == "==":
                 cofactor, rest = divmod(rest, self.ring.gen(place))
@@ -198,16 +220,26 @@ class Coordinates:
                     written.append((-from_flint(cofactor.leading_coefficient()), [x]))
                 elif cofactor:
                     written.append((-1, [x, self.constraint(cofactor)]))
-        return contradiction(written)
+        self._budget.spend(100 * len(rest))
+        return contradiction(written + [(-from_flint(c), self.factors(m)) for m, c in rest.terms()])
+
+    def _expanding(self, poly: Poly) -> list[Constraint]:
+        """The variables of a polynomial, if the checker can write it in them as it is here."""
+        used = {x: k for x, k in zip(self.variables, poly.degrees(), strict=False) if k > 0}
+        # It rewrites the powers of a root, and n² if the number of all pairs is in a variable.
+        has_root = any(atom.op == "root" for x in used for atom in x.polynomial.atoms)
+        in_n = sum(k for x, k in used.items() if N in with_all_pairs(x.polynomial).atoms)
+        is_rewritten = has_root or (in_n > 1 and any(degree(x.polynomial) > 1 for x in used))
+        return [] if is_rewritten or not all(x.relation for x in used) else list(used)
 
 
 def _identities(forms: Iterable[Polynomial]) -> list[Constraint]:
     atoms = sorted({atom for form in forms for atom in form.atoms})
     found = []
-    if _ALL_PAIRS in atoms:
-        found.append(Polynomial.sum([Polynomial({(_ALL_PAIRS,): -1}), _ALL_PAIRS_IN_N]))
+    if ALL_PAIRS in atoms:
+        found.append(Polynomial.sum([Polynomial({(ALL_PAIRS,): -1}), _ALL_PAIRS_IN_N]))
     for root in (atom for atom in atoms if atom.op == "root"):
         radicand, index = operand(root).expanded, index_of(root)
-        below = with_all_pairs(radicand) if _ALL_PAIRS in atoms else radicand
+        below = with_all_pairs(radicand) if ALL_PAIRS in atoms else radicand
         found.append(Polynomial.sum([Polynomial({(root,) * index: -1}), below]))
     return [Constraint(polynomial, "==", is_fact=True) for polynomial in found]

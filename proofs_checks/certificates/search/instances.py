@@ -35,7 +35,7 @@ Family: TypeAlias = tuple[Any, ...]
 MOST_MEETS, MOST_TERMS, _LONGEST_ROUNDED = 70, 14, 10
 _OTHER_ITEMS = Product.of(N) - Product(1)
 _ALL_PAIRS = Product.of(N) * _OTHER_ITEMS
-_SOME_ITEM = Constraint(_OTHER_ITEMS.expanded, ">=", ({"fact": "whole", "of": ["n"]},), True)
+SOME_ITEM = Constraint(_OTHER_ITEMS.expanded, ">=", ({"fact": "whole", "of": ["n"]},), True)
 _OF_ONE_TERM = {
     "smallest and largest": {"smallest", "largest"},
     "largest and the rest": {"smallest", "largest"},
@@ -99,7 +99,7 @@ class Instances:
         """The facts, and then what was supposed, in order. `is_wide` goes further afield."""
         supposed = [Constraint.of(*item) for item in case.known.items()]
         atoms = all_atoms(case.known)
-        facts = [_SOME_ITEM, *self._made(case, _on_numbers(atoms))]
+        facts = [SOME_ITEM, *self._made(case, _on_numbers(atoms))]
         facts += self._made(case, _on_logarithms(case.known))
         facts += self._made(case, _on_shares(case, atoms))
         if on_best := self._made(case, on_maxima(case, atoms)):
@@ -306,6 +306,18 @@ def _on_numbers(atoms: list[Term]) -> Iterator[Instance]:
             case "row" | "column", _:
                 yield "empty cell", []
     yield from on_angles(atoms)
+    yield from _on_traces(atoms)
+
+
+def _on_traces(atoms: list[Term]) -> Iterator[Instance]:
+    """The Gram matrix of any three partitions between which χ² is taken."""
+    partitions = set()
+    for atom in atoms:
+        match atom:
+            case Term("over_items", (Term("div", (Term("div", (Term("block"), s)), t)),)):
+                partitions |= {x.args[0] for x in (s, t) if x.op == "block"}
+    for triple in combinations(sorted(partitions)[:4], 3):
+        yield from ((fact, triple) for fact in ("cauchy schwarz", "gram"))
 
 
 def _on_logarithms(polynomials: Iterable[Polynomial]) -> Iterator[Instance]:

@@ -1,38 +1,112 @@
 """Products of constraints, and squares, that add up to 0."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
-from math import comb
-from typing import Any
+from math import comb, prod
+from operator import sub
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from exact.budget import Budget
-from exact.numbers.fraction import from_flint
+from exact.numbers.fraction import from_flint, to_flint
 from exact.terms import Term
-from proofs_checks.certificates.search.constraints import Constraint, Summand
+from proofs_checks.certificates.search.constraints import Constraint, Summand, is_positive
 from proofs_checks.certificates.search.coordinates import Coordinates, Poly
 from proofs_checks.certificates.search.programme import Column, cancelling
 
 _BITS = 6
 """A monomial is one integer, with so many bits for each power."""
-_MOST_SQUARES, _SAMPLES = 150, 1500
+_MOST_SQUARES, _MOST_OUTWEIGHED, _SAMPLES = 150, 40, 1500
+Powers: TypeAlias = tuple[int, ...]
 
 
 def is_plainly(space: Coordinates, poly: Poly, sign: int) -> bool:
     """Whether each term has this sign or is 0."""
-    free = [place for place, x in enumerate(space.variables) if not x.relation]
-    return all(c * sign > 0 and not any(m[j] % 2 for j in free) for m, c in poly.terms())
+    if poly and (min(poly.coeffs()) < 0 if sign > 0 else max(poly.coeffs()) > 0):
+        return False
+    free = [j for j, x in enumerate(space.variables) if not x.relation and poly.degrees()[j] > 0]
+    return not free or not any(m[j] % 2 for m in poly.monoms() for j in free)
 
 
 def by_coefficients(space: Coordinates) -> Iterator[list[Summand]]:
-    """For each constraint that has no positive term: it, and the terms that cancel it."""
+    """Each constraint that has no positive term. If it may be 0, those terms come with it."""
     for x in reversed(space.curved):
         for sign in {">": [1], ">=": [1], "==": [1, -1]}.get(x.relation, []):
             if is_plainly(space, space[x], -sign) and (space[x] or x.relation == ">"):
-                rest = ((abs(from_flint(c)), space.factors(m)) for m, c in space[x].terms())
-                yield [(sign, [x]), *rest]
+                yield _completed(space, [(sign, [x])])
+
+
+def _completed(space: Coordinates, terms: list[Summand]) -> list[Summand]:
+    """With the products of variables that cancel them, if those are needed for a positive term."""
+    if any(map(is_positive, terms)):
+        return terms
+    rest = space.ring.constant(0)
+    for c, factors in terms:
+        rest -= prod((space[x] for x in factors), start=to_flint(c))
+    return [*terms, *((from_flint(c), space.factors(m)) for m, c in rest.terms())]
+
+
+def by_outweighing(space: Coordinates, x: Constraint, budget: Budget) -> list[Summand] | None:
+    """Squares that outweigh the few positive terms of a constraint.
+
+    Only the terms that a square touches enter the programme, so it is small in any degree.
+    """
+    is_signed = all(
+        y.relation or k <= 0 for y, k in zip(space.variables, space[x].degrees(), strict=True)
+    )
+    if not is_signed or not 0 < sum(c > 0 for c in space[x].coeffs()) <= _MOST_OUTWEIGHED:
+        return None
+    terms = (-space[x]).to_dict()
+    squares = list(_against(space, terms, budget))
+    products = [(common * root * root).to_dict() for common, root in squares]
+    touched = list(
+        {m: None for each in products for m in each} | {m: None for m in terms if terms[m] < 0}
+    )
+    columns = [Column({m: -from_flint(terms[m]) for m in touched if m in terms}, is_wanted=True)]
+    columns += [Column({m: from_flint(c) for m, c in each.items()}) for each in products]
+    found = cancelling([*columns, *(Column({m: 1}, cost=0) for m in touched)], budget)
+    if found is None:
+        return None
+    used: list[Summand] = [(found[0], [x])]
+    for j, (common, root) in enumerate(squares, 1):
+        if j in found:
+            used.append(
+                (found[j], [*space.factors(common.monoms()[0]), *[space.constraint(root)] * 2])
+            )
+    return _completed(space, used)
+
+
+def _against(
+    space: Coordinates, terms: Mapping[Powers, Any], budget: Budget
+) -> Iterator[tuple[Poly, Poly]]:
+    """Each w and u − λv such that w·u·v is a negative term, and w·u² and w·v² may outweigh it."""
+
+    def monomial(powers: Iterable[int]) -> Poly:
+        return space.ring.from_dict({tuple(powers): 1})
+
+    positive = [m for m, c in terms.items() if c > 0]
+    for middle, c in terms.items():
+        if c > 0:
+            continue
+        budget.spend(200 + 2 * len(terms))
+        twice = [2 * k for k in middle]
+        ends = {
+            (m, other) for m in positive if terms.get(other := tuple(map(sub, twice, m)), 0) > 0
+        }
+        for i, j in combinations([j for j, k in enumerate(middle) if k], 2):
+            left = tuple(k + (place == i) - (place == j) for place, k in enumerate(middle))
+            ends.add((left, tuple(map(sub, twice, left))))
+        for left, right in sorted(pair for pair in ends if pair[0] > pair[1]):
+            common = monomial(map(min, left, right))
+            u, v = (
+                monomial(max(j - k, 0) for j, k in zip(end, middle, strict=True))
+                for end in (left, right)
+            )
+            a, b = terms.get(left, 0), terms.get(right, 0)
+            ratios = {1, *([-c / (2 * a), -2 * b / c] if a > 0 and b > 0 else [])}
+            yield from ((common, u - ratio * v) for ratio in sorted(ratios))
 
 
 def by_programme(
@@ -124,9 +198,8 @@ def _packed(space: Coordinates, factors: Sequence[Constraint]) -> tuple[Fraction
     return Fraction(scale), entries
 
 
-def square_roots(space: Coordinates, negative: Poly) -> list[Poly]:
+def square_roots(space: Coordinates, negative: Poly, budget: Budget) -> list[Poly]:
     """Polynomials whose squares may help to show that this one is not positive."""
-    terms = (-negative).to_dict()
     found = [factor for factor, k in negative.factor()[1] if k > 1]
     if negative.total_degree() == 2:
         rest = -negative
@@ -135,19 +208,8 @@ def square_roots(space: Coordinates, negative: Poly) -> list[Poly]:
             if (curve := slope.derivative(place)) and curve.leading_coefficient() > 0:
                 found.append(slope)
                 rest -= slope * slope / (2 * curve)
-    # A negative term may be outweighed by two positive ones of which it is the geometric mean.
-    positive = [m for m, c in terms.items() if c > 0]
-    for middle, c in terms.items():
-        for left in positive if c < 0 and len(found) < _MOST_SQUARES and len(terms) < 150 else []:
-            right = tuple(2 * k - j for k, j in zip(middle, left, strict=True))
-            if right < left and terms.get(right, 0) > 0:
-                u, v = (
-                    space.ring.from_dict(
-                        {tuple(max(j - k, 0) for j, k in zip(end, middle, strict=True)): 1}
-                    )
-                    for end in (left, right)
-                )
-                found += [u - v, 2 * terms[left] * u + c * v, 2 * terms[right] * v + c * u]
+    if len(negative) < _MOST_SQUARES:
+        found += [root for _, root in _against(space, (-negative).to_dict(), budget)]
     gens = [space.ring.gen(place) for place in space.live]
     found += [u - v for u, v in combinations(gens, 2)]
     found += [space.ring.gen(j) for j in space.live if not space.variables[j].relation]

@@ -1,7 +1,9 @@
 """A combination of sparse vectors that is 0. HiGHS says which to use, and rationals say how."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import Any, NamedTuple
 
 from flint import fmpq_mat
@@ -31,9 +33,8 @@ def cancelling(columns: Sequence[Column], budget: Budget) -> dict[int, Fraction]
     >>> cancelling(columns, Budget(10_000))
     {0: Fraction(1, 1), 1: Fraction(2, 3)}
     """
-    if not any(column.is_wanted for column in columns):
-        return None
-    support = _support(columns, budget)
+    usable = _usable(columns, budget)
+    support = [usable[j] for j in _support([columns[j] for j in usable], budget)] if usable else []
     if not support:
         return None
     keys = list({key: None for j in support for key in columns[j].entries})
@@ -49,6 +50,24 @@ def cancelling(columns: Sequence[Column], budget: Budget) -> dict[int, Fraction]
         if row[-1]:
             found[support[place]] = from_flint(row[-1])
     return found if all(x > 0 or columns[j].is_free for j, x in found.items()) else None
+
+
+def _usable(columns: Sequence[Column], budget: Budget) -> list[int]:
+    """The columns that have no entry which nothing could cancel; none, unless one is wanted."""
+    budget.spend(50 + sum(len(x.entries) for x in columns) // 2)
+    ups = [[key for key, c in x.entries.items() if c > 0 or x.is_free] for x in columns]
+    downs = [[key for key, c in x.entries.items() if c < 0 or x.is_free] for x in columns]
+    left = list(range(len(columns)))
+    while any(columns[j].is_wanted for j in left):
+        up, down = (set().union(*[keys[j] for j in left]) for keys in (ups, downs))
+        lone = up ^ down
+        if any(columns[j].is_free for j in left):
+            counts = Counter(chain.from_iterable([columns[j].entries for j in left]))
+            lone.update([key for key, count in counts.items() if count == 1])
+        if not lone:
+            return left
+        left = [j for j in left if lone.isdisjoint(columns[j].entries)]
+    return []
 
 
 def _support(columns: Sequence[Column], budget: Budget) -> list[int]:

@@ -8,7 +8,6 @@ from exact.terms import Term, number
 from proofs_checks.certificates.checker.algebra import (
     Polynomial,
     Product,
-    operand,
 )
 from proofs_checks.certificates.checker.facts import instance
 from proofs_checks.certificates.checker.knowledge import SIGNS
@@ -22,7 +21,6 @@ from proofs_checks.certificates.search.constraints import (
     Step,
     Summand,
     compared,
-    contradiction,
     linear_refutation,
 )
 from proofs_checks.certificates.search.coordinates import Coordinates, Poly
@@ -30,11 +28,14 @@ from proofs_checks.certificates.search.copying import copying
 from proofs_checks.certificates.search.instances import all_atoms, families, rounded
 from proofs_checks.certificates.search.products import (
     by_coefficients,
+    by_outweighing,
     by_programme,
     is_plainly,
     sample,
     square_roots,
 )
+from proofs_checks.certificates.search.roots import heron, squaring
+from proofs_checks.certificates.search.subsets import over_subsets
 from proofs_checks.certificates.search.termwise import term_by_term
 from proofs_checks.certificates.search.witnessing import witnessing
 
@@ -49,9 +50,12 @@ def either_side(branch: Branch) -> list[Step] | None:
 
 
 def coefficients(branch: Branch) -> list[Step] | None:
-    """A constraint none of whose terms is positive."""
-    found = min(by_coefficients(branch.space), key=lambda terms: len(weakest(terms)), default=None)
-    return None if found is None else _concluded(branch, branch.space, found)
+    """A constraint none of whose terms is positive, or else few that squares outweigh."""
+    space = branch.space
+    found = min(by_coefficients(space), key=lambda terms: len(weakest(terms)), default=None)
+    for x in _targets(space)[:1] if found is None else []:
+        found = by_outweighing(space, x, branch.budget)
+    return None if found is None else _concluded(branch, space, found)
 
 
 def _concluded(branch: Branch, space: Coordinates, terms: list[Summand]) -> list[Step]:
@@ -59,49 +63,6 @@ def _concluded(branch: Branch, space: Coordinates, terms: list[Summand]) -> list
     if not (doubtful := weakest(terms)):
         return space.contradiction(terms)
     return branch.split(compared(doubtful[0].polynomial, "<=" if doubtful[0].relation else "=="))
-
-
-def squaring(branch: Branch) -> list[Step] | None:
-    """Trade a constraint u + v·√r ≥ 0 for others without that root."""
-    for x in branch.supposed:
-        if not (roots := x.square_roots) or x.relation == "!=":
-            continue
-        g = x.polynomial
-        if x.relation == "==" and ("one side", g) in branch.done:
-            g = g.scaled(-1)
-        root = max(roots, key=lambda atom: (len(atom.text), atom))
-        u = Polynomial({m: c for m, c in g.terms.items() if root not in m})
-        v = Polynomial(
-            {tuple(a for a in m if a != root): c for m, c in g.terms.items() if root in m}
-        )
-        r, whole, has_sign = Polynomial({(root,): 1}), Constraint(g, ""), branch.case.has_sign
-        difference = Polynomial.sum([u * u, (v * v * operand(root).expanded).scaled(-1)])
-        consequences: list[tuple[Polynomial, list[Summand]]] = []
-        if not u.terms:
-            if has_sign(Product.of(r), ">"):
-                consequences = [(v, [])]
-        elif has_sign(Product.of(v), "<="):
-            less = [Constraint(v.scaled(-1), ""), Constraint(r, "")]
-            consequences = [
-                (u, [(1, [whole]), (1, less)]),
-                (difference, [(1, [whole, whole]), (2, [whole, *less])]),
-            ]
-        elif has_sign(Product.of(u), "<="):
-            less = [Constraint(u.scaled(-1), "")]
-            consequences = [(difference.scaled(-1), [(1, [whole, whole]), (2, [whole, *less])])]
-        steps, case = [], branch.case
-        for positive, terms in consequences:
-            wrong = Constraint(positive.scaled(-1), "")
-            every = (
-                [(1, [wrong]), *terms] if terms else [(1, [wrong, Constraint(r, "")]), (1, [whole])]
-            )
-            condition = compared(positive, "<=" if x.relation == ">" else "<")
-            if not case.assuming(condition).is_absurd:
-                steps.append({"suppose": condition.text, "proof": contradiction(every)})
-                case = case.assuming(opposite(condition))
-        done = ("one side", g) if x.relation == "==" and g is x.polynomial else x.content
-        return steps + branch.within(case, done).proof()
-    return None
 
 
 def angles(branch: Branch) -> list[Step] | None:
@@ -213,7 +174,11 @@ def _by_products(
         return None
     degrees = sorted({max(space[x].total_degree(), least) for x in targets}) or [least]
     for extra, with_squares in stages if targets or least else []:
-        roots = square_roots(space, space[targets[0]]) if with_squares and targets else []
+        roots = (
+            square_roots(space, space[targets[0]], branch.budget)
+            if with_squares and targets
+            else []
+        )
         roots = [root for root in roots if 2 * root.total_degree() <= degrees[-1] + extra]
         branch.budget.spend(400 * len(roots) + 20 * sum(len(space[x]) for x in targets[:1]))
         known = [_with_sign(space, root)[1] for root in roots]
@@ -293,6 +258,7 @@ def _turns(polynomial: Polynomial, value: int) -> bool:
 
 
 TACTICS = (
-    *(either_side, coefficients, products, witnessing, angles, squaring, factoring, term_by_term),
-    *(squares, other_sides, comparing_terms, single_values, wider_facts, copying, high_degrees),
+    *(either_side, coefficients, products, witnessing, angles, heron, squaring, factoring),
+    *(term_by_term, squares, other_sides, comparing_terms, single_values, over_subsets),
+    *(wider_facts, copying, high_degrees),
 )

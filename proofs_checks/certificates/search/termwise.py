@@ -17,7 +17,7 @@ from proofs_checks.certificates.search.constraints import Step, compared, linear
 from proofs_checks.certificates.search.maxima import as_sums
 from proofs_checks.certificates.search.sum_bounds import comparing_sums
 
-_TACTICS_FOR_A_TERM = 10
+_TACTICS_FOR_A_TERM = 11
 
 
 def term_by_term(branch: Branch) -> list[Step] | None:

@@ -1,0 +1,111 @@
+"""What the cone of pair counts misses: products that add up to a polynomial in which no set of
+items has a negative share."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
+from math import prod
+
+import numpy as np
+
+from exact.terms import N
+from proofs_checks.certificates.checker.algebra import ONE, Monomial, Polynomial
+from proofs_checks.certificates.checker.language import InvalidCertificate
+from proofs_checks.certificates.checker.subsets import counted_by, differences, weight_of
+from proofs_checks.certificates.search.cases import Branch
+from proofs_checks.certificates.search.constraints import (
+    POSITIVE_ONE,
+    Constraint,
+    Step,
+    Summand,
+    compared,
+    contradiction,
+    is_positive,
+)
+from proofs_checks.certificates.search.programme import Column, cancelling
+
+_MOST_ITEMS = {1: 8, 2: 6, 3: 4}
+"""By the number of partitions. Each allows some hundreds of ways to partition the items."""
+
+
+def over_subsets(branch: Branch) -> list[Step] | None:
+    """Multiply the suppositions and some squares by what is never negative, to the most items."""
+    # Without a point that meets all constraints, the cone may still do.
+    if not branch.points or not branch.supposed or not _weight(branch.supposed[0]):
+        return None
+    space = branch.space
+    given = [x for x in (*space.linear, *space.curved) if not x.is_fact and _weight(x)]
+    counts = [space.variables[j] for j in space.live if _weight(space.variables[j]) == 2]
+    atoms = {atom for x in (*given, *counts) for atom in x.polynomial.atoms}
+    most = _MOST_ITEMS.get(len({x for atom in atoms for x in counted_by(atom)[1]}), 0)
+    if _weight(branch.supposed[0]) > most:
+        return None
+    cores = [[x] for x in given if x.relation != "!="] + [[x, x] for x in _differences(counts)]
+    multipliers = [POSITIVE_ONE, *map(_consecutive, range(most - 1))]
+    multipliers += [x for x in space.linear if _weight(x) and x.relation in (">", ">=")]
+    made = [[*core, x] for core in cores for x in multipliers]
+    made = [factors for factors in made if sum(map(_weight, factors)) <= most]
+    products = [prod((x.polynomial for x in factors), start=ONE) for factors in made]
+    columns = [
+        Column(x.terms, factors[0].relation == "==", is_positive((1, factors)))
+        for x, factors in zip(products, made, strict=True)
+    ]
+    columns += _with_shares(sorted({m for x in products for m in x.terms}), most)
+    if (found := cancelling(columns, branch.budget)) is None:
+        return None
+    terms: list[Summand] = [(c, made[j]) for j, c in found.items() if j < len(made)]
+    rest = Polynomial.sum(products[j].scaled(-c) for j, c in found.items() if j < len(made))
+    if rest.terms:
+        scale, base = rest.primitive
+        base = base if scale > 0 else base.scaled(-1)
+        terms.append((abs(scale), [Constraint(base, ">=", ({"subsets": repr(base)},))]))
+    return contradiction(terms)
+
+
+def _weight(x: Constraint) -> int:
+    """The most items that a term of it depends on; or 0 if any may depend on all."""
+    with suppress(InvalidCertificate):
+        return weight_of(x.polynomial)
+    return 0
+
+
+def _differences(counts: Sequence[Constraint]) -> list[Constraint]:
+    """Some counts less some others, or one less another if there are many."""
+    longest = 4 if len(counts) <= 4 else 2
+    return [
+        Constraint(
+            Polynomial.sum(x.polynomial.scaled(c) for x, c in zip(counts, signs, strict=True)), ""
+        )
+        for signs in product((0, 1, -1), repeat=len(counts))
+        if {1, -1} <= set(signs) and signs.index(1) < signs.index(-1)
+        if len(signs) - signs.count(0) <= longest
+    ]
+
+
+def _consecutive(k: int) -> Constraint:
+    """(n − k)(n − k − 1) ≥ 0, as n is not between them."""
+    low, high = (Constraint(Polynomial({(N,): 1, (): -j}), "") for j in (k, k + 1))
+    both = low.polynomial * high.polynomial
+    wrong, below = (Constraint(x.scaled(-1), "") for x in (both, low.polynomial))
+    small = contradiction([(1, [wrong]), (1, [below, below]), (1, [below])])
+    proof = [{"suppose": compared(low.polynomial, "<=").text, "proof": small}]
+    proof += [{"fact": "whole", "of": [low.text]}, *contradiction([(1, [wrong]), (1, [low, high])])]
+    return Constraint(both, ">=", ({"suppose": compared(both, "<").text, "proof": proof},))
+
+
+def _with_shares(monomials: Sequence[Monomial], most: int) -> list[Column]:
+    """Columns for any polynomial in these monomials whose shares are not negative."""
+    atoms = sorted({atom for monomial in monomials for atom in monomial})
+    powers = np.array([[monomial.count(atom) for atom in atoms] for monomial in monomials])
+    rows = set()
+    for share in differences(atoms, most):
+        row = np.array(list(share.values())) @ (np.array(list(share))[:, None] ** powers).prod(
+            axis=2
+        )
+        if row.any():
+            rows.add(tuple((row // np.gcd.reduce(row)).tolist()))
+    listed = sorted(rows)
+    return [
+        Column({m: 1} | {i: row[j] for i, row in enumerate(listed) if row[j]}, is_free=True, cost=0)
+        for j, m in enumerate(monomials)
+    ] + [Column({i: -1}, cost=0) for i in range(len(listed))]

@@ -318,6 +318,7 @@ def _on_traces(atoms: list[Term]) -> Iterator[Instance]:
                 partitions |= {x.args[0] for x in (s, t) if x.op == "block"}
     for triple in combinations(sorted(partitions)[:4], 3):
         yield from ((fact, triple) for fact in ("cauchy schwarz", "gram"))
+        yield from (("cauchy schwarz", [*pair, TOP]) for pair in combinations(triple, 2))
 
 
 def _on_logarithms(polynomials: Iterable[Polynomial]) -> Iterator[Instance]:

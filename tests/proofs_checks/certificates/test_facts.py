@@ -170,6 +170,7 @@ def test_a_fact_holds_in_every_small_case(fact):
     for n in range(1, [1, 6, 4, 3][terms] + 1):
         choices = dict.fromkeys("stu", partitions(n)) | dict.fromkeys("xyz", numbers)
         choices["b"] = list(map(Fraction, [-3, 2, 3] if terms else [-3, "1/2", 1, "5/2"]))
+        choices["c"] = list(map(Fraction, [-1, 0, 2]))
         choices["f"] = list(product([1, -1], ["pairs", "blocks"]))
         for values in product(*map(choices.get, names)):
             at = place(n) | dict(zip(names, values, strict=True))

@@ -81,6 +81,10 @@ OPERATIONS = {
     **_operations("number", "overlap", "partition partition"),
     # 1 if the item lies in the marked block of a proof's witness, and else 0.
     **_operations("number", "marked", "partition"),
+    # The mean of the last argument, with the first as `fixed`, and each relabelling of the second
+    # as `shuffled`.
+    **_operations("number", "mean", "partition partition number"),
+    **_operations("partition", "fixed shuffled"),
     # An algorithm on the block sizes of one partition, or on the table of two.
     **_operations("number", "call", "literal partition ..."),
     # An unknown weight, its value, and ±1 for the way in which it is monotone and modular.
@@ -202,6 +206,7 @@ def number(value: int | Fraction) -> Term:
 
 TOP, BOTTOM, WEIGHED, N = Term("top"), Term("bottom"), Term("weighed"), Term("n")
 SIZE, ROW, COLUMN = Term("size"), Term("row"), Term("column")
+FIXED, SHUFFLED = Term("fixed"), Term("shuffled")
 TRUE, FALSE = Term("true"), Term("false")
 ZERO, ONE, MINUS_ONE = number(0), number(1), number(-1)
 
@@ -315,6 +320,7 @@ SIGNS = {
 }
 WORDS = {
     **{term: term.op for term in (TOP, BOTTOM, N, Term("pi"), SIZE, ROW, COLUMN)},
+    **{FIXED: "fixed", SHUFFLED: "shuffled"},
     **{TRUE: "True", FALSE: "False", WEIGHED: "_"},
 }
 _LOOSEST_FIRST = "if, or, and, not, lt le eq ne ge gt, meet join, add, minus, mul div, pow"

@@ -2,19 +2,22 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 
 from exact.budget import Budget
 from exact.terms import MAXIMA
-from proofs_checks.certificates.checker.facts import LEMMAS, arguments_of
+from proofs_checks.certificates.checker.facts import LEMMAS, arguments_of, instance
 from proofs_checks.certificates.checker.language import parse
 from proofs_checks.certificates.checker.meaning import Case
 from proofs_checks.certificates.checker.steps import (
     LEMMA_PROOFS,
     each_term,
     lemma_task,
+    opposite,
     with_fact,
     with_sum,
 )
+from proofs_checks.certificates.checker.sums import plainest
 from proofs_checks.certificates.search.cases import Branch, Tactic
 from proofs_checks.certificates.search.constraints import Constraint, Step
 from proofs_checks.certificates.search.instances import Instance, Instances
@@ -23,7 +26,21 @@ from proofs_checks.certificates.search.witnessing import witnessed
 
 SQUARES = "(2*pairs(s) + n)"
 KEPT, CELL = "best_cells(s, t, size)", "block(s & t)"
+RATIO = "(block(s)*block(t)/(n*block(s & t)))"
+DIVERGENCE = f"over_items(n*({RATIO} - 1 - log({RATIO})))"
+SIDES = "block(s)*block(t); n*block(s & t)"
+APART = f"log strict: {SIDES}"
 HINTS: dict[str, list[str]] = {
+    "independent pairs": [
+        "over_empty(s, t, row*column)",
+        f"{DIVERGENCE} | log: {SIDES}",
+        f"{DIVERGENCE} <= 0",
+        "over_empty(s, t, row*column) <= 0",
+        "over_empty(s, t, (row*column)**2)",
+        "over_empty(s, t, -(row*column)**2) | given",
+        f"over_items(n**2*block(s & t)*({RATIO} - 1)*({RATIO} + 1)) | given | {APART}",
+        f"over_items(n**2*block(s & t)*(1 - {RATIO})*({RATIO} + 1)) | given | {APART}",
+    ],
     "log monotone": ["log: x; y"],
     "half turn": ["acos monotone: -1; x"],
     "blocks monotone": ["over_items(1/block(s) - 1/block(t))"],
@@ -85,8 +102,9 @@ HINTS: dict[str, list[str]] = {
         f" | log: y*block(s); {CELL}",
     ],
 }
-"""What the search would not think of: `fact: arguments`; a maximum that needs a witness; or a sum
-that has no negative term, with the facts that show so after a bar."""
+"""What the search would not think of: `fact: arguments`; a comparison; a maximum that needs a
+witness; or a sum that has no negative term, with the facts that show so after a bar. "given" there
+is the first such sum."""
 
 
 class Earlier(Instances):
@@ -109,15 +127,25 @@ def hinted(hints: list[str]) -> Tactic:
         first, *facts = hint.split(" | ")
         if ":" in first:
             fact, texts = first.split(": ")
-            case = with_fact(branch.case, fact, arguments_of(fact, texts.split("; ")))
+            arguments = arguments_of(fact, texts.split("; "))
+            if not branch.case.truth(instance(fact, arguments)[0]):
+                return None
+            case = with_fact(branch.case, fact, arguments)
             step: Step = {"fact": fact, "of": texts.split("; ")}
+        elif (claim := parse(first)).sort == "truth":
+            contrary = replace(branch.supposing(opposite(claim)), tactics=TACTICS)
+            case = branch.case.assuming(claim)
+            step = {"suppose": opposite(claim).text, "proof": contrary.proof()}
         elif parse(first).op in MAXIMA:
             step, case = witnessed(branch.case, branch.goal, parse(first))
         else:
-            task = each_term(branch.case, parse(first), ">=", [])
+            earlier, place = branch.case.unsigned_sums, plainest(parse(first)).args[:-1]
+            given = [x for x in earlier if x.args[:-1] == place and facts[:1] == ["given"]]
+            task = each_term(branch.case, parse(first), ">=", given[:1])
+            facts = facts[1:] if given else facts
             proof = Branch(*task, branch.instances, (hinted(facts), *TACTICS)).proof()
             case = with_sum(branch.case, parse(first), ">=")
-            step = {"sum": first, "is": ">=", "given": [], "proof": proof}
+            step = {"sum": first, "is": ">=", "given": [x.text for x in given[:1]], "proof": proof}
         return [step, *branch.within(case, hint).proof()]
 
     return tactic

@@ -52,6 +52,7 @@ class Reader:
     loop: Any = None
     """The sum over a table's rows, columns or cells that is being read."""
     is_in_weight: bool = False
+    is_in_mean: bool = False
 
 
 reader: ContextVar[Reader] = ContextVar("reader")

@@ -3,12 +3,14 @@
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import permutations
 from math import floor
 from typing import Any
 
-from exact.errors import UndefinedError
+from exact.errors import TooLargeError, UndefinedError
 from exact.expression.nodes import COLUMNS, ROWS, meet
 from exact.measures.assignment.hungarian import match_rows
 from exact.measures.matching import diagonal_parts, overlap_by_rank
@@ -17,7 +19,22 @@ from exact.table.contingency import Table
 from exact.table.counts import ratio
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
-from exact.terms import BOTTOM, COLUMN, MAXIMA, ROW, SIZE, TOP, Fold, Term, number, rule
+from exact.terms import (
+    BOTTOM,
+    COLUMN,
+    FIXED,
+    MAXIMA,
+    ROW,
+    SHUFFLED,
+    SIZE,
+    TOP,
+    Fold,
+    Term,
+    number,
+    rule,
+)
+
+_MOST_SHUFFLED = 5
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -183,6 +200,27 @@ class Values(Fold[Any]):
     @rule("overlap")
     def _overlap(self, term: Term) -> int:
         return overlap_by_rank(*map(self.sizes, term.args))
+
+    @rule("mean")
+    def _mean(self, term: Term) -> Any:
+        if self._n > _MOST_SHUFFLED:
+            raise TooLargeError(f"a mean is taken by its definition only to n = {_MOST_SHUFFLED}")
+        *sides, body = term.args
+        s, t = ([size for size, k in self.sizes(x).bins for _ in range(k)] for x in sides)
+        items = [cell for cell, count in enumerate(self._counts) for _ in range(count)]
+        known = {
+            x: Partition.from_keys([each.labels[cell] for cell in items])
+            for x, each in self._partitions.items()
+            if not x.parts
+        }
+        values = []
+        for shuffled in set(map(Partition.from_keys, permutations(Partition.from_shape(t).labels))):
+            case = copy(self)
+            case._partitions = known | {FIXED: Partition.from_shape(s), SHUFFLED: shuffled}
+            case._sizes = {x: h for x, h in self._sizes.items() if x.op in ("shape", "bottom")}
+            case._counts, case.results = [1] * self._n, {}
+            values.append(case(body))
+        return ratio(sum(values), len(values))
 
     @rule("call")
     def _call(self, term: Term) -> Any:

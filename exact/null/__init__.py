@@ -1,5 +1,6 @@
 """Chance: the means, variances and whole distributions of measures under null models."""
 
+from exact.null import as_terms as _as_terms  # noqa: F401 (It registers its rules.)
 from exact.null.estimates import Estimate, NullEstimate, estimate_null
 from exact.null.hypergeometric import CellLaw
 from exact.null.moments.expected_mi import ExpectedMI

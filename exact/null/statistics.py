@@ -13,6 +13,7 @@ from typing import Any
 from flint import fmpq
 
 from exact.errors import UndefinedError
+from exact.measures.registry import Measure
 from exact.names import look_up
 from exact.null.formulas.detail import ENTROPIES, PAIR_COUNTS
 from exact.null.limits import MAX_FINISHING_STEPS, steps_to_reduce, table_budget
@@ -198,7 +199,7 @@ def adjusted(
     -1/2
     """
     question = Question.of(measure, a, b, model, one_sided, **options)
-    best = _best_value(question) if best is None else as_exact(best, "best=")
+    best = best_value(question.measure) if best is None else as_exact(best, "best=")
     mean = _mean(question)
     if best != mean:
         value: Exact = (question.observed - mean) / (best - mean)
@@ -212,8 +213,8 @@ def adjusted(
     raise UndefinedError(f"{name} cannot be adjusted: its mean is its best value, {best}")
 
 
-def _best_value(question: Question) -> Exact:
-    measure = question.measure
+def best_value(measure: Measure[Any]) -> Exact:
+    """The value that `adjusted` takes to 1, unless it is given another."""
     ends = {"similarity": measure.range[1], "distance": measure.range[0]}
     best = 1 if measure.is_normalised else ends.get(measure.kind)
     if best is None:

@@ -1,35 +1,32 @@
 """The levels against which a measure's properties are stated: its maximum and its baseline."""
 
-from collections.abc import Callable
 from functools import cache
 from itertools import product
 from typing import Any
 
 from exact import Measure, Partition, Table, TooLargeError, UndefinedError, null_mean
 from exact.expression import Opaque, Values, read
-from exact.expression.forks import decide, enter, reaches, refuse
-from exact.expression.linear import Linear, LinearForms, total
+from exact.expression.forks import decide, leave_if, reaches, refuse
 from exact.expression.nodes import (
     COLUMNS,
     FAIL,
     ROWS,
-    UNDEFINED,
     Algorithm,
     map_ends,
-    substitute,
+    without_exits,
 )
 from exact.expression.quantities import ANY_TYPE, Number
-from exact.expression.sandbox import admit, original, reads
-from exact.expression.standins import ITEMS, AnyShape, AnyTable, binomial
-from exact.null.formulas.detail import PAIR_COUNTS, Detail, Details
+from exact.expression.sandbox import admit, original, reader, reads
+from exact.expression.standins import ITEMS, AnyShape, AnyTable
+from exact.null.as_terms import on_any_relabelling, somewhere
+from exact.null.formulas.measure_terms import mean_of
 from exact.numbers import Exact
 from exact.table.enumeration import Shape, shapes
 from exact.table.histogram import Histogram
-from exact.terms import TOP, ZERO, Term, Unsupported, rule, walk
+from exact.terms import FALSE, TOP, TRUE, Term
 from proofs_checks.claims.domains import Partitions
 
 MAX_ENUMERATED_N = 9
-_SHARED_PAIRS = PAIR_COUNTS[2]
 
 
 class Levels:
@@ -57,7 +54,7 @@ class Levels:
             if a == b:
                 # The measure itself would turn 0/0 into 1 here, and so would those that it calls.
                 self.measure.formula(table := Table.from_labels(p, q))
-                bare = _tree(self.measure, conventions=False)
+                bare = read(self.measure, [AnyTable(ROWS, COLUMNS)], conventions=False)
                 if not isinstance(bare, Opaque) and isinstance(Values.of_table(table)[bare], Term):
                     return None
             return null_mean(self.measure, p, q)
@@ -106,39 +103,15 @@ def _read_first_baseline(levels: Any) -> Any:
 
 @reads(Levels.baseline)
 def _read_baseline(levels: Any, a: AnyShape, b: AnyShape) -> Number | None:
-    """Given the margins, the mean of what is linear in T is its value at E[T] = AB/M."""
-    measure = original(levels).measure
-    bare = _tree(measure.formula, conventions=False)
-    if isinstance(bare, Opaque):
-        refuse(f"it takes the mean of {measure.name}, which is opaque")
-    if not _is_linear(bare) or bare != _tree(measure.formula, conventions=True):
-        refuse(f"it takes the mean of {measure.name}, which is not linear in the shared pairs")
-    pairs = binomial(ITEMS, 2).node
-    chance = Term("div", Term("mul", Term("pairs", a.node), Term("pairs", b.node)), pairs)
-    ends = map_ends(bare, lambda end: UNDEFINED if end.op == "exit" and end != FAIL else end)
-    shared = ZERO if decide(Term("eq", pairs, ZERO)) else chance
-    mean = substitute(ends, {_SHARED_PAIRS: shared, ROWS: a.node, COLUMNS: b.node})
-    return None if decide(reaches(mean, UNDEFINED)) else Number(enter(mean), ANY_TYPE)
-
-
-def _tree(formula: Callable[..., Any], *, conventions: bool) -> Term | Opaque:
-    return read(formula, [AnyTable(ROWS, COLUMNS)], conventions=conventions)
-
-
-class _InSharedPairs(LinearForms):
-    """Forms for all margins at once. Whatever they fix counts as 1, so that nothing cancels."""
-
-    @rule("if")
-    def _either_branch(self, term: Term) -> Any:
-        return total(map(self, term.args))  # A condition that varies has no form.
-
-
-def _is_linear(tree: Term) -> bool:
-    """Whether an expression is linear in T, with coefficients that the margins fix."""
-    detail = Details()
-    fixed = {x: 1 for x in walk(tree) if x.op == "exit" or detail(x) == Detail.MARGINS}
-    try:
-        _InSharedPairs({**fixed, _SHARED_PAIRS: Linear.of(_SHARED_PAIRS)})(tree)
-    except Unsupported:
-        return False
-    return True
+    """The mean of the formula, where no rule for 0/0 has a part in it."""
+    if not reader.get().is_for_proof:
+        refuse("it takes a moment under a null model")
+    formula = levels.measure.formula
+    bare, usual = (on_any_relabelling(formula, each).node for each in (False, True))
+    if bare != usual:
+        refuse("it takes the mean of a measure that calls another where that is 0/0")
+    leave_if(somewhere(a.node, b.node, reaches(bare, FAIL)), FAIL)
+    is_undefined = map_ends(bare, lambda end: TRUE if end.op == "exit" else FALSE)
+    if is_undefined is TRUE or decide(somewhere(a.node, b.node, is_undefined)):
+        return None
+    return Number(mean_of(a.node, b.node, without_exits(bare)), ANY_TYPE)

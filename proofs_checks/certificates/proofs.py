@@ -24,6 +24,7 @@ _THEORIES = {
     "pair counts": ("pairs",),
     "Shannon's inequalities": ("entropy",),
     "monotone weights": ("blocks", "weight", "distance", "largest", "smallest"),
+    "means under chance": ("mean",),
     "sums over cells": ("over_blocks", "over_cells", "over_empty"),
     "best matches": ("best_cells", "best_matching"),
 }

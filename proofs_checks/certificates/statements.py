@@ -24,6 +24,7 @@ from exact.terms import (
     walk,
 )
 from lattice.paths.as_terms import PathDistance
+from proofs_checks.certificates.checker.chance import sides_in
 from proofs_checks.certificates.checker.definitions import is_argument, is_closed
 from proofs_checks.certificates.checker.every_n import RESERVED
 from proofs_checks.certificates.checker.language import NAMED, TAKEN, InvalidCertificate, parse
@@ -79,6 +80,7 @@ class Statement(Rewriting):
         shortened = Rewriting()
         for part in walk(whole):
             text = shortened(part).text if uses[part] > 1 else ""
+            text = "" if text and sides_in(part) else text
             if len(text) > _LONGEST_REPEATED and not sizes_in(part) and WEIGHED not in walk(part):
                 name = self._unused(f"x{len(definitions) - measures + 1}")
                 definitions.append([name, text])

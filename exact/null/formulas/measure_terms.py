@@ -13,8 +13,10 @@ from exact.expression.nodes import (
     ROWS,
 )
 from exact.expression.quantities import FRACTION, REAL, Number, Types
-from exact.expression.sandbox import PLAIN, reads
+from exact.expression.restrictions import is_restricted
+from exact.expression.sandbox import PLAIN, reader, reads
 from exact.expression.standins import AnyHistogram, AnyTable, KnownSizes
+from exact.measures.information import mutual_information
 from exact.measures.registry import Measure
 from exact.null.formulas.detail import CELLS, Moment
 from exact.null.models import FixedSizes, Law
@@ -23,7 +25,7 @@ from exact.null.moments.mi_variance import mi_variance
 from exact.null.moments.pair_moments import permutation_pair_variance
 from exact.table.contingency import Pairs
 from exact.table.histogram import Histogram
-from exact.terms import Term
+from exact.terms import FIXED, SHUFFLED, Term, negative
 
 
 def expression_of(
@@ -104,14 +106,37 @@ class _TableUnder(AnyTable):
         )
 
 
-def _read_as_moment(moment: Callable[[Histogram, Histogram], Any], types: Types) -> None:
+def mean_of(s: Term, t: Term, body: Term) -> Term:
+    """The mean of a term in `FIXED` and `SHUFFLED`, over the relabellings."""
+    return body if body.op == "const" else Term("mean", s, t, body)
+
+
+def variance_of(s: Term, t: Term, body: Term) -> Term:
+    """Its variance."""
+    square, mean = mean_of(s, t, Term("mul", body, body)), mean_of(s, t, body)
+    return Term("add", square, negative(Term("mul", mean, mean)))
+
+
+def _read_as_moment(
+    moment: Callable[[Histogram, Histogram], Any],
+    types: Types,
+    statistic: Callable[[Term, Term, Term], Term],
+    body: Term,
+) -> None:
     @reads(moment)
     def rule(rows: Any, columns: Any) -> Number:
-        if not all(isinstance(sizes, _Margin | KnownSizes) for sizes in (rows, columns)):
+        if all(isinstance(sizes, _Margin | KnownSizes) for sizes in (rows, columns)):
+            return Number(Term("call", Moment(moment), rows.node, columns.node), types)
+        is_plain = all(
+            type(x) is AnyHistogram and not is_restricted(x.node) for x in (rows, columns)
+        )
+        if not (is_plain and reader.get().is_for_proof):
             refuse("it takes a moment under a null model")
-        return Number(Term("call", Moment(moment), rows.node, columns.node), types)
+        return Number(statistic(rows.node, columns.node, body), types)
 
 
-_read_as_moment(expected_mi, REAL)
-_read_as_moment(mi_variance, REAL)
-_read_as_moment(permutation_pair_variance, FRACTION)
+_RELABELLED = AnyTable(FIXED, SHUFFLED)
+_INFORMATION = mutual_information.formula(_RELABELLED).node  # type: ignore[attr-defined]
+_read_as_moment(expected_mi, REAL, mean_of, _INFORMATION)
+_read_as_moment(mi_variance, REAL, variance_of, _INFORMATION)
+_read_as_moment(permutation_pair_variance, FRACTION, variance_of, _RELABELLED.cells.pairs.node)

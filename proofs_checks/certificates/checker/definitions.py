@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from . import terms
+from .chance import sides_in
 from .language import parse, require
 from .sums import sizes_in
 from .terms import Term
 from .work import spend
 
-_LATTICE = ("var", "top", "bottom", "meet", "join")
+_LATTICE = ("var", "top", "bottom", "meet", "join", "fixed", "shuffled")
 
 
 class Definition(NamedTuple):
@@ -38,6 +39,9 @@ def is_closed(body: Term, parameters: Iterable[Term]) -> bool:
     """Whether a term means the same wherever it stands, and binds nothing that it can be given."""
     parts = set(terms.walk(body)) - set(parameters)
     is_open = any(x.op in (*terms.VARIABLES, "distance") or x is terms.WEIGHED for x in parts)
+    # A mean binds its two sides, so neither they nor a parameter may reach into or out of one.
+    within = {y for x in parts if x.op == "mean" for y in terms.walk(x.args[2])}
+    is_open |= bool(sides_in(body) or within.intersection(parameters))
     partitions = (x for x in parts if x.sort == "partition")
     return not is_open and not sizes_in(body) and all(map(is_argument, partitions))
 

@@ -22,6 +22,7 @@ class Fact(NamedTuple):
 
 _STRICT = "not same(s, t)"
 _BASE = "whole(b) and b >= 2"
+_MEAN_ENTROPY = "mean(s, t, entropy(fixed & shuffled))"
 _UNION = "pairs(s | t) + pairs(s & t) == pairs(s) + pairs(t)"
 _KEPT, _MATCHED = "best_cells(s, t, size)", "best_matching(s, t, size)"
 SHARES = {"finer rows": "size**2/row", "finer rows by columns": "size**2/(row*column)"}
@@ -164,6 +165,13 @@ LEMMAS = {
         "True",
         "over_cells(s, t, size**2/row) + over_cells(t, u, size**2/row)"
         " <= n + over_cells(s, u, size**2/row)",
+    ),
+    "mean entropy above": Fact("s t", "True", f"{_MEAN_ENTROPY} >= entropy(s)"),
+    "mean entropy below": Fact("s t", "True", f"{_MEAN_ENTROPY} <= entropy(s) + entropy(t)"),
+    "independent pairs": Fact(
+        "s t",
+        "entropy(s & t) == entropy(s) + entropy(t)",
+        "n**2*(2*pairs(s & t) + n) == (2*pairs(s) + n)*(2*pairs(t) + n)",
     ),
     "consecutive": Fact("x", "True", "floor(x)*(floor(x) - 1) >= 0"),
     "whole sizes": Fact("s x", "True", "2*pairs(s) >= floor(x)*(2*n - (floor(x) + 1)*blocks(s))"),

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 from . import terms
 from .algebra import ONE, Arithmetic, Polynomial, Product
+from .chance import mean_over
 from .knowledge import ANY_SIGN, COMPARISONS, SIGNS, Knowledge, NoValue, Undecided
 from .language import InvalidCertificate, fill, parse, require
 from .order import BOTTOM, TOP, Order
@@ -202,6 +203,10 @@ class Case(Knowledge, Arithmetic):
     def _overlap(self, term: Term) -> Product:
         s, t = sorted(map(self.order.simplest, term.args))
         return N if s is t else Product.of(Term("overlap", s, t))
+
+    @rule("mean")
+    def _mean(self, term: Term) -> Product:
+        return mean_over(self, term)
 
     @rule("n", "pi")
     def _itself(self, term: Term) -> Product:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from . import terms
 from .algebra import ONE, Polynomial, Rational
+from .chance import WithSides, taken_apart
 from .copies import inequality_from_copies
 from .expansion import in_variables
 from .facts import LEMMAS, arguments_of, instance, parameters_of
@@ -74,6 +75,10 @@ def after(task: Task, step: Any) -> Case:
             total, *others = (parse(each, "number") for each in (text, *given))
             check_proof(each_term(case, total, relation, others), steps)
             return with_sum(case, total, relation)
+        case {"mean": text, "is": relation, "proof": steps}:
+            total = parse(text, "number")
+            check_proof(each_relabelling(case, total, relation), steps)
+            return case.assuming(Term(_SUM_SIGNS[relation], total, terms.ZERO))
         case {"distance": text, "order": order, "route": route, "proofs": proofs}:
             tasks, case = with_distance(case, parse(text, "number"), order, route)
             for each, steps in zip(tasks, proofs, strict=True):
@@ -164,6 +169,21 @@ def with_sum(case: Case, total: Term, relation: str) -> Case:
     case = case.assuming(Term(_SUM_SIGNS[relation], total, terms.ZERO))
     case.unsigned_sums += (plainest(total),)
     return case
+
+
+def each_relabelling(case: Case, total: Term, relation: str) -> Task:
+    """That no term of a mean is negative; for ">", also that each, or the observed one, is not 0.
+
+    The relabelling is a new partition, of which only the block sizes are known.
+    """
+    s, t, body = taken_apart(case, total)
+    fresh = terms.var(f"relabelled{len(case.order.variables)}")
+    require(case.member is None and fresh not in case.order.variables, "no mean can be taken here")
+    inner = case.copy()
+    inner.order = Order([*case.order.variables, fresh], case.order.relations)
+    x, y = (WithSides({terms.FIXED: s, terms.SHUFFLED: side})(body) for side in (fresh, t))
+    goal = fill({">=": "x >= 0", ">": "x >= 0 and (x > 0 or y > 0)"}[relation], x=x, y=y)
+    return Task(inner.assuming(fill("mismatch(s, t) == 0", s=fresh, t=t)), goal)
 
 
 def with_distance(case: Case, weight: Term, order: str, route: str) -> tuple[list[Task], Case]:

@@ -303,6 +303,9 @@ def _on_numbers(atoms: list[Term]) -> Iterator[Instance]:
             case "mismatch", pair:
                 functions = "pairs", "entropy", "blocks", "largest", "smallest"
                 yield from ((f"shape and {op}", pair) for op in functions)
+            case "mean", (s, t, Term("entropy", _)):
+                yield from (("mean entropy above", pair) for pair in ([s, t], [t, s]))
+                yield "mean entropy below", [s, t]
             case "row" | "column", _:
                 yield "empty cell", []
     yield from on_angles(atoms)

@@ -16,6 +16,7 @@ from proofs_checks.certificates.checker.meaning import is_whole
 from proofs_checks.certificates.checker.order import BOTTOM, TOP
 from proofs_checks.certificates.checker.steps import opposite
 from proofs_checks.certificates.search.cases import Branch, weakest
+from proofs_checks.certificates.search.chance import independence, over_relabellings
 from proofs_checks.certificates.search.constraints import (
     Constraint,
     Step,
@@ -259,6 +260,6 @@ def _turns(polynomial: Polynomial, value: int) -> bool:
 
 TACTICS = (
     *(either_side, coefficients, products, witnessing, angles, heron, squaring, factoring),
-    *(term_by_term, squares, other_sides, comparing_terms, single_values, over_subsets),
-    *(wider_facts, copying, high_degrees),
+    *(term_by_term, squares, other_sides, over_relabellings, independence, comparing_terms),
+    *(single_values, over_subsets, wider_facts, copying, high_degrees),
 )

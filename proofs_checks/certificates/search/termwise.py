@@ -7,23 +7,28 @@ from typing import cast
 
 from exact.terms import MAXIMA, SUMS, ZERO, N, Term, negative, walk
 from exact.terms import ONE as UNIT
-from proofs_checks.certificates.checker.algebra import Polynomial
+from proofs_checks.certificates.checker.algebra import Polynomial, Product
+from proofs_checks.certificates.checker.chance import sides_in
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided
 from proofs_checks.certificates.checker.language import InvalidCertificate, fill, parse
+from proofs_checks.certificates.checker.meaning import Case
 from proofs_checks.certificates.checker.steps import each_term, with_sum
 from proofs_checks.certificates.checker.sums import plainest
 from proofs_checks.certificates.search.cases import Branch, Stuck
 from proofs_checks.certificates.search.constraints import Step, compared, linear_refutation
+from proofs_checks.certificates.search.jensen import tangent_of_logarithms, tangents_of_sum
 from proofs_checks.certificates.search.maxima import as_sums
 from proofs_checks.certificates.search.sum_bounds import comparing_sums
 
-_TACTICS_FOR_A_TERM = 11
+TACTICS_FOR_A_TERM = 11
 
 
 def term_by_term(branch: Branch) -> list[Step] | None:
     """Learn the sign of one more sum, and go on."""
     case = branch.case
-    written = [plainest(part) for part in walk(branch.goal) if part.op in SUMS]
+    written = [
+        plainest(part) for part in walk(branch.goal) if part.op in SUMS and not sides_in(part)
+    ]
     if case.member is not None or not any(x.op in SUMS + MAXIMA for x in walk(branch.goal)):
         return None
     if not any(map(_is_about_sums, case.known)):  # Its sums are counts, on which there are facts.
@@ -35,9 +40,9 @@ def term_by_term(branch: Branch) -> list[Step] | None:
         for x in case.unsigned_sums
         if (steps := branch.supposing(compared(x, ">")).plain_refutation) is not None
     }
-    aims, tactics = list(_aims(branch)), branch.tactics[:_TACTICS_FOR_A_TERM]
+    aims, tactics = list(_aims(branch)), branch.tactics[:TACTICS_FOR_A_TERM]
     return (
-        _one_more(branch, aims[:1], vanishing)
+        _one_more(branch, [*aims[:1], *_tangents(branch)], vanishing)
         or comparing_sums(branch, _of_equations(branch), vanishing, tactics)
         or _one_more(branch, [*aims[1:], *_candidates(branch, written)], vanishing)
     )
@@ -55,10 +60,11 @@ def _one_more(
             continue
         tried.append(key)
         try:
-            if not case(total).is_polynomial or case.signs(case(total)) == SIGNS[">"]:
+            total = cleared(case, total)
+            if case.signs(case(total)) == SIGNS[">"]:
                 continue
             inner, goal = each_term(case, total, relation, given)
-            tactics = branch.tactics[:_TACTICS_FOR_A_TERM]
+            tactics = branch.tactics[:TACTICS_FOR_A_TERM]
             outer = frozenset(
                 x.content for x in branch.supposed if _is_about_sums(x.polynomial) and not given
             )
@@ -74,6 +80,15 @@ def _one_more(
     return None
 
 
+def cleared(case: Case, total: Term) -> Term:
+    """A sum or a mean, times a positive number that leaves nothing to divide its value."""
+    divisor = Product(1, {factor: -k for factor, k in case(total).powers.items() if k < 0})
+    if not divisor.powers:
+        return total
+    factor = divisor if case.has_sign(divisor, ">") else -divisor
+    return Term(total.op, *total.args[:-1], Term("mul", factor.term, total.args[-1]))
+
+
 def _is_about_sums(polynomial: Polynomial) -> bool:
     return any(atom.op in SUMS + MAXIMA for atom in polynomial.atoms)
 
@@ -87,6 +102,13 @@ def _aims(branch: Branch) -> Iterator[tuple[Term, str]]:
         yield _against(branch, x.polynomial), ">="
         if x.relation != ">":
             yield _against(branch, x.polynomial), ">"
+
+
+def _tangents(branch: Branch) -> Iterator[tuple[Term, str]]:
+    """Jensen's inequality, for the logarithms of what was supposed, and for each sum as written."""
+    found = [tangent_of_logarithms(x.polynomial) for x in branch.supposed if x.relation == ">"]
+    found += [x for total in walk(branch.goal) for x in tangents_of_sum(total)]
+    return ((x, ">=") for x in found if x and not sides_in(x))
 
 
 def _of_equations(branch: Branch) -> list[Term]:

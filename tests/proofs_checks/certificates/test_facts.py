@@ -56,6 +56,10 @@ def value(expr, at):
     if op in MAXIMA:
         choices = choices_of_cells(op, value(args[0], at), value(args[1], at))
         return max(sum(value(args[2], at | sizes_of(*x)) for x in each) for each in choices)
+    if op == "mean":
+        s, t = (value(x, at) for x in args[:2])
+        alike = [x for x in partitions(n) if MEANINGS["same_shape"](at, x, t)]
+        return sum(value(args[2], at | {"fixed": s, "shuffled": x}) for x in alike) / len(alike)
     if op.startswith("over_"):
         terms = [value(x, at) for x in args[:-1]]
         if op == "over_items":

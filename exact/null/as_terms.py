@@ -1,0 +1,106 @@
+"""What a mean under permutation is while a claim is read for a proof: a `mean` of a term."""
+
+from collections.abc import Callable
+from typing import Any
+
+from exact.expression.forks import Exit, exits_of, leave_if, reaches, refuse
+from exact.expression.nodes import FAIL, UNDEFINED, branch, without_exits
+from exact.expression.quantities import FRACTION, INT, Number, comparison, explore_number, number
+from exact.expression.sandbox import (
+    PLAIN,
+    Proxy,
+    Reader,
+    admit,
+    described,
+    is_inert,
+    original,
+    reader,
+    reads,
+)
+from exact.expression.standins import AnyPartition, AnyTable, term_of
+from exact.measures.registry import MEASURES, Measure
+from exact.names import look_up
+from exact.null.formulas.measure_terms import mean_of, variance_of
+from exact.null.statistics import adjusted, best_value, null_mean, null_variance
+from exact.terms import FIXED, ONE, SHUFFLED, ZERO, Term
+
+
+def somewhere(s: Term, t: Term, condition: Term) -> Term:
+    """That a condition on `FIXED` and `SHUFFLED` holds for some relabelling."""
+    return comparison("lt", 0, Number(mean_of(s, t, branch(condition, ONE, ZERO)), FRACTION))
+
+
+def _call_of(measure: Any, options: dict[str, Any]) -> Callable[[AnyTable], Any]:
+    """The call that a null model makes on each table."""
+    if isinstance(measure, str):
+        measure = admit(look_up("measure", measure, MEASURES))
+    # One run speaks for all tables only if it can leave nothing for the next.
+    if not is_inert(measure) or (options and not isinstance(original(measure), Measure)):
+        refuse(f"it takes the mean of {described(measure)} with options, or with local lists")
+    is_fixed = isinstance(measure, Proxy) and all(type(x) in PLAIN for x in options.values())
+    if reader.get().is_in_mean and not is_fixed:  # It could reach the outer mean's table.
+        refuse("it takes the mean of a local function within another mean")
+    number(options.get("undefined", 0))
+    return lambda table: measure(table, **options)
+
+
+def on_any_relabelling(call: Callable[[AnyTable], Any], conventions: bool) -> Number:
+    """The tree of a call on the table of `FIXED` and `SHUFFLED`."""
+    admitted = reader.get().admitted
+    token = reader.set(Reader(conventions, True, admitted, is_in_mean=True))
+    try:
+        return explore_number(lambda: call(AnyTable(FIXED, SHUFFLED)))
+    finally:
+        reader.reset(token)
+
+
+def _sides(a: Any, b: Any, model: Any, one_sided: Any) -> tuple[Term, Term]:
+    """The two partitions, of which only the block sizes matter."""
+    if not reader.get().is_for_proof or reader.get().is_in_sum:
+        refuse("it takes a moment under a null model")
+    if type(model) is not str or model != "permutation" or type(one_sided) is not bool:
+        refuse('it takes a mean under another model than "permutation"')
+    if isinstance(a, AnyTable) and b is None:
+        s, t = a.node.args
+    else:
+        s, t = (x.node if isinstance(x, AnyPartition) else term_of(x) for x in (a, b))
+    return s, t
+
+
+def _read_as(statistic: Callable[[Term, Term, Term], Term]) -> Callable[..., Number]:
+    def rule(
+        measure: Any, a: Any, b: Any = None, *, model: Any = "permutation", **options: Any
+    ) -> Number:
+        s, t = _sides(a, b, model, options.pop("one_sided", False))
+        body = on_any_relabelling(_call_of(measure, options), reader.get().conventions)
+        for end in exits_of(body.node):
+            leave_if(somewhere(s, t, reaches(body.node, end)), FAIL)
+        if (value := without_exits(body.node)).op == "exit":
+            raise Exit(FAIL)
+        return Number(statistic(s, t, value), body.types - INT | FRACTION)
+
+    return rule
+
+
+_mean = reads(null_mean)(_read_as(mean_of))
+reads(null_variance)(_read_as(variance_of))
+
+
+@reads(adjusted)
+def _adjusted(measure: Any, a: Any, b: Any = None, *, best: Any = None, **settings: Any) -> Any:
+    mean = _mean(measure, a, b, **settings)
+    options = {k: x for k, x in settings.items() if k not in ("model", "one_sided")}
+    table = a if isinstance(a, AnyTable) else AnyTable(term_of(a), term_of(b))
+    observed = _call_of(measure, options)(table)
+    if best is None:
+        known = MEASURES[measure] if isinstance(measure, str) else original(measure)
+        if not isinstance(known, Measure):
+            raise Exit(FAIL)
+        best = best_value(known)
+    if number(best) != mean:
+        return (observed - mean) / (best - mean)
+    if table.is_diagonal and observed == best:
+        return Number(ONE, mean.types)
+    if "undefined" not in options:
+        raise Exit(UNDEFINED)
+    return number(options["undefined"])

@@ -127,7 +127,11 @@ def _comparisons(case: Case, zeros: list[Term]) -> Iterator[tuple[Term, str]]:
     if not zeros:
         for atom in (atom for atom in sums if 0 in case.signs(case(atom))):
             yield from ((atom, ">"), (atom, ">="), excess(ZERO, *atom.args))
-    yield from (excess(*pair) for pair in permutations(dict.fromkeys([ONE, *shares]), 2))
+    for pair in permutations(dict.fromkeys([ONE, *shares]), 2):
+        # Of a witness, it is enough to know where its sums equal the number of marked items.
+        is_marked = any(size.op == "marked" for x in pair for size in sizes_in(x))
+        if not (zeros and is_marked) or any(x.op == "marked" for x in pair):
+            yield excess(*pair)
 
 
 def _scaled(case: Case, share: Term) -> Term:

@@ -1,6 +1,6 @@
 """The sign of a sum over blocks or cells, from the sign of each of its terms."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import cast
@@ -41,10 +41,16 @@ def term_by_term(branch: Branch) -> list[Step] | None:
         if (steps := branch.supposing(compared(x, ">")).plain_refutation) is not None
     }
     aims, tactics = list(_aims(branch)), branch.tactics[:TACTICS_FOR_A_TERM]
+    of_logs = (tangent_of_logarithms(x.polynomial) for x in branch.supposed if x.relation == ">")
+    of_sums = (x for total in walk(branch.goal) for x in tangents_of_sum(total))
     return (
-        _one_more(branch, [*aims[:1], *_tangents(branch)], vanishing)
+        _one_more(branch, [*aims[:1], *_tangents(of_logs)], vanishing)
         or comparing_sums(branch, _of_equations(branch), vanishing, tactics)
-        or _one_more(branch, [*aims[1:], *_candidates(branch, written)], vanishing)
+        or _one_more(
+            branch,
+            [*_tangents(of_sums), *aims[1:], *_candidates(branch, written)],
+            vanishing,
+        )
     )
 
 
@@ -104,10 +110,8 @@ def _aims(branch: Branch) -> Iterator[tuple[Term, str]]:
             yield _against(branch, x.polynomial), ">"
 
 
-def _tangents(branch: Branch) -> Iterator[tuple[Term, str]]:
-    """Jensen's inequality, for the logarithms of what was supposed, and for each sum as written."""
-    found = [tangent_of_logarithms(x.polynomial) for x in branch.supposed if x.relation == ">"]
-    found += [x for total in walk(branch.goal) for x in tangents_of_sum(total)]
+def _tangents(found: Iterable[Term | None]) -> Iterator[tuple[Term, str]]:
+    """Jensen's inequality, for the logarithms of what was supposed, or for the sums as written."""
     return ((x, ">=") for x in found if x and not sides_in(x))
 
 

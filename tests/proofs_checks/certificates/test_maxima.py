@@ -75,6 +75,7 @@ def test_theorems_on_maxima(theorem):
         *("purity.split_monotone", "split_join.triangle", "pair_sets_index.range"),
         *("normalized_clustering_accuracy.maximal_agreement", "f_measure.range", "blanc.range"),
         *("bcubed_recall.triangle", "bcubed_recall.merge_monotone", "chi_squared.split_monotone"),
+        "bcubed.split_monotone",
     ],
 )
 def test_properties_of_best_matches_and_of_sums_over_cells(cell):

@@ -54,6 +54,14 @@ OPERATIONS = {
     # A partition of the items of the block at hand. It lasts only until the sum has been read.
     **_operations("partition", "within", "partition"),
     **_operations("partition", "meet join", "partition partition ..."),
+    # A statement may speak of one list of partitions, which has one member or more: of its first
+    # member, of the meet and the join of all, and of the members that a fold binds.
+    **_operations("partition", "first_member all_meet all_join member_i member_j member_k"),
+    **_operations("number", "member_count"),
+    # The sum and the minimum of the last argument as a word runs over the members; its sum as two
+    # words run over their pairs, with the earlier member first.
+    **_operations("number", "over_members least", "partition number"),
+    **_operations("number", "over_pairs", "partition partition number"),
     # An exact constant; a variable that is a whole number from 0 on; one that is any number.
     **_operations("number", "const count real", "literal"),
     **_operations("number", "n pi"),
@@ -207,6 +215,11 @@ def number(value: int | Fraction) -> Term:
 TOP, BOTTOM, WEIGHED, N = Term("top"), Term("bottom"), Term("weighed"), Term("n")
 SIZE, ROW, COLUMN = Term("size"), Term("row"), Term("column")
 FIXED, SHUFFLED = Term("fixed"), Term("shuffled")
+FIRST_MEMBER, ALL_MEET, ALL_JOIN = map(Term, ("first_member", "all_meet", "all_join"))
+BOUND_MEMBERS = tuple(map(Term, ("member_i", "member_j", "member_k")))
+MEMBER_COUNT = Term("member_count")
+OF_THE_LIST = (MEMBER_COUNT, FIRST_MEMBER, ALL_MEET, ALL_JOIN, *BOUND_MEMBERS)
+MEMBER_FOLDS = ("over_members", "over_pairs", "least")
 TRUE, FALSE = Term("true"), Term("false")
 ZERO, ONE, MINUS_ONE = number(0), number(1), number(-1)
 
@@ -301,6 +314,24 @@ class WithSizes(Rewriting):
         return term
 
 
+def at_members(term: Term, members: Mapping[Term, Term]) -> Term:
+    """The term with partitions for bound words, except within a fold that binds them anew.
+
+    >>> body = Term("pairs", BOUND_MEMBERS[0])
+    >>> at_members(Term("add", body, Term("least", *body.args, body)), {body.args[0]: TOP})
+    pairs(top) + least(member_i, pairs(member_i))
+    """
+    return _AtMembers(members)(term)
+
+
+class _AtMembers(Rewriting):
+    @rule(*MEMBER_FOLDS)
+    def _fold(self, term: Term) -> Term:
+        *words, body = term.args
+        free = {x: self(x) for x in BOUND_MEMBERS if x not in words}
+        return Term(term.op, *words, at_members(body, free))
+
+
 def walk(term: Term) -> Iterator[Term]:
     """Each distinct part of a term, after its own parts."""
     seen, path = {term}, [(term, iter(term.parts))]
@@ -319,8 +350,8 @@ SIGNS = {
     **{"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "ge": ">=", "gt": ">"},
 }
 WORDS = {
-    **{term: term.op for term in (TOP, BOTTOM, N, Term("pi"), SIZE, ROW, COLUMN)},
     **{FIXED: "fixed", SHUFFLED: "shuffled"},
+    **{term: term.op for term in (TOP, BOTTOM, N, Term("pi"), SIZE, ROW, COLUMN, *OF_THE_LIST)},
     **{TRUE: "True", FALSE: "False", WEIGHED: "_"},
 }
 _LOOSEST_FIRST = "if, or, and, not, lt le eq ne ge gt, meet join, add, minus, mul div, pow"

@@ -11,6 +11,7 @@ from proofs_checks.analyses.sweeps import Sweep, sweep
 from proofs_checks.catalogue import catalogue
 from proofs_checks.certificates.theorems import Theorem
 from proofs_checks.checking import check_together
+from proofs_checks.claims.parameters import has_no_range
 from proofs_checks.claims.statements import Claim, as_claim
 from proofs_checks.engine.sampling import Sample
 from proofs_checks.engine.search import Execution
@@ -167,10 +168,6 @@ def _decide(
     if bisect:
         raise TypeError("bisect= needs params=, such as params={'alpha': [1, 2]}")
     claim = as_claim(statement)
-    if claim.parameters:
-        name = claim.parameters[0]
-        raise TypeError(
-            f"{claim.id} has no values for {name}: annotate it as Partition, "
-            f"or pass params={{{name!r}: [...]}}"
-        )
+    if fault := has_no_range(claim):
+        raise TypeError(fault)
     return run([claim])[0]

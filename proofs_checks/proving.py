@@ -14,11 +14,13 @@ from exact.expression.fixed_tables import (
     in_cells,
     margins_are_positive,
 )
-from exact.terms import Term
+from exact.expression.nodes import branch
+from exact.terms import FALSE, Term
 from proofs_checks.certificates.proofs import theorem_of
 from proofs_checks.certificates.statements import Statement
 from proofs_checks.certificates.theorems import NoProof, Theorem
 from proofs_checks.claims.domains import TablesOf
+from proofs_checks.claims.parameters import conditions, unknowns
 from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.signatures import Mixed
 from proofs_checks.claims.statements import Claim
@@ -80,8 +82,7 @@ def _attempt(claim: Claim, effort: float, lemmas: Sequence[Theorem] = ()) -> The
     domain, effort = claim.domain, max(effort, LEAST_PROOF_EFFORT)
     if not comes_with_partlab(domain.core if isinstance(domain, Mixed) else domain):
         return NoProof("it has a domain of its own")
-    names = claim.ranging
-    found = _proof_from(claim, domain.hypothesis(names), effort, lemmas)
+    found = _proof_from(claim, domain.hypothesis(claim.ranging), effort, lemmas)
     if isinstance(found, Theorem) or type(domain) is not TablesOf:
         return found
     if domain.rows * domain.columns <= MOST_NAMED_CELLS:
@@ -98,9 +99,16 @@ def _proof_from(
     lemmas: Sequence[Theorem],
     table: FixedTable | None = None,
 ) -> Theorem | NoProof:
+    for condition in conditions(claim):
+        hypothesis = branch(condition, hypothesis, FALSE)
     with recording_calls() as calls:
         reading = read_predicate(
-            claim.predicate, claim.domain, claim.over, marking_paths(), for_proof=True, table=table
+            claim.predicate,
+            claim.domain,
+            unknowns(claim),
+            marking_paths(),
+            for_proof=True,
+            table=table,
         )
         if isinstance(reading, Opaque):
             return NoProof(f"the claim cannot be read, as {reading.reason.rstrip('.')}")

@@ -14,6 +14,7 @@ from exact.budget import charge
 from exact.errors import UndefinedError
 from exact.expression.forks import Exit, leave_if, refuse
 from exact.expression.instrumenting import STEP, calculate, charge_for, generated
+from exact.expression.members import AnyMembers, Each, OverMembers, reduced
 from exact.expression.nodes import FAIL, UNDEFINED, branch, meet
 from exact.expression.quantities import (
     FRACTION,
@@ -91,14 +92,13 @@ _function: Any
 # These touch their arguments only through operators and iteration, which the stand-ins see.
 for _function in (
     *(abs, bool, dict, divmod, filter, frozenset, list, reversed, set, tuple),
-    *(functools.reduce, collections.Counter, itertools.chain, itertools.pairwise),
+    *(collections.Counter, itertools.chain, itertools.pairwise),
     *(itertools.starmap, operator.and_, operator.or_, operator.neg, operator.lt, operator.le),
     *(operator.eq, operator.ne, operator.ge, operator.gt),
 ):
     reads(_function)(Namespace(_function))
 for _function in (
-    *(itertools.combinations, itertools.combinations_with_replacement),
-    *(itertools.permutations, itertools.product),
+    *(itertools.combinations_with_replacement, itertools.permutations, itertools.product),
 ):
     reads(_function)(Namespace(functools.partial(_counted, _function)))
 for _function in operator.add, operator.sub, operator.mul, operator.truediv:
@@ -119,6 +119,20 @@ def _partial(function: Any, /, *given: Any, **bound: Any) -> Any:
     return lambda *args, **options: function(*given, *args, **(dict(fixed) | options))
 
 
+@reads(functools.reduce)
+def _reduce(function: Any, values: Any, /, *start: Any) -> Any:
+    if isinstance(values, AnyMembers) and len(start) <= 1:
+        return reduced(function, *start)
+    return functools.reduce(function, values, *start)
+
+
+@reads(itertools.combinations)
+def _combinations(iterable: Any, r: Any) -> Any:
+    if isinstance(iterable, AnyMembers) and type(r) is int and r == 2:
+        return Each(2)
+    return _counted(itertools.combinations, iterable, r)
+
+
 @reads(pow)
 def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
     return calculate("pow", base, exp) if mod is None else pow(base, exp, mod)
@@ -137,6 +151,8 @@ def _prod(values: Any, /, *, start: Any = 1) -> Any:
 
 @reads(len)
 def _len(value: Any, /) -> Any:
+    if isinstance(value, AnyMembers):
+        return value.__length__
     if isinstance(value, Along) and value.__uses__ < 0:
         return Length(value.__along__)
     if isinstance(value, AnyBlocks | AnySizes):
@@ -183,6 +199,8 @@ def _map(function: Any, first: Any, /, *more: Any) -> Any:
 
 @reads(sum)
 def _sum(values: Any, /, start: Any = 0) -> Any:
+    if isinstance(values, OverMembers):
+        return start + values.__total__(_sum)
     if isinstance(values, AnyLine):
         return start + margin_at(values.__along__.__across__)
     if found := swept(values, adds=True):
@@ -196,12 +214,15 @@ def _sum(values: Any, /, start: Any = 0) -> Any:
 
 def _quantifier(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
     def rule(values: Any, /) -> bool:
-        if not (found := swept(values)):
-            return test(values)
-        sweep, values_of = found
         # One member decides: a true one for any(), and a false one for all().
         decisive = not test(())
-        deciding = total(sweep, lambda member: int(test(values_of(member)) == decisive))
+        if isinstance(values, OverMembers):
+            deciding = values.__total__(lambda own: int(test(own) == decisive))
+        elif found := swept(values):
+            sweep, values_of = found
+            deciding = total(sweep, lambda member: int(test(values_of(member)) == decisive))
+        else:
+            return test(values)
         return bool(deciding > 0) == decisive
 
     return rule
@@ -228,6 +249,8 @@ def _blocks_swept(op: str, sweep: Sweep, values_of: Callable[[Any], Any]) -> Ter
 def _extreme(op: str) -> Callable[..., Any]:
     def rule(*args: Any, **options: Any) -> Any:
         end = {"max": "largest", "min": "smallest"}[op]
+        if len(args) == 1 and not options and isinstance(args[0], OverMembers):
+            return args[0].__least__(1 if op == "min" else -1)
         if len(args) == 1 and not options and (found := swept(args[0])):
             return count_of(end, _blocks_swept(op, *found))
         if options:

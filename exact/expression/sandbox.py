@@ -53,6 +53,8 @@ class Reader:
     """The sum over a table's rows, columns or cells that is being read."""
     is_in_weight: bool = False
     is_in_mean: bool = False
+    members_bound: int = 0
+    """How many loops over a list of members are open."""
 
 
 reader: ContextVar[Reader] = ContextVar("reader")

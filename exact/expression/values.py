@@ -7,6 +7,7 @@ from copy import copy
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import permutations
+from itertools import combinations
 from math import floor
 from typing import Any
 
@@ -20,12 +21,16 @@ from exact.table.counts import ratio
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
 from exact.terms import (
+    FIXED,
+    SHUFFLED,
+    ALL_JOIN,
+    ALL_MEET,
     BOTTOM,
     COLUMN,
-    FIXED,
+    FIRST_MEMBER,
     MAXIMA,
+    MEMBER_FOLDS,
     ROW,
-    SHUFFLED,
     SIZE,
     TOP,
     Fold,
@@ -95,8 +100,16 @@ class Values(Fold[Any]):
         partitions: Mapping[Term, Partition],
         counts: Sequence[int] | None = None,
         shapes: Mapping[Term, Sequence[int]] | None = None,
+        members: Sequence[Partition] = (),
     ) -> None:
         super().__init__()
+        self._members = members
+        if members:
+            ends = {
+                ALL_MEET: reduce(operator.and_, members),
+                ALL_JOIN: reduce(operator.or_, members),
+            }
+            partitions = {**partitions, **ends, FIRST_MEMBER: members[0]}
         self._counts = counts or [1] * next(iter(partitions.values())).n
         self._n = sum(self._counts)
         self._partitions = {**partitions, TOP: Partition.top(len(self._counts))}
@@ -221,6 +234,21 @@ class Values(Fold[Any]):
             case._counts, case.results = [1] * self._n, {}
             values.append(case(body))
         return ratio(sum(values), len(values))
+    @rule("member_count")
+    def _member_count(self, term: Term) -> int:
+        return len(self._members)
+
+    @rule(*MEMBER_FOLDS)
+    def _over_members(self, term: Term) -> Any:
+        *words, body = term.args
+        kept = {x: value for x, value in self._partitions.items() if not x.parts}
+        values = []
+        for chosen in combinations(self._members, len(words)):
+            inner = copy(self)
+            inner.results, inner._sizes = {}, {BOTTOM: self._sizes[BOTTOM]}
+            inner._partitions = kept | dict(zip(words, chosen, strict=True))
+            values.append(inner(body))
+        return min(values) if term.op == "least" else sum(values)
 
     @rule("call")
     def _call(self, term: Term) -> Any:

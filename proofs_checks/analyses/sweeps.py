@@ -10,6 +10,7 @@ from typing import Any
 from exact import Real
 from exact.numbers.fraction import Ratio
 from proofs_checks.claims.domains import WholeNumbers
+from proofs_checks.claims.parameters import has_no_range
 from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.signatures import domain_of, required_parameters
 from proofs_checks.claims.statements import Claim, claim
@@ -164,11 +165,12 @@ def _check_names(base: Claim, grid: Mapping[str, object]) -> None:
             raise TypeError(
                 f"{parameter.name} ranges over the domain of {base.id}; give it a default"
             )
-    if missing := set(base.parameters) - grid.keys():
-        raise TypeError(f"params has no values for {min(missing)}")
+    if fault := has_no_range(_bound(base, dict.fromkeys(grid))):
+        raise TypeError(fault)
 
 
 def _bound(base: Claim, values: Mapping[str, object]) -> Claim:
     setting = ", ".join(f"{name}={exact_form(value)}" for name, value in values.items())
     over = {**base.over, **{name: (value,) for name, value in values.items()}}
-    return replace(base, id=f"{base.id}[{setting}]", over=over, parameters=())
+    left = tuple(name for name in base.parameters if name not in values)
+    return replace(base, id=f"{base.id}[{setting}]", over=over, parameters=left)

@@ -6,12 +6,13 @@ from textwrap import shorten
 from typing import Any
 
 from exact.budget import STEPS_PER_EFFORT, Budget, Exhausted
-from exact.terms import walk
+from exact.terms import OF_THE_LIST, walk
 from proofs_checks.certificates.checker import VERSIONS, InvalidCertificate, checking
 from proofs_checks.certificates.checker.every_n import check_proofs, in_words, tasks_in
 from proofs_checks.certificates.checker.knowledge import NoValue
 from proofs_checks.certificates.checker.steps import Task, opposite
 from proofs_checks.certificates.checker.work import metered
+from proofs_checks.certificates.search.averaging import averaging
 from proofs_checks.certificates.search.cases import NoRoute, Stuck, proof_of
 from proofs_checks.certificates.search.instances import Instances
 from proofs_checks.certificates.search.tactics import TACTICS
@@ -25,6 +26,7 @@ _THEORIES = {
     "Shannon's inequalities": ("entropy",),
     "monotone weights": ("blocks", "weight", "distance", "largest", "smallest"),
     "means under chance": ("mean",),
+    "means over members": ("over_members", "over_pairs", "least"),
     "sums over cells": ("over_blocks", "over_cells", "over_empty"),
     "best matches": ("best_cells", "best_matching"),
 }
@@ -41,7 +43,9 @@ def theorem_of(
             document["statement"] = statement.to_json()
             tasks = tasks_in(document)
             search = proof_using if lemmas else proof_of
-            proofs = [search(task, TACTICS, instances) for task in tasks]
+            has_list = any(x in OF_THE_LIST for task in tasks for x in walk(task.goal))
+            tactics = (averaging, *TACTICS) if has_list else TACTICS
+            proofs = [search(task, tactics, instances) for task in tasks]
     except Stuck as stuck:
         failure = NoProof(f"none was found by {_theories(tasks)}{_step(instances)}", stuck.point)
     except Exhausted:

@@ -87,9 +87,11 @@ class Statement(Rewriting):
                 shortened.results[part] = Term(NAMED[part.sort], name)
         hypothesis, *claims = (shortened(part).text for part in whole.args)
         names = self.names.items()
+        reals = sorted(name for x, name in names if x.op == "real")
         return {
             "partitions": sorted(name for x, name in names if x.sort == "partition"),
             "counts": sorted(name for x, name in names if x.op == "count"),
+            **({"reals": reals} if reals else {}),
             "weights": {name: list(x.args[1:]) for x, name in names if x.op == "kind"},
             "definitions": definitions,
             "hypothesis": hypothesis,
@@ -140,7 +142,7 @@ class Statement(Rewriting):
             name += "_"
         return name
 
-    @rule("var", "shape", "count", "kind")
+    @rule("var", "shape", "count", "real", "kind")
     def _variable(self, term: Term) -> Term:
         self.names[term] = self._unused(term.args[0])
         return Term(NAMED[term.sort], self.names[term])

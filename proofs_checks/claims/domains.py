@@ -92,6 +92,15 @@ class Domain:
 
 
 @dataclass(frozen=True)
+class Unsized(Domain):
+    """The one case of a claim that has parameters alone. Unlike a fixed example, it proves none."""
+
+    @property
+    def default_n(self) -> int:
+        return 1
+
+
+@dataclass(frozen=True)
 class ItemCount(Domain):
     """n itself."""
 

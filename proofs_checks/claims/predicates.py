@@ -7,14 +7,16 @@ from typing import Any
 from exact import Partition, Table, UndefinedError
 from exact.expression import Opaque, Values, read
 from exact.expression.forks import Exit, refuse
+from exact.expression.members import AnyMembers
 from exact.expression.nodes import COLUMNS, FAIL, NO_MEASURE, ROWS, SKIP, map_ends
 from exact.expression.quantities import INT, Number
 from exact.expression.reading import as_truth
 from exact.expression.sandbox import described, reads
 from exact.expression.standins import ITEMS, AnyPartition, AnyShape, AnyTable
 from exact.terms import Term, var, walk
-from proofs_checks.claims.domains import Case, Domain, WholeNumbers
+from proofs_checks.claims.domains import Case, Domain, Unsized, WholeNumbers
 from proofs_checks.claims.evidence import Skipped, assume, exhibit, note
+from proofs_checks.claims.members import Members
 from proofs_checks.claims.signatures import kinds_of, required_parameters
 from proofs_checks.claims.unknown_weights import unknown_weights
 
@@ -54,7 +56,8 @@ def read_predicate(
     has_counts = isinstance(domain, WholeNumbers)
     if has_counts and not for_proof:
         return Opaque("it has several whole-number parameters")
-    if not (kinds := ["count"] * len(names) if has_counts else kinds_of(domain, len(names))):
+    kinds = ["count"] * len(names) if has_counts else kinds_of(domain, len(names))
+    if not kinds and type(domain) is not Unsized:
         return Opaque("it is a fixed example" if domain.is_fixed else "it has a domain of its own")
     stand_ins = dict(zip(names, map(_stand_in, kinds, names), strict=False))
     stand_ins |= dict.fromkeys([] if table is None else names, table)
@@ -68,7 +71,8 @@ def read_predicate(
         if isinstance(tree, Opaque):
             return tree
         trees.append(map_ends(tree, _as_outcome))
-        has_unknowns = for_proof and any(part.op in ("count", "kind") for part in walk(tree))
+        has_unknowns = has_counts or any(isinstance(x, Number) for x in choice.values())
+        has_unknowns |= for_proof and any(part.op in ("count", "kind") for part in walk(tree))
         if not (unknown or has_unknowns) and not _agrees(
             trees[-1], predicate, domain, names, len(leading), choice
         ):
@@ -79,6 +83,8 @@ def read_predicate(
 def _stand_in(kind: str, name: str) -> Any:
     if kind == "count":
         return Number(Term("count", name), INT)
+    if kind == "list":
+        return AnyMembers()
     if kind == "Shape":
         return AnyShape(Term("shape", name))
     return {"Partition": AnyPartition(var(name)), "Table": AnyTable(ROWS, COLUMNS)}.get(kind, ITEMS)
@@ -96,6 +102,8 @@ def values_on(arguments: Mapping[str, Any], n: int) -> Values:
     for table in (x for x in arguments.values() if isinstance(x, Table)):
         return Values.of_table(table, shapes)
     partitions = {var(name): x for name, x in arguments.items() if isinstance(x, Partition)}
+    for members in (x for x in arguments.values() if isinstance(x, Members)):
+        return Values(partitions, members=members)
     return Values(partitions, None if partitions else [n], shapes)
 
 
@@ -110,6 +118,7 @@ def _agrees(
     """A second check, and no proof: it finds a stale cache, or a domain of other cases."""
 
     def called(case: Case) -> Any:
+        case = tuple(list(x) if type(x) is Members else x for x in case)
         by_name = dict(zip(names[leading:], case[leading:], strict=True))
         try:
             return predicate(*case[:leading], **by_name, **choice)

@@ -1,10 +1,12 @@
 """From a predicate's parameters to its domain."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from inspect import Parameter, signature
 from itertools import product
-from typing import Any, ForwardRef
+from typing import Any, ForwardRef, get_args, get_origin
 
 from exact import Partition, Table
 from exact.table.enumeration import Shape, shapes
@@ -19,8 +21,11 @@ from proofs_checks.claims.domains import (
     Task,
     WholeNumbers,
 )
+from proofs_checks.claims.members import WithMembers
 
 _KINDS: dict[str, Any] = {"Partition": Partition, "Table": Table, "Shape": Shape, "int": int}
+_KINDS["Fraction"] = Fraction
+_LIST = re.compile(r"(\w+\.)*(list|List|Sequence)\[['\"]?(\w+\.)*Partition['\"]?\]")
 _LABELLED = ("Partition", "Table")
 
 
@@ -79,7 +84,7 @@ class Mixed(Domain):
 
 def kinds_of(domain: Domain, arity: int) -> list[str]:
     """The type of each argument, or nothing if they are not those of partitions of n items."""
-    if isinstance(domain, Mixed):
+    if isinstance(domain, Mixed | WithMembers):
         return list(domain.kinds)
     kinds = {Partitions: "Partition", Tables: "Table", Shapes: "Shape", ItemCount: "int"}
     return [kind for general, kind in kinds.items() if isinstance(domain, general)] * arity
@@ -100,14 +105,14 @@ def free_parameters(
         if not isinstance(given, Partitions):
             return ()
         parameters = [p for p in parameters if p.annotation is not p.empty]
-    elif {_kind(p) for p in parameters} == {"int"}:
+    elif {kind_of(p) for p in parameters} == {"int"}:
         return ()
     return tuple(p.name for p in parameters if not _is_domain_parameter(p))
 
 
 def _is_domain_parameter(parameter: Parameter) -> bool:
-    kind = _kind(parameter)
-    return kind is not None and (kind != "int" or parameter.name == "n")
+    kind = kind_of(parameter)
+    return kind not in (None, "Fraction") and (kind != "int" or parameter.name == "n")
 
 
 def domain_of(
@@ -133,7 +138,9 @@ def domain_of(
     given = replace(given, symmetric=True) if symmetric else given
     if not isinstance(given, Partitions):
         return given.taking(len(parameters))
-    kinds = tuple(_kind(p) if _is_domain_parameter(p) else "Partition" for p in parameters)
+    kinds = tuple(kind_of(p) if _is_domain_parameter(p) else "Partition" for p in parameters)
+    if "list" in kinds:
+        raise _misplaced_list(predicate)
     return _with_extras(given.taking(kinds.count("Partition")), tuple(map(str, kinds)))
 
 
@@ -163,9 +170,13 @@ def _name(predicate: Callable[..., Any]) -> str:
 def _annotated(
     predicate: Callable[..., Any], parameters: list[Parameter], symmetric: bool
 ) -> Domain:
-    kinds = tuple(str(_kind(parameter)) for parameter in parameters)
+    kinds = tuple(str(kind_of(parameter)) for parameter in parameters)
     if not kinds:
         return Domain()
+    if "list" in kinds:
+        if kinds.count("list") > 1 or {"Table", "Shape"} & {*kinds}:
+            raise _misplaced_list(predicate)
+        return WithMembers(symmetric, kinds)
     if set(kinds) == {"int"}:
         return WholeNumbers(arity=len(kinds)) if kinds[1:] else ItemCount()
     labelled = [kind for kind in kinds if kind in _LABELLED]
@@ -184,17 +195,32 @@ def _unknown_domain(predicate: Callable[..., Any]) -> TypeError:
     )
 
 
+def _misplaced_list(predicate: Callable[..., Any]) -> TypeError:
+    return TypeError(
+        f"{_name(predicate)} may take one list[Partition], beside partitions and numbers: "
+        "not a second one, a Table, a Shape or a domain="
+    )
+
+
 def _with_extras(core: Domain, kinds: tuple[str, ...]) -> Domain:
     return core if len(set(kinds)) == 1 else Mixed(core.symmetric, core, kinds)
 
 
-def _kind(parameter: Parameter) -> str | None:
-    annotation = parameter.annotation
+def kind_of(parameter: Parameter) -> str | None:
+    """The type that a parameter is annotated with, if it is one that a claim can range over."""
+    return _kind_named(parameter.annotation)
+
+
+def _kind_named(annotation: Any) -> str | None:
+    if get_origin(annotation) in (list, Sequence):
+        return "list" if [*map(_kind_named, get_args(annotation))] == ["Partition"] else None
     if isinstance(annotation, ForwardRef):
         annotation = annotation.__forward_arg__
     if isinstance(annotation, str):
         # Postponed annotations are read by name: one imported inside a function, or only for
         # type checking, could not be evaluated.
+        if _LIST.fullmatch(annotation.strip("'\"")):
+            return "list"
         name = annotation.strip("'\"").replace("tuple[int, ...]", "Shape").rpartition(".")[2]
         return name if name in _KINDS else None
     return next((name for name, kind in _KINDS.items() if annotation == kind), None)

@@ -14,6 +14,7 @@ from exact.expression import Opaque
 from exact.names import unknown_name
 from exact.terms import Term
 from proofs_checks.claims.domains import Domain
+from proofs_checks.claims.members import Members, WithMembers
 from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.signatures import domain_of, free_parameters, required_parameters
@@ -47,7 +48,8 @@ class Claim(HoldsCode):
         example: The arguments of a counterexample that tells more than the smallest does.
         machine_integers: Whether it may compute with the integers of numpy, pandas and the like,
             which wrap around without a word. The verdict then says that it rests on them.
-        parameters: Arguments that have no values yet: `check` takes those as `params=`.
+        parameters: Arguments that have been given no values. The claim is about every Fraction, or
+            every int from 1 on. The engine puts the few that it tries in `over`.
         expression: Python that gives this claim, where no module holds it by name.
         read_as: The reading on which a search acts. The engine sets it, on its own copy of the
             claim.
@@ -92,12 +94,14 @@ class Claim(HoldsCode):
     @property
     def reading(self) -> Term | Opaque:
         """The predicate as it is now, read afresh: see `read_predicate` for the form."""
-        if self.parameters:
-            return Opaque(f"{self.parameters[0]} has no value")
+        if missing := [name for name in self.parameters if name not in self.over]:
+            return Opaque(f"{missing[0]} has no value")
         return read_predicate(self.predicate, self.domain, self.over)
 
     def split(self, arguments: Mapping[str, Any]) -> tuple[dict[str, Any], Mapping[str, Any]]:
         """The `arguments` that the predicate takes only by position, in order, and the others."""
+        if type(self.domain) is WithMembers:  # The predicate may change its list.
+            arguments = {k: list(x) if type(x) is Members else x for k, x in arguments.items()}
         if not (defaults := _positional_only(self)):
             return {}, arguments
         by_name = dict(arguments)
@@ -141,7 +145,7 @@ def claim(
 
     Args:
         predicate: A function that returns True or False, with parameters annotated as `Partition`,
-            `Table`, `Shape` or `int`.
+            `list[Partition]`, `Table`, `Shape`, `int` or `Fraction`.
         id: The claim's name, by default the function's.
         symmetric: Declares that relabelling the items cannot change the outcome, which lets the
             engine try one case of each orbit.

@@ -9,6 +9,9 @@ from exact.authorship import comes_with_partlab
 from exact.expression import Opaque
 from exact.terms import Term
 from exact.watching.watch import forget
+from proofs_checks.claims.domains import Domain, Unsized
+from proofs_checks.claims.members import WithMembers
+from proofs_checks.claims.parameters import values_remark, with_trial_values
 from proofs_checks.claims.statements import Claim, summary
 from proofs_checks.claims.unknown_weights import examples_remark
 from proofs_checks.engine.evaluation import NoOutcome, Tally, replay
@@ -24,7 +27,7 @@ class ClaimState:
 
     def __init__(self, claim: Claim, n: int | None) -> None:
         forget()
-        self.claim = claim
+        self.claim = claim = with_trial_values(claim)
         self._reading: Term | Opaque = claim.reading
         """Taken once for each check, since the globals that the predicate uses may change."""
         self.subject = claim
@@ -115,6 +118,9 @@ class ClaimState:
         if not self.cases:
             return self.undecided(NO_CASE)
         remarks = [self._remark, self._opacity(), examples_remark(self.claim.over)]
+        remarks.append(values_remark(self.claim))
+        if isinstance(self.claim.domain, WithMembers):
+            remarks.append(self.claim.domain.remark(self.passed))
         if (derivation := self.claim.derivation) is not None:
             result = self._derivation
             if result.failed or result.problem or not result.cases:
@@ -148,7 +154,7 @@ def _target(claim: Claim, n: int | None, default: int) -> tuple[int, str]:
     """The size to reach, and a remark if that is less than was asked."""
     if n is not None and index(n) < 1:
         raise ValueError(f"n must be at least 1, not {n}")
-    if claim.domain.is_fixed:
+    if type(claim.domain) in (Domain, Unsized):
         return 1, ""
     if n is None:
         return default, ""

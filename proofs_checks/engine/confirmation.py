@@ -7,7 +7,9 @@ this is its test: a difference is a bug in partlab, and then there is no proof.
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import count, islice, product
+from random import Random
 from typing import Any
 
 import lattice
@@ -16,7 +18,7 @@ from exact.budget import Budget, Exhausted
 from exact.expression import Values
 from exact.expression.nodes import COLUMNS, FAIL, ROWS, map_ends
 from exact.expression.reading import as_truth
-from exact.terms import FALSE, TRUE, WEIGHED, ZERO, Term, number, rule, var, walk
+from exact.terms import FALSE, MEMBER_COUNT, TRUE, WEIGHED, ZERO, Term, number, rule, var, walk
 from lattice.orbits.representatives import MAX_ORBIT_N
 from lattice.paths.as_terms import PathDistance
 from proofs_checks.certificates.checker.every_n import formulas_of
@@ -51,7 +53,8 @@ class _Plain(Values):
 
     def __init__(self, n: int, given: Mapping[Term, Any]) -> None:
         partitions = {x: value for x, value in given.items() if x.sort == "partition"}
-        super().__init__(partitions, None if partitions else [n])
+        members = given.get(MEMBER_COUNT, ())
+        super().__init__(partitions, None if partitions or members else [n], members=members)
         self._given = given
 
     @rule("count", "real", "kind")
@@ -110,13 +113,14 @@ def difference(claim: Claim, theorem: Theorem, trees: Term, names: Mapping[Term,
     its variables.
     """
     hypothesis, claims = formulas_of(theorem.document["statement"])
-    choices = [dict(zip(claim.over, x, strict=True)) for x in product(*claim.over.values())]
+    over = {name: values for name, values in claim.over.items() if name not in claim.parameters}
+    choices = [dict(zip(over, x, strict=True)) for x in product(*over.values())]
     budget = Budget(_STEPS)
     with suppress(Exhausted), budget.enclosing():
         for n, arguments in _on_each_path(claim, trees, choices, budget):
             given = _variables(arguments, choices)
             stated = {Term(NAMED[x.sort], name): given[x] for x, name in names.items()}
-            values = _Plain(n, stated)
+            values = _Plain(n, {MEMBER_COUNT: given.get(MEMBER_COUNT, ()), **stated})
             try:
                 if not all(_is_true(claim, arguments | choice) for choice in choices):
                     # Outside its domain a claim may be false.
@@ -143,7 +147,7 @@ def _is_true(claim: Claim, arguments: Mapping[str, Any]) -> bool:
 
 
 def _is_met(claim: Claim, arguments: Mapping[str, Any], values: Values) -> bool:
-    return bool(values(claim.domain.hypothesis(list(arguments))))
+    return bool(values(claim.domain.hypothesis(claim.ranging)))
 
 
 def _variables(arguments: Mapping[str, Any], choices: Sequence[Any]) -> dict[Term, Any]:
@@ -156,6 +160,8 @@ def _variables(arguments: Mapping[str, Any], choices: Sequence[Any]) -> dict[Ter
             given[ROWS], given[COLUMNS] = value.partitions()
             for i, row in enumerate(value.counts if len(value.row_sums) <= 12 else ()):
                 given |= {Term("count", f"n{i + 1}_{j + 1}"): x for j, x in enumerate(row[:12])}
+        elif isinstance(value, list | Fraction):
+            given[MEMBER_COUNT if isinstance(value, list) else Term("real", name)] = value
         elif isinstance(value, tuple):
             given[Term("shape", name)] = Partition.from_shape(value)
         else:
@@ -174,10 +180,12 @@ def _on_each_path(
     if any(part.op == "call" for part in parts):
         sizes = [size for size in sizes if not _LARGEST_DIJKSTRA < size <= MAX_ORBIT_N]
     taken: Counter[Term] = Counter()
+    random = Random(0)
     has_items = any(part.sort == "partition" for part in parts)
     for n, values in islice(corners(claim.domain, len(names), sizes), _TRIES_PER_SIZE * len(sizes)):
         budget.spend(200 + 5 * n * has_items)
         arguments = dict(zip(names, values, strict=True))
+        arguments |= {name: random.choice(claim.over[name]) for name in claim.parameters}
         case = _Plain(n, _variables(arguments, choices))
         if _is_met(claim, arguments, case):
             ends = [_end(tree, case) for tree in trees.args]

@@ -10,9 +10,10 @@ from typing import Any
 from exact import Partition, Table
 from exact.terms import Term, walk
 from proofs_checks.claims.domains import Domain, TablesOf, WholeNumbers
+from proofs_checks.claims.members import Members
 from proofs_checks.claims.signatures import Mixed, kinds_of
 
-MOST_ITEMS = 200_000
+MOST_ITEMS, _MOST_MEMBERS = 200_000, 12
 _SMALL = (1, 2, 3, 4, 5)
 
 
@@ -35,7 +36,7 @@ def corners(domain: Domain, arity: int, sizes: Sequence[int]) -> Iterator[tuple[
     random, kinds = Random(0), kinds_of(domain, arity)
     core = domain.core if isinstance(domain, Mixed) else domain
     if set(kinds) - {"int"}:
-        sizes = [size for size in sizes if size <= MOST_ITEMS]
+        sizes = [size for size in sizes if size <= MOST_ITEMS // (100 if "list" in kinds else 1)]
     for n in cycle(sizes):
         smaller = [size for size in sizes if size <= n]
         if isinstance(domain, WholeNumbers):
@@ -56,6 +57,9 @@ def _argument(
         made.append(_partition(n, made, random.choice(sizes), random))
         return made[-1]
 
+    if kind == "list":
+        lengths = [m for m in (*_SMALL, *sizes) if m <= _MOST_MEMBERS]
+        return Members(another() for _ in range(random.choice(lengths)))
     if kind == "Table":
         return Table.from_labels(another(), another())
     if kind == "Shape":

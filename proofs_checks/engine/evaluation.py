@@ -17,6 +17,7 @@ from exact.watching.callees import is_users
 from exact.watching.watch import Stop, forget
 from proofs_checks.claims.domains import Case, Task
 from proofs_checks.claims.evidence import Skipped, recording
+from proofs_checks.claims.parameters import has_no_range
 from proofs_checks.claims.pickling import is_users_own
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.skipping import NO_SKIP, is_about_the_case
@@ -159,9 +160,8 @@ def _layout(claim: Claim) -> tuple[list[str], list[Case]]:
 
 
 def _failure(claim: Claim, error: BaseException, arguments: Arguments) -> str:
-    if claim.parameters:
-        name = claim.parameters[0]
-        return f"{name} has no value: annotate it as Partition, or give it a default or over="
+    if fault := has_no_range(claim):
+        return fault
     raised = f"the predicate raised {type(error).__name__}" + (f": {error}" if str(error) else "")
     advice = "; to refute a claim, return False" if isinstance(error, AssertionError) else ""
     return f"{raised}{_line(error)}{_where(arguments)}{advice}"

@@ -24,6 +24,8 @@ def is_about_the_case(error: UndefinedError, case: Collection[object]) -> bool:
         return False
     own = {value for value in case if isinstance(value, Partition)}
     for value in case:
+        if isinstance(value, list):
+            own.update(value)
         if isinstance(value, Table):
             if value == table:
                 return True

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Literal, TypeAlias
 
 from proofs_checks.claims.domains import Case, Domain, Partitions, Tables, Task
+from proofs_checks.claims.members import WithMembers
 from proofs_checks.claims.restrictions import Related, comparable, complements, covers
 from proofs_checks.claims.signatures import Mixed
 from proofs_checks.claims.statements import Claim
@@ -34,7 +35,7 @@ def by_orbit(domain: Domain) -> Domain:
         return replace(domain, symmetric=core.symmetric or domain.symmetric, core=core)
     relations = [each.successors for each in (comparable, complements, covers)]
     is_known = type(domain) is Related and domain.successors in relations
-    if is_known or type(domain) in (Partitions, Tables):
+    if is_known or type(domain) in (Partitions, Tables, WithMembers):
         return replace(domain, symmetric=True)
     return domain
 

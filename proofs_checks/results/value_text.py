@@ -72,6 +72,8 @@ def value_source(value: object) -> str:
         return Partition.__repr__(value)
     if isinstance(value, Partition) and is_long(value) and not isinstance(value, GridPartition):
         return f"Partition.from_keys({_in_runs(value.labels)})"
+    if isinstance(value, list):
+        return f"[{', '.join(map(value_source, value))}]"
     if isinstance(value, tuple) and is_long(value):
         return f"tuple({_in_runs(value)})"
     return repr(value)
@@ -83,6 +85,8 @@ def is_long(value: object) -> bool:
         return bool(value.rows.blocks * value.columns.blocks > _MOST_LISTED)
     if isinstance(value, Table):
         return len(value.row_sums) * len(value.column_sums) > _MOST_LISTED**2
+    if isinstance(value, list):
+        return any(map(is_long, value))
     if isinstance(value, tuple):
         return len(value) > _MOST_LISTED and all(type(size) is int for size in value)
     return isinstance(value, Partition) and value.n > _MOST_LISTED

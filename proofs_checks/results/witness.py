@@ -12,6 +12,7 @@ from exact.table.contingency import MAX_ITEMS_TO_LIST
 from exact.table.enumeration import Shape
 from lattice import Weight
 from proofs_checks.claims.evidence import Evidence
+from proofs_checks.claims.members import Members
 from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.statements import Claim
 from proofs_checks.results.value_text import (
@@ -63,8 +64,9 @@ class Witness(HoldsCode):
     def of(claim: Claim, arguments: Mapping[str, Any], evidence: Evidence) -> "Witness":
         """Sort the `arguments` and `evidence` of a replayed case of a `claim` into their places."""
         given, shown = arguments.values(), evidence.exhibits
+        listed = [x for v in given for x in (v if isinstance(v, Members) else [v])]
         table = shown.get("table", next((v for v in given if isinstance(v, Table)), None))
-        partitions = shown.get("partitions", [v for v in given if isinstance(v, Partition)])
+        partitions = shown.get("partitions", [v for v in listed if isinstance(v, Partition)])
         if table is not None and not partitions and table.n <= _MOST_ITEMS_OF_A_TABLE:
             partitions = table.partitions()
         weight = shown.get("weight", next((v.name for v in given if isinstance(v, Weight)), None))

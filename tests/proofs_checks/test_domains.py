@@ -85,8 +85,7 @@ def test_an_int_that_is_not_n_is_never_taken_for_n():
     def bounded(p: Partition, k: int) -> bool:
         return len(p.blocks) <= k
 
-    with pytest.raises(TypeError, match="no values for k"):
-        check(bounded)
+    assert check(bounded).witness.arguments == {"p": Partition.bottom(2), "k": 1}
 
 
 def two_tables(a: Table, b: Table) -> bool:

@@ -69,7 +69,6 @@ def test_several_parameters():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({}, "no values for bound"),
         ({"params": {"bound": [0.1]}}, r"Fraction\('0.1'\)"),
         ({"params": {"bound": []}}, "no values"),
         ({"params": {"bound": 1}}, "a list"),

@@ -42,13 +42,16 @@ def is_closed(body: Term, parameters: Iterable[Term]) -> bool:
     # A mean binds its two sides, so neither they nor a parameter may reach into or out of one.
     within = {y for x in parts if x.op == "mean" for y in terms.walk(x.args[2])}
     is_open |= bool(sides_in(body) or within.intersection(parameters))
+    is_open |= not parts.isdisjoint(terms.OF_THE_LIST)
     partitions = (x for x in parts if x.sort == "partition")
     return not is_open and not sizes_in(body) and all(map(is_argument, partitions))
 
 
 def is_argument(partition: Term) -> bool:
     """Whether a measure may be given this. A partition that a sum binds could be captured."""
-    return all(x.op in _LATTICE or x is terms.WEIGHED for x in terms.walk(partition))
+    return all(
+        x.op in _LATTICE or x in (terms.WEIGHED, *terms.OF_THE_LIST) for x in terms.walk(partition)
+    )
 
 
 class Expanding(terms.Rewriting):

@@ -8,6 +8,7 @@ from . import terms
 from .definitions import Expanding, measures_of
 from .language import NAMED, InvalidCertificate, parse, require
 from .meaning import KINDS, Case, Lemma, Scope
+from .members import with_list
 from .order import Order
 from .steps import Task, axioms_behind, check_proof
 from .terms import Term
@@ -38,7 +39,11 @@ def check_proofs(document: Any) -> list[str]:
 def tasks_in(document: Any) -> list[Task]:
     """The tasks of a document's statement. They may use the claims of its lemmas, by number."""
     proved = [task for lemma in document.get("lemmas", []) for task in tasks_of(lemma["statement"])]
-    lemmas = tuple(Lemma(goal, case.order.variables, case.scope) for case, goal in proved)
+    # The meet of the members, say, is no variable: a lemma is used for the same list.
+    lemmas = tuple(
+        Lemma(goal, tuple(x for x in case.order.variables if x.op == "var"), case.scope)
+        for case, goal in proved
+    )
     return tasks_of(document["statement"], lemmas)
 
 
@@ -58,17 +63,20 @@ def formulas_of(statement: Any, keep_measures: bool = False) -> tuple[Term, list
 
 def tasks_of(statement: Any, lemmas: tuple[Lemma, ...] = ()) -> list[Task]:
     """For each claim: that it follows from the hypothesis, with nothing else known."""
-    names = [*statement["partitions"], *statement["counts"], *statement["weights"]]
+    reals = statement.get("reals", [])
+    names = [*statement["partitions"], *statement["counts"], *reals, *statement["weights"]]
     names += [name.partition("(")[0] for name, _ in statement["definitions"]]
     for name in names:
         is_name = name.isidentifier() and not iskeyword(name) and parse(name).args == (name,)
         require(is_name and names.count(name) == 1, f"{name!r} is no name")
     for order, modularity in statement["weights"].values():
         require(order in KINDS["rise"] and modularity in KINDS["excess"], "a weight is of no kind")
-    scope = Scope(dict.fromkeys(statement["counts"], "count"), statement["weights"], lemmas)
+    numbers = dict.fromkeys(statement["counts"], "count") | dict.fromkeys(reals, "real")
+    scope = Scope(numbers, statement["weights"], lemmas)
     case = Case(Order(map(terms.var, statement["partitions"])), scope)
     hypothesis, claims = formulas_of(statement)
-    return [Task(case, Term("or", Term("not", hypothesis), claim)) for claim in claims]
+    goals = [Term("or", Term("not", hypothesis), claim) for claim in claims]
+    return [Task(with_list(case, goal), goal) for goal in goals]
 
 
 def in_words(statement: Any) -> str:
@@ -78,10 +86,15 @@ def in_words(statement: Any) -> str:
         ranges.append(f"all partitions {', '.join(names)} of n items")
     if names := statement["counts"]:
         ranges.append(f"all whole numbers {', '.join(names)} >= 0")
+    if names := statement.get("reals"):
+        ranges.append(f"all real numbers {', '.join(names)}")
+    hypothesis, claims = formulas_of(statement, keep_measures=True)
+    if not set(terms.walk(Term("and", hypothesis, *claims))).isdisjoint(terms.OF_THE_LIST):
+        ranges.append("every list of one or more members, which are partitions of n items")
     for f, (order, modularity) in statement["weights"].items():
         ranges.append(f"every symmetric, strictly order-{order}, {modularity} weight {f}")
-    hypothesis = parse(statement["hypothesis"]).text
-    lines = [f"For {' and '.join(ranges)}{'' if hypothesis == 'True' else f' with {hypothesis}'}:"]
+    given = parse(statement["hypothesis"]).text
+    lines = [f"For {' and '.join(ranges)}{'' if given == 'True' else f' with {given}'}:"]
     lines += [f"  {parse(claim)}" for claim in statement["claims"]]
     lines += [f"where {name} = {parse(text)}" for name, text in statement["definitions"]]
     return "\n".join(lines)

@@ -13,7 +13,7 @@ from .chance import mean_over
 from .knowledge import ANY_SIGN, COMPARISONS, SIGNS, Knowledge, NoValue, Undecided
 from .language import InvalidCertificate, fill, parse, require
 from .order import BOTTOM, TOP, Order
-from .sums import maximum_of, sum_over
+from .sums import maximum_of, sizes_in, sum_over
 from .terms import Term
 from .work import spend
 
@@ -41,7 +41,7 @@ KINDS = {
 """What may be declared of an unknown weight."""
 
 _SIZES = ("largest", "smallest", "block", "row", "column")
-_WHOLE = ("n", "pairs", "tuples", "blocks", "count", "floor", *_SIZES)
+_WHOLE = ("n", "member_count", "pairs", "tuples", "blocks", "count", "floor", *_SIZES)
 
 
 class Scope(NamedTuple):
@@ -81,6 +81,10 @@ class Case(Knowledge, Arithmetic):
         """Sums that have been shown to have no negative term."""
         self.witnesses: dict[Term, Term] = {}
         """The partitions that the proof has brought in, each with the maximum that it attains."""
+        self.members: tuple[Term, ...] = ()
+        """The partitions that are known to be members of the list."""
+        self.unsigned_folds: tuple[Term, ...] = ()
+        """Sums over the members that have been shown to have no negative term."""
         self._truths: dict[Term, bool] = {}
 
     def copy(self) -> Self:
@@ -208,7 +212,15 @@ class Case(Knowledge, Arithmetic):
     def _mean(self, term: Term) -> Product:
         return mean_over(self, term)
 
-    @rule("n", "pi")
+    @rule(*terms.MEMBER_FOLDS)
+    def _over_members(self, term: Term) -> Product:
+        words = term.args[:-1]
+        is_closed = terms.at_members(term, dict.fromkeys(terms.BOUND_MEMBERS, TOP)) is term
+        is_bound = len({*words} & {*terms.BOUND_MEMBERS}) == len(words)
+        require(is_bound and is_closed and not sizes_in(term), f"{term} has a word that is free")
+        return Product.of(term)
+
+    @rule("n", "pi", "member_count")
     def _itself(self, term: Term) -> Product:
         return Product.of(term)
 

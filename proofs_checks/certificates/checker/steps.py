@@ -21,6 +21,7 @@ from .knowledge import SIGNS, NoValue, Signs, Undecided, signs_of_product
 from .language import InvalidCertificate, fill, parse, require
 from .lemmas import instance_of
 from .meaning import KINDS, Case, P, Q, Scope
+from .members import attaining, for_each, with_shown
 from .order import Order
 from .subsets import is_never_negative
 from .sums import plainest, sizes_in
@@ -89,6 +90,14 @@ def after(task: Task, step: Any) -> Case:
             return _closed(case)
         case {"witness": name, "of": text}:
             return with_witness(case, task.goal, parse(name, "partition"), parse(text, "number"))
+        case {"members": width, "shows": text, "given": list(given), "proof": steps}:
+            shown, folds = parse(text, "truth"), [parse(each, "number") for each in given]
+            check_proof(Task(*for_each(case, task.goal, width, shown, folds)), steps)
+            return with_shown(case, width, shown)
+        case {"attains": text, "given": list(given), "proof": steps}:
+            least, *folds = (parse(each, "number") for each in (text, *given))
+            check_proof(Task(*attaining(case, task.goal, least, folds)), steps)
+            return _closed(case)
         case {"copies": _}:
             return case.assuming(inequality_from_copies(case, step))
         case {"absurd": list(summands)}:
@@ -194,6 +203,7 @@ def with_distance(case: Case, weight: Term, order: str, route: str) -> tuple[lis
     weight, no path is lighter. The weight is an expression in `_`.
     """
     outside = {part.op for part in terms.walk(weight)} & {"var", "real", "count", "distance"}
+    outside |= {word.op for word in terms.OF_THE_LIST if word in terms.walk(weight)}
     require(not outside and not sizes_in(weight), "a weight depends on more than its partition")
 
     def f(partition: str) -> Term:

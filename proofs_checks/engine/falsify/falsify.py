@@ -112,7 +112,7 @@ def refuted(verdict: Verdict, trials: Trials, how: str) -> Verdict | None:
         return None
     n = int(trials.rank[0])
     caveat = ", so n may not be smallest" if n > trials.passed + 1 else ""
-    reason = f"{how}{caveat}; no counterexample to n = {trials.passed}"
+    reason = how + caveat + f"; no counterexample to n = {trials.passed}" * bool(trials.passed)
     return replace(
         verdict, status="refuted", n=n, witness=witness, reason=reason, sampled=trials.tried
     )

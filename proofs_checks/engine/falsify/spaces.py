@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, product
 from random import Random
@@ -19,13 +19,16 @@ from proofs_checks.claims.domains import (
     Shapes,
     Tables,
     TablesOf,
+    Unsized,
     WholeNumbers,
 )
+from proofs_checks.claims.members import WithMembers
 from proofs_checks.claims.restrictions import Moves, Related, comparable, complements, covers
 from proofs_checks.claims.signatures import Mixed, kinds_of
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.falsify import grid_moves, moves
 from proofs_checks.engine.falsify.joints import Joint, joined, met
+from proofs_checks.engine.falsify.open_spaces import MemberSpace, ParameterSpace
 
 MAX_N = 10**12
 MAX_LISTED_ITEMS = 5 * 10**6
@@ -203,13 +206,20 @@ class GridSpace(JointSpace):
         return point.n, len(grid_moves.sides_of(point))
 
 
-Space: TypeAlias = JointSpace | NumberSpace
+Space: TypeAlias = JointSpace | NumberSpace | MemberSpace | ParameterSpace
 """A point has a size `n`, and `cells`. Only one that has been `fitted` stands for a case."""
 
 
 def space_of(claim: Claim) -> Space | None:
     """The space of a claim's cases. A domain of the user's own has none."""
+    if claim.parameters:
+        inner = space_of(replace(claim, parameters=()))
+        return inner and ParameterSpace(claim, inner)
     domain = claim.domain
+    if type(domain) is WithMembers:
+        return MemberSpace(domain)
+    if type(domain) is Unsized:
+        return NumberSpace(1, largest=1)
     core = domain.core if type(domain) is Mixed else domain
     # A subclass may stand for other cases than its base, so the types must match exactly.
     if type(core) is ItemCount:

@@ -11,6 +11,7 @@ from exact.terms import BOTTOM, TOP, Term, Unsupported, walk
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.evaluation import NoOutcome, arguments_of, outcome, replay
 from proofs_checks.engine.falsify.meter import Meter
+from proofs_checks.engine.falsify.open_spaces import MemberSpace, ParameterSpace
 from proofs_checks.engine.falsify.paths import Path, Trial, note
 from proofs_checks.engine.falsify.slack import RoughValues
 from proofs_checks.engine.falsify.spaces import MAX_LISTED_ITEMS, JointSpace, Space
@@ -31,8 +32,10 @@ class Trials:
     def __init__(
         self, claim: Claim, space: Space, passed: int, meter: Meter, *, is_plain: bool = False
     ) -> None:
-        self.claim, self.space, self.meter = claim, space, meter
-        self.passed = passed
+        self.claim = space.claim if isinstance(space, ParameterSpace) else claim
+        self.space, self.meter = space, meter
+        # Enumeration has tried only some of the values and of the lists.
+        self.passed = 0 if isinstance(space, MemberSpace | ParameterSpace) else passed
         """Every case up to this size is known to pass."""
         self.ceiling = min(space.largest, claim.limit or space.largest)
         """No larger case is tried. It falls below each that fails, and each that is too slow."""

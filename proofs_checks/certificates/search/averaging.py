@@ -1,0 +1,140 @@
+"""Refuting a case about any number of members, from one member or one pair in hand."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+
+from exact.terms import (
+    ALL_JOIN,
+    ALL_MEET,
+    MEMBER_COUNT,
+    MEMBER_FOLDS,
+    ZERO,
+    Term,
+    negative,
+    substitute,
+    walk,
+)
+from proofs_checks.certificates.checker.algebra import Polynomial, Product
+from proofs_checks.certificates.checker.knowledge import NoValue, Undecided
+from proofs_checks.certificates.checker.language import InvalidCertificate, fill
+from proofs_checks.certificates.checker.meaning import Case
+from proofs_checks.certificates.checker.members import attaining, for_each, is_count, with_shown
+from proofs_checks.certificates.checker.steps import Task
+from proofs_checks.certificates.search.cases import Branch, Stuck
+from proofs_checks.certificates.search.constraints import Step, compared
+from proofs_checks.certificates.search.instances import all_atoms
+from proofs_checks.certificates.search.using import proof_using
+
+_TACTICS_FOR_A_SHARE, _MOST_IN_HAND = 11, 4
+_NO_PROOF = Stuck, Undecided, NoValue, InvalidCertificate
+
+
+def averaging(branch: Branch) -> list[Step] | None:
+    """Learn one more thing that holds member by member, and go on."""
+    case = branch.case
+    is_equation = any(x.relation == "!=" for x in branch.supposed[:1])  # Each side is taken apart.
+    if is_equation or case.member is not None or len(case.members) >= _MOST_IN_HAND:
+        return None
+    folds = [atom for atom in all_atoms(case.known) if atom.op in MEMBER_FOLDS]
+    given = [fold for fold in folds if _bounds_its_terms(branch, fold)]
+    tried = []
+    for shown, width in ((x, k) for x in _candidates(branch, folds) for k in _widths(x)):
+        usable = [fold for fold in given if fold.op != "over_pairs" or width == 2]
+        if shown.op == "ge" and shown.args[0] in folds:
+            usable = [fold for fold in usable if is_count(fold) and fold is not shown.args[0]]
+        if (key := (shown, width, *usable)) in branch.done or key in tried:
+            continue
+        tried.append(key)
+        texts = [fold.text for fold in usable]
+        try:
+            if shown.op == "least":
+                inner, goal = attaining(case, branch.goal, shown, usable)
+                steps = replace(branch.within(inner, *tried), goal=goal).proof()
+                return [{"attains": shown.text, "given": texts, "proof": steps}]
+            steps = _of_a_share(branch, *for_each(case, branch.goal, width, shown, usable))
+        except _NO_PROOF:
+            continue
+        step = {"members": width, "shows": shown.text, "given": texts, "proof": steps}
+        rest = branch.within(with_shown(case, width, shown), *tried).proof()
+        return branch.if_needed(step, rest)
+    return None
+
+
+def _of_a_share(branch: Branch, case: Case, goal: Term) -> list[Step]:
+    tactics = branch.tactics[:_TACTICS_FOR_A_SHARE]
+    if not any(part.op == "if" and _ops(part).intersection(MEMBER_FOLDS) for part in walk(goal)):
+        tactics = tuple(tactic for tactic in tactics if tactic is not averaging)
+    if case.scope.lemmas:
+        return proof_using(Task(case, goal), tactics, branch.instances)
+    inner = replace(branch.within(case), goal=goal, tactics=tactics)
+    outer = (x.content for x in inner.supposed if _sums_in(x.polynomial))
+    return inner.within(case, *outer).proof()
+
+
+def _ops(term: Term) -> set[str]:
+    return {part.op for part in walk(term)}
+
+
+def _sums_in(polynomial: Polynomial) -> bool:
+    return any(atom.op in ("over_members", "over_pairs") for atom in polynomial.atoms)
+
+
+def _bounds_its_terms(branch: Branch, fold: Term) -> bool:
+    if is_count(fold):  # Its terms are worth their cases only if it leaves them no room.
+        return branch.supposing(compared(fold, ">")).plain_refutation is not None
+    return fold.op == "least" or fold in branch.case.unsigned_folds
+
+
+def _widths(shown: Term) -> list[int]:
+    """A sum over pairs needs two members, and so may one that holds or multiplies another."""
+    if shown.op == "least":
+        return [1]
+    if "over_pairs" in _ops(shown):
+        return [2]
+    for part in walk(shown):
+        sums = sum("over_members" in _ops(x) for x in part.parts)
+        if sums >= {"mul": 2, "pow": 1, "over_members": 1}.get(part.op, inf):
+            return [1, 2]
+    return [1]
+
+
+def _candidates(branch: Branch, folds: list[Term]) -> Iterator[Term]:
+    """Conditions to show, and minima to attain."""
+    order = branch.case.order
+    for part in walk(branch.goal):
+        for low, high in (part.args, part.args[::-1]) if part.op in ("refines", "same") else ():
+            is_closed = all(x in order.variables for x in walk(part) if x.op.startswith("member"))
+            if is_closed and (high is ALL_MEET or low is ALL_JOIN):
+                yield from [] if order.is_below(low, high) else [Term("refines", low, high)]
+    supposed = [
+        (polynomial, x.relation)
+        for x in branch.supposed
+        if x.relation != "!=" and x.polynomial.atoms.intersection(folds)
+        for polynomial in (x.polynomial, x.polynomial.scaled(-1))[: 1 + (x.relation == "==")]
+    ]
+    for polynomial, relation in supposed:
+        yield from _against(branch.case, polynomial, relation == ">")
+    for polynomial, relation in supposed[:1]:
+        for other, its in supposed[1:]:
+            both = Polynomial.sum([polynomial, other])
+            yield from _against(branch.case, both, ">" in (relation, its))
+    yield from (compared(fold, ">=") for fold in folds if fold.op != "least")
+    yield compared(ZERO, ">")  # There is a member, and that may be enough.
+
+
+def _against(case: Case, positive: Polynomial, is_strict: bool) -> Iterator[Term]:
+    """What would refute that a polynomial is positive, or not negative."""
+    least = {x: c for m, c in sorted(positive.terms.items()) for x in m if x.op == "least"}
+    yield from (x for x, c in least.items() if c < 0)
+    if _sums_in(positive):
+        yield compared(positive.scaled(-1), ">=" if is_strict else ">")
+    # A minimum is at most the mean.
+    sums = {x: Term("over_members", *x.args) for x, c in least.items() if c > 0}
+    for x, total in sums.items():
+        yield fill("s - member_count*x >= 0", s=total, x=x)
+    if sums:
+        means = {x: Term("div", total, MEMBER_COUNT) for x, total in sums.items()}
+        value = case(negative(substitute(positive.term, means)))
+        value *= Product(1, {f: -k for f, k in value.powers.items() if k < 0})
+        yield compared(value.expanded, ">=" if is_strict else ">")

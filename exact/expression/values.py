@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import lru_cache, reduce
-from itertools import permutations
-from itertools import combinations
+from itertools import combinations, permutations
 from math import floor
 from typing import Any
 
@@ -21,16 +20,16 @@ from exact.table.counts import ratio
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
 from exact.terms import (
-    FIXED,
-    SHUFFLED,
     ALL_JOIN,
     ALL_MEET,
     BOTTOM,
     COLUMN,
     FIRST_MEMBER,
+    FIXED,
     MAXIMA,
     MEMBER_FOLDS,
     ROW,
+    SHUFFLED,
     SIZE,
     TOP,
     Fold,
@@ -234,6 +233,7 @@ class Values(Fold[Any]):
             case._counts, case.results = [1] * self._n, {}
             values.append(case(body))
         return ratio(sum(values), len(values))
+
     @rule("member_count")
     def _member_count(self, term: Term) -> int:
         return len(self._members)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from . import terms
 from .algebra import ONE, Arithmetic, Polynomial, Product
-from .chance import mean_over
+from .chance import mean_over, sides_in
 from .knowledge import ANY_SIGN, COMPARISONS, SIGNS, Knowledge, NoValue, Undecided
 from .language import InvalidCertificate, fill, parse, require
 from .order import BOTTOM, TOP, Order
@@ -217,7 +217,9 @@ class Case(Knowledge, Arithmetic):
         words = term.args[:-1]
         is_closed = terms.at_members(term, dict.fromkeys(terms.BOUND_MEMBERS, TOP)) is term
         is_bound = len({*words} & {*terms.BOUND_MEMBERS}) == len(words)
-        require(is_bound and is_closed and not sizes_in(term), f"{term} has a word that is free")
+        is_closed &= all(x in self.order.variables for x in terms.walk(term) if x.op == "var")
+        is_closed &= not sizes_in(term) and not sides_in(term)
+        require(is_bound and is_closed, f"{term} has a word that is free")
         return Product.of(term)
 
     @rule("n", "pi", "member_count")

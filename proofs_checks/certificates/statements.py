@@ -67,7 +67,7 @@ class Statement(Rewriting):
                 test = self(condition)
             except _Unknown:
                 break
-            self._hypothesis = _if(self._hypothesis, _not(test) if then is SKIP else test, FALSE)
+            self._hypothesis = _if(self._hypothesis, negation(test) if then is SKIP else test, FALSE)
             trees = [otherwise if then is SKIP else then]
         self._claims = [self._outcome(tree) for tree in trees]
 
@@ -199,9 +199,10 @@ class Statement(Rewriting):
         return _if(*map(self, term.args))
 
 
-def _not(condition: Term) -> Term:
+def negation(condition: Term) -> Term:
+    """The opposite of a condition, with `not` taken inside `and` and `or`."""
     if condition.op in ("and", "or"):
-        return Term("or" if condition.op == "and" else "and", *map(_not, condition.args))
+        return Term("or" if condition.op == "and" else "and", *map(negation, condition.args))
     return {TRUE: FALSE, FALSE: TRUE}.get(condition) or opposite(condition)
 
 
@@ -213,10 +214,10 @@ def _if(test: Term, then: Term, otherwise: Term) -> Term:
         return then
     if then in (TRUE, FALSE):
         first, op, second = (
-            (test, "or", otherwise) if then is TRUE else (_not(test), "and", otherwise)
+            (test, "or", otherwise) if then is TRUE else (negation(test), "and", otherwise)
         )
     elif otherwise in (TRUE, FALSE):
-        first, op, second = (_not(test), "or", then) if otherwise is TRUE else (test, "and", then)
+        first, op, second = (negation(test), "or", then) if otherwise is TRUE else (test, "and", then)
     else:
         return Term("if", test, then, otherwise)
     if second is (FALSE if op == "or" else TRUE):

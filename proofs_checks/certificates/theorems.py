@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from exact.terms import Term
-from proofs_checks.certificates.wording import proof_lines
+from proofs_checks.certificates.wording.theorem import proof_lines
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ class Theorem:
         return deepcopy(self.document)
 
     def lines(self) -> list[str]:
-        """The proof, a step on each line."""
-        return proof_lines(self.document)
+        """The proof, a step on each line, with every case however long it is."""
+        return [line.text for line in proof_lines(self.document, in_full=True)]
 
 
 @dataclass(frozen=True)

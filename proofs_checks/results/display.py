@@ -36,7 +36,7 @@ def verdict_markdown(verdict: Verdict) -> str | None:
         return None
     statement = _inert(short_label(" ".join(verdict.claim.statement.split()), _LONGEST_LINE))
     heading = f"**{_inert(verdict.id)}: {verdict.extent}.** {statement}"
-    paragraphs = [heading, proof_markdown(Proof(proof.lines[:_MOST_LINES]))]
+    paragraphs = [heading, proof_markdown(Proof(proof.told[:_MOST_LINES]))]
     if len(proof.lines) > _MOST_LINES:
         paragraphs.append(f"{GAP} `.proof` has all {len(proof.lines)} lines.")
     return "\n\n".join(paragraphs)
@@ -57,9 +57,7 @@ def findings_html(findings: Mapping[str, Verdict]) -> str:
 
 def proof_markdown(proof: Proof) -> str:
     """Every step, with those of a case indented. Not all notebooks set formulas within HTML."""
-    return "\n\n".join(
-        "&ensp;" * (len(line) - len(line.lstrip())) + markdown_line(line) for line in proof.lines
-    )
+    return "\n\n".join("&ensp;" * 2 * line.depth + markdown_line(line) for line in proof.told)
 
 
 def _inert(text: str) -> str:

@@ -2,24 +2,29 @@
 
 from dataclasses import dataclass
 
+from proofs_checks.certificates.wording.lines import Line
 from proofs_checks.results.typesetting import latex_line
 
 
 @dataclass(frozen=True)
 class Proof:
-    """The steps of a proof. It prints as text, and shows as mathematics in a notebook."""
+    """A theorem and its proof. It prints as text, and shows as mathematics in a notebook."""
 
-    lines: tuple[str, ...]
-    """A step on each line. The steps of a case are indented by two spaces."""
+    told: tuple[Line, ...]
+    """The lines, with their formulas as terms."""
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        """A step on each line. The steps of a case are indented by two spaces."""
+        return tuple(line.text for line in self.told)
 
     def to_latex(self) -> str:
         """The proof as LaTeX that needs no package."""
         steps = (
-            rf"\hangindent={depth + 1}em\hspace*{{{depth}em}}{latex_line(line)}\par"
-            for line in self.lines
-            for depth in [(len(line) - len(line.lstrip())) // 2]
+            rf"\leftskip={min(line.depth, 8) + 1}em {latex_line(line)}\par" for line in self.told
         )
-        return "\n".join([r"\par{\raggedright", *steps, "}"])
+        start = r"\par{\raggedright\parindent=-1em\parskip=3pt\lineskiplimit=2pt\lineskip=4pt"
+        return "\n".join([start, *steps, "}"])
 
     def __repr__(self) -> str:
         return "\n".join(self.lines)

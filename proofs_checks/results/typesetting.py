@@ -1,37 +1,82 @@
-"""A line of a proof with its formulas set as mathematics, in LaTeX or in Markdown.
-
-Every sign is kept, in order. A word taken for a formula, or the reverse, only gets the wrong font.
-"""
+"""A line of a proof with its terms set as mathematics, in LaTeX or in Markdown."""
 
 import re
-import unicodedata
 from collections.abc import Callable
-from itertools import accumulate, groupby
 
 from more_itertools import constrained_batches
 
+from proofs_checks.certificates.wording.lines import Line
+from proofs_checks.certificates.wording.notation import (
+    ATOM,
+    INDEXED,
+    POWER,
+    PRODUCT,
+    Notation,
+    Written,
+)
 from proofs_checks.results.escaping import LATEX_MATH, latex_text, markdown_text
 
-_SIGNS = {**{sign: sign for sign in "+=<>/(),; "}, **LATEX_MATH, "|": r"\,\vert\,"}
-_PROSE = re.compile(r"[(\[]?[A-Za-z][A-Za-z-]+\]?[,.:;]?")
-_TOKEN = re.compile(r"(?<![\w/^])\d+/\d+(?![\w^])|[A-Za-z0-9_]+|[⁰¹²³⁴-⁹]+|[₀-₉]+|.")
+_SIGNS = {**LATEX_MATH, "•": r"\bullet"}
 _BEFORE_OPERATOR = re.compile(r" (?=(?:[-+=<>]|\\[lg]e) )")
 _LONGEST_UNBROKEN = 100
+_WIDEST_BOX = 56
+"""TeX breaks no line within a fraction or under a root, so one that is wider is set flat."""
 
 
-def latex_line(line: str) -> str:
+class Latex(Notation):
+    """Mathematics mode with no package, except that signs such as ≤ stay as they are."""
+
+    def _name(self, name: str) -> str:
+        if indexed := INDEXED.fullmatch(name):
+            return f"{indexed[1]}_{{{indexed[2].replace('_', ',')}}}"
+        return name if len(name) == 1 else rf"\mathrm{{{latex_text(name)}}}"
+
+    def _word(self, word: str) -> str:
+        return rf"\mathrel{{\mathrm{{{word}}}}}"
+
+    def _fraction(self, above: Written, below: Written) -> Written:
+        if _is_wide(above) or _is_wide(below):
+            return super()._fraction(above, below)
+        return Written(rf"\frac{_group(above.text)}{_group(below.text)}", PRODUCT)
+
+    def _raised(self, exponent: Written) -> str:
+        return f"^{_group(exponent.text)}"
+
+    def _square_root(self, radicand: Written) -> Written:
+        if _is_wide(radicand):
+            return Written(f"{radicand.within(ATOM)}^{{1/2}}", POWER)
+        return Written(rf"\sqrt{_group(radicand.text)}", POWER)
+
+    def _sigma(self, over: str) -> str:
+        return rf"\sum_{_group(over)}"
+
+
+def _group(formula: str) -> str:
+    """Only a place where a line may be broken keeps its spaces."""
+    return "{" + formula.replace(" ", "") + "}"
+
+
+def _is_wide(formula: Written) -> bool:
+    return len(re.sub(r"\\[a-z]+|[{}^_ ]", "", formula.text)) > _WIDEST_BOX
+
+
+def latex_line(line: Line) -> str:
     r"""The line for pdflatex, with no package.
 
-    >>> print(latex_line("So 1/2·H(p∧q) ≤ 2^(n − 1), a contradiction."))
-    So $\frac{1}{2}\cdot H(p\wedge q) \le 2^{n-1}$, a contradiction.
+    >>> from proofs_checks.certificates.checker.language import parse
+    >>> print(latex_line(Line(("So ", parse("entropy(p & q)/2 <= 2**(n - 1)"), "."))))
+    So $\displaystyle \frac{H(p\wedge q)}{2} \le 2^{n-1}$.
     """
-    return _typeset(line, latex_text, "${}$".format)
+    return _typeset(
+        line, latex_text, lambda x: rf"$\displaystyle {x}$" if r"\frac" in x else f"${x}$"
+    )
 
 
-def markdown_line(line: str) -> str:
+def markdown_line(line: Line) -> str:
     r"""The line for a notebook.
 
-    >>> print(markdown_line("pairs(p) ≤ n²  [most pairs]"))
+    >>> from proofs_checks.certificates.checker.language import parse
+    >>> print(markdown_line(Line((parse("pairs(p) <= n**2"), "  [most pairs]"))))
     $\mathrm{pairs}(p) \le n^{2}$ \[most pairs\]
     """
     return _typeset(line, markdown_text, _in_pieces)
@@ -45,65 +90,17 @@ def _in_pieces(formula: str) -> str:
     return "$" + "$ ${}".join(pieces) + "$"
 
 
-def _typeset(line: str, prose: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
+def _typeset(line: Line, prose: Callable[[str], str], mathematics: Callable[[str], str]) -> str:
+    def command(sign: re.Match[str]) -> str:
+        name = _SIGNS.get(sign[1]) or rf"\mbox{{{latex_text(sign[1])}}}"
+        return name + " " * (name[-1].isalpha() and bool(sign[2]))
+
     pieces = []
-    # The one word of a single letter is kept with its noun.
-    for is_prose, words in groupby(
-        re.findall(r"a contradiction\S*|\S+", line),
-        lambda word: bool(_PROSE.fullmatch(word.removeprefix("a "))),
-    ):
-        text = " ".join(words)
-        body = text.rstrip(",.:;")
-        formula = None if is_prose else _formula(body)
-        pieces.append(mathematics(formula) + text[len(body) :] if formula else prose(text))
-    return " ".join(pieces)
-
-
-def _formula(text: str) -> str | None:
-    """The text for mathematics mode, or None if it has a sign that is not known there."""
-    tokens, written = _TOKEN.findall(text), ""
-    while tokens:
-        token = tokens.pop(0)
-        piece = _exponent(tokens) if token == "^" else _symbol(token)
-        if piece is None:
-            return None
-        if token == " " and tokens[:1] == ["¬"]:
-            piece = r"\,"
-        if piece[0].isalpha() and re.search(r"\\[a-zA-Z]+$", written):
-            written += " "  # Or the letter would lengthen the command's name.
-        written += piece
-    return written
-
-
-def _exponent(tokens: list[str]) -> str | None:
-    """Take a name, a call or a bracket off the front of the tokens, and raise it."""
-    length = 1
-    if "(" in tokens[:2]:
-        depths = list(accumulate((token == "(") - (token == ")") for token in tokens))
-        start = tokens.index("(")
-        if 0 not in depths[start:]:
-            return None
-        length = depths.index(0, start) + 1
-    text = "".join(tokens[1 : length - 1] if tokens[:1] == ["("] else tokens[:length])
-    del tokens[:length]
-    if tokens and (_symbol(tokens[0]) or "^").startswith("^"):  # Two exponents would run together.
-        return None
-    # An exponent has no place to break a line, and 1/2 is more legible there than a fraction.
-    formula = text if re.fullmatch(r"[0-9/]+", text) else _formula(text)
-    return formula and "^{" + re.sub(r" (?![A-Za-z])|(?<=[-+]) ", "", formula) + "}"
-
-
-def _symbol(token: str) -> str | None:
-    if token in _SIGNS:
-        return _SIGNS[token]
-    if fraction := re.fullmatch("([0-9]+)/([0-9]+)", token):
-        return rf"\frac{{{fraction[1]}}}{{{fraction[2]}}}"
-    if re.fullmatch("[A-Za-z]|[0-9]+", token):
-        return token
-    if indexed := re.fullmatch("([A-Za-z])([0-9]+(?:_[0-9]+)*)", token):
-        return f"{indexed[1]}_{{{indexed[2].replace('_', ',')}}}"
-    if re.fullmatch("[A-Za-z0-9_]+", token):
-        return r"\mathrm{" + token.replace("_", r"\_") + "}"
-    if re.fullmatch("[⁰¹²³⁴-⁹]+|[₀-₉]+", token):
-        return f"{'_' if token >= '₀' else '^'}{{{unicodedata.normalize('NFKC', token)}}}"
-    return None
+    for part in line.parts:
+        if isinstance(part, str):
+            words = " " * part.startswith(" ") + prose(part) + " " * part.endswith(" ")
+            pieces.append(words if part.strip() else part)
+        else:
+            formula = re.sub(r"([^ -~])(?=([A-Za-z]?))", command, Latex()(part).text)
+            pieces.append(mathematics(formula))
+    return "".join(pieces)

@@ -5,6 +5,7 @@ from typing import Any, Literal, NoReturn, TypeAlias
 
 from exact.names import plural
 from proofs_checks.certificates.theorems import Theorem
+from proofs_checks.certificates.wording.theorem import proof_lines
 from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.statements import Claim
 from proofs_checks.results.proof import Proof
@@ -65,7 +66,7 @@ class Verdict(HoldsCode):
     @property
     def proof(self) -> Proof | None:
         """The certificate in steps that a mathematician can follow."""
-        return Proof(tuple(self.certificate.lines())) if self.certificate else None
+        return Proof(tuple(proof_lines(self.certificate.document))) if self.certificate else None
 
     @property
     def id(self) -> str:

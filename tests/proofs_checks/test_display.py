@@ -1,7 +1,7 @@
-import pytest
-
 from exact import Partition, entropy
 from proofs_checks import check, check_properties, prove
+from proofs_checks.certificates.checker.language import parse
+from proofs_checks.certificates.wording.lines import Line
 from proofs_checks.results.typesetting import latex_line, markdown_line
 from tests.html_cells import cells
 
@@ -38,25 +38,8 @@ def test_a_theorem_shows_its_proof_as_mathematics_and_its_statement_as_text():
     assert r"$H(p) \le H(p\wedge q)$" in verdict.proof.to_latex()
 
 
-@pytest.mark.parametrize(
-    "line, latex",
-    [
-        ("Let a ≠ b, as n1_2² > x1.", r"Let $a \ne b$, as $n_{1,2}^{2} > x_{1}$."),
-        ("N₃(p ¬q) = H(p|q)", r"$N_{3}(p\,\neg q) = H(p\,\vert\,q)$"),
-        ("n/2/3 + 2/3² + 2/3", r"$n/2/3 + 2/3^{2} + \frac{2}{3}$"),
-        ("2^blocks((p∨q)∧r)/3", r"$2^{\mathrm{blocks}((p\vee q)\wedge r)}/3$"),
-        ("2^n·(n + 1)^(1/2)", r"$2^{n}\cdot(n + 1)^{1/2}$"),
-        ("(1 if n = 0 else my_p)", r"$(1$ if $n = 0$ else $\mathrm{my\_p})$"),
-        ("2^(n)²", r"2\textasciicircum{}(n)\textsuperscript{2}"),
-        ("é < $", r"\'{e} \textless{} \$"),
-    ],
-)
-def test_formulas_keep_their_meaning(line, latex):
-    assert latex_line(line) == latex
-
-
 def test_a_long_formula_can_be_broken_but_not_in_an_exponent():
-    line = " + ".join(["2^(blocks(p) − 1)"] * 9)
+    line = Line((parse(" + ".join(["2**(blocks(p) - 1)"] * 9)),))
     pieces = markdown_line(line).strip("$").split("$ ${}")
     assert len(pieces) == 3 and all(x.count("{") == x.count("}") for x in pieces)
     assert f"${' '.join(pieces)}$" == latex_line(line)

@@ -21,6 +21,7 @@ from proofs_checks.certificates import InvalidCertificate, check_certificate, ch
 from proofs_checks.certificates.checker.every_n import in_words
 from proofs_checks.certificates.theorems import NoProof, Theorem
 from proofs_checks.proving import _attempt
+from tests.proofs_checks.certificates.printed import faults_in
 from tests.proofs_checks.certificates.statements_to_prove import FALSE, TRUE
 
 STORED = Path(__file__).with_name("stored_proof.json")
@@ -40,7 +41,8 @@ def little_effort(monkeypatch):
 
 @pytest.mark.parametrize("name", TRUE)
 def test_a_true_statement_is_proved_and_told(name):
-    assert "Proof." in theorem(name).lines()
+    faults, evaluated = faults_in(theorem(name).document)
+    assert not faults and evaluated
 
 
 @pytest.mark.parametrize("name", FALSE)
@@ -52,8 +54,8 @@ def test_a_verdict_keeps_its_cases_and_shows_its_proof():
     verdict = prove(TRUE["vi"], n=3)
     assert (verdict.status, verdict.every_n, verdict.n) == ("proved", True, 3)
     assert verdict.cases == check(TRUE["vi"], n=3).cases and verdict.to_json()["every_n"]
-    assert "The difference is 2·I(p;r|q) + 2·H(q|p,r)" in str(verdict.proof)
-    assert "I(p;r" in verdict._repr_markdown_() and verdict.proof.to_latex().isascii()
+    assert "VI(p, q) + VI(q, r) − VI(p, r) = 2(I(p; r ∣ q) + H(q ∣ p∧r)) ≥ 0" in str(verdict.proof)
+    assert "I(p; r" in verdict._repr_markdown_() and verdict.proof.to_latex().isascii()
     document = json.loads(json.dumps(verdict.certificate.to_json()))
     assert check_certificate(document).startswith("For every n >= 1 and all partitions p, q, r")
 
@@ -69,12 +71,12 @@ def test_each_value_of_a_parameter_is_proved_or_refuted():
     assert (bracket.low, bracket.high, bracket.at_low.every_n) == (1, 2, True)
 
 
-def test_a_fact_that_rests_on_a_supposition_is_told_under_it():
+def test_a_fact_that_rests_on_a_supposition_is_not_told_outside_it():
     step = {"suppose": "n - 1 < 0", "proof": [{"fact": "whole", "of": ["1 - n"]}]}
     step["proof"].append(absurd(("1", "-n"), ("1", "n")))
     document = restated(theorem("vi").to_json(), claims=["n >= 1"]) | {"proofs": [[step]]}
     lines = Theorem(document, check_certificate(document)).lines()
-    assert lines[-5:-3] == ["If n − 1 < 0:", "  1 − n ≥ 1  [whole]"]
+    assert lines[-1] == "We have n − 1 ≥ 0." and "1 − n" not in "".join(lines)
 
 
 def test_a_claim_without_a_case_is_not_proved():
@@ -186,7 +188,7 @@ def restated(document, **changes):
 )
 def test_a_definition_depends_on_its_partitions_alone(head, body):
     document = restated(theorem("vi").to_json(), definitions=[[head, body]], claims=["True"])
-    with pytest.raises(InvalidCertificate, match="no name|depends on more|not defined before"):
+    with pytest.raises(InvalidCertificate, match=r"no name|depends on more|not defined before"):
         check_certificate(document | {"proofs": [[]], "axioms": []})
 
 

@@ -22,7 +22,8 @@ Rational: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[Term, ...]
 """Atoms in the order of their text."""
 
-_TEXT = attrgetter("text")
+_TEXT, _NUMERATOR, _DENOMINATOR = map(attrgetter, ("text", "numerator", "denominator"))
+_fraction = lru_cache(maxsize=1 << 8)(Fraction)
 
 
 def _bits(value: Rational) -> int:
@@ -33,9 +34,7 @@ class Polynomial:
     """A sum of multiples of products of atoms. The kth power of `root(x, k)` is written as x."""
 
     def __init__(self, terms: Mapping[Monomial, Rational]) -> None:
-        self.terms = {
-            monomial: c.numerator if c.denominator == 1 else c for monomial, c in terms.items() if c
-        }
+        self.terms = {m: c.numerator if c.denominator == 1 else c for m, c in terms.items() if c}
 
     @staticmethod
     def sum(polynomials: Iterable["Polynomial"]) -> "Polynomial":
@@ -49,9 +48,16 @@ class Polynomial:
 
     def scaled(self, factor: Rational) -> "Polynomial":
         """A multiple."""
-        spend(self._bulk * (1 + _bits(factor) // 512))
         factor = factor.numerator if factor.denominator == 1 else factor  # Ints are quicker.
+        if factor in (1, -1):
+            return self if factor == 1 else self._negated
+        spend(self._bulk * (1 + _bits(factor) // 512))
         return Polynomial({monomial: c * factor for monomial, c in self.terms.items()})
+
+    @terms.lazy
+    def _negated(self) -> "Polynomial":
+        spend(self._bulk)
+        return Polynomial({monomial: -c for monomial, c in self.terms.items()})
 
     def __mul__(self, other: "Polynomial") -> "Polynomial":
         spend(self._bulk * other._bulk)
@@ -90,7 +96,8 @@ class Polynomial:
     @terms.lazy
     def atom(self) -> Term | None:
         """The atom that this is, if it is one."""
-        return next((atom for atom in self.atoms if self.terms == {(atom,): 1}), None)
+        (monomial, c), *others = self.terms.items() or [((), 0)]
+        return monomial[0] if len(monomial) == c == 1 and not others else None
 
     @terms.lazy
     def primitive(self) -> tuple[Fraction, "Polynomial"]:
@@ -98,9 +105,9 @@ class Polynomial:
         if not self.terms:
             return Fraction(0), ONE
         values = self.terms.values()
-        size = Fraction(gcd(*(c.numerator for c in values)), lcm(*(c.denominator for c in values)))
-        content = size if self.terms[max(self.terms)] > 0 else -size
-        return content, self if content == 1 else self.scaled(-1 if content == -1 else 1 / content)
+        top, bottom = gcd(*map(_NUMERATOR, values)), lcm(*map(_DENOMINATOR, values))
+        top = top if self.terms[max(self.terms)] > 0 else -top
+        return _fraction(top, bottom), self.scaled(_fraction(bottom, top))
 
     @terms.lazy
     def term(self) -> Term:
@@ -127,6 +134,11 @@ class Polynomial:
 ONE = Polynomial({(): 1})
 
 
+@lru_cache(maxsize=1 << 12)
+def _alone(atom: Term) -> Polynomial:
+    return Polynomial({(atom,): 1})
+
+
 def _product(scale: Rational, powers: Mapping[Term, int]) -> Term:
     """The term of a multiple of a product of powers."""
 
@@ -150,30 +162,32 @@ class Product:
     """
 
     def __init__(self, scale: Rational, powers: Mapping[Polynomial, int] | None = None) -> None:
-        self.scale = scale if type(scale) is Fraction else Fraction(scale)
+        self.scale = scale if type(scale) is Fraction else _fraction(scale)
         self.powers = {factor: k for factor, k in powers.items() if k} if powers and scale else {}
 
     @staticmethod
     def of(value: Polynomial | Term) -> "Product":
         """An atom, or a polynomial with the atoms that divide it taken out."""
         if isinstance(value, Term):
-            return Product(1, {Polynomial({(value,): 1}): 1})
-        shared = value.atoms.intersection(*value.terms)
-        common = Counter({x: min(m.count(x) for m in value.terms) for x in sorted(shared)})
-        if common:
+            return Product(1, {_alone(value): 1})
+        powers = {}
+        for atom in sorted(value.atoms.intersection(*value.terms)):
+            powers[_alone(atom)] = k = min([m.count(atom) for m in value.terms])
             listed = value.terms.items()
-            value = Polynomial({tuple((Counter(m) - common).elements()): c for m, c in listed})
+            value = Polynomial({m[: m.index(atom)] + m[m.index(atom) + k :]: c for m, c in listed})
         scale, rest = value.primitive
-        powers = {Polynomial({(atom,): 1}): k for atom, k in common.items()}
         return Product(scale, powers if rest == ONE else {**powers, rest: 1})
 
     @staticmethod
     def sum(values: Iterable["Product"]) -> "Product":
         """The sum, over a common denominator and with common factors kept apart."""
         summands = [value for value in values if value.scale]
-        factors = {factor: None for x in summands for factor in x.powers}
+        # What the first lacks is common only if it divides.
+        factors = {
+            f: None for x in summands for f, k in x.powers.items() if k < 0 or x is summands[0]
+        }
         spend(len(summands) * len(factors) // 8)
-        common = {factor: min(x.powers.get(factor, 0) for x in summands) for factor in factors}
+        common = {factor: min([x.powers.get(factor, 0) for x in summands]) for factor in factors}
         if not any(common.values()):
             return Product.of(Polynomial.sum(x.expanded for x in summands))
         divisor = Product(1, {factor: -k for factor, k in common.items()})
@@ -187,7 +201,8 @@ class Product:
         powers = dict(self.powers)
         for factor, k in other.powers.items():
             powers[factor] = powers.get(factor, 0) + k
-        return Product(self.scale * other.scale, powers)
+        is_unit = other.scale.numerator == other.scale.denominator
+        return Product(self.scale if is_unit else self.scale * other.scale, powers)
 
     def __pow__(self, k: int) -> "Product":
         bits = max(abs(self.scale.numerator), self.scale.denominator).bit_length()
@@ -206,7 +221,7 @@ class Product:
     @property
     def is_polynomial(self) -> bool:
         """Whether nothing divides."""
-        return all(k > 0 for k in self.powers.values())
+        return min(self.powers.values(), default=1) > 0
 
     @terms.lazy
     def expanded(self) -> Polynomial:
@@ -216,7 +231,7 @@ class Product:
         for factor, k in self.powers.items():
             for _ in range(k):
                 result = factor if result is ONE else result * factor
-        return result if self.scale == 1 else result.scaled(self.scale)
+        return result.scaled(self.scale)
 
     @terms.lazy
     def term(self) -> Term:
@@ -243,7 +258,8 @@ class Arithmetic(terms.Fold[Product]):
 
     @terms.rule("mul")
     def _times(self, term: Term) -> Product:
-        return self(term.args[0]) * self(term.args[1])
+        x, y = term.args
+        return -self(y) if x is terms.MINUS_ONE else self(x) * self(y)
 
 
 class _NormalForm(Arithmetic):

@@ -1,10 +1,11 @@
 """What is known in one case of a proof: an order on terms, and the signs of polynomials."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeAlias
 
 from . import terms
-from .algebra import ONE, Polynomial, Product, Rational, operand
+from .algebra import Polynomial, Product, Rational, operand
 from .order import Order
 from .terms import Term
 
@@ -49,12 +50,17 @@ class NoValue(Exception):
 
 def sign_of(value: Rational) -> int:
     """−1, 0 or 1."""
-    return (value > 0) - (value < 0)
+    return (value.numerator > 0) - (value.numerator < 0)
 
 
 def signs_of_product(scale: Rational, powers: Iterable[tuple[Signs, int]]) -> Signs:
     """The signs of a multiple of a product of powers, from those of the bases."""
-    found = {sign_of(scale)}
+    return _signs_of_product(sign_of(scale), *powers)
+
+
+@lru_cache(maxsize=1 << 10)
+def _signs_of_product(sign: int, *powers: tuple[Signs, int]) -> Signs:
+    found = {sign}
     for signs, k in powers:
         found = {x * (y if k % 2 else abs(y)) for x in found for y in signs}
     return frozenset(found)
@@ -79,7 +85,7 @@ class Knowledge:
     def signs_of_polynomial(self, polynomial: Polynomial) -> Signs:
         """Its signs, as far as they were learnt or are those of an atom."""
         scale, base = polynomial.primitive
-        signs = SIGNS[">"] if base == ONE else self.known.get(base, ANY_SIGN)
+        signs = self.known.get(base, ANY_SIGN) if base.atoms else SIGNS[">"]
         if atom := base.atom:
             if atom.op == "root":
                 signs &= SIGNS[">="] & self.signs_of_polynomial(operand(atom).expanded)
@@ -113,6 +119,6 @@ class Knowledge:
         """Record that a polynomial has one of these signs."""
         signs &= self.signs(value)
         scale, base = value.expanded.primitive
-        if base != ONE:
+        if base.atoms:
             self.known[base] = signs_of_product(scale, [(signs, 1)])
         self.is_absurd |= not signs

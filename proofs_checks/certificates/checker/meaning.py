@@ -101,12 +101,12 @@ class Case(Knowledge, Arithmetic):
         plain = condition if holds else condition.args[0]
         require(plain.op in COMPARISONS or plain.op in GAPS, f"{plain.op} cannot be supposed")
         left, right = plain.args
+        if plain.op in COMPARISONS:  # Evaluated here, so that the opposite case need not do it.
+            difference = self(Term("add", left, terms.negative(right)))
         case = self.copy()
         if plain.op in COMPARISONS:
             signs = SIGNS[COMPARISONS[plain.op]]
-            case.learn(
-                case(Term("add", left, terms.negative(right))), signs if holds else ANY_SIGN - signs
-            )
+            case.learn(difference, signs if holds else ANY_SIGN - signs)
         elif not holds:
             case.learn(self(fill(GAPS[plain.op], s=left, t=right)), SIGNS[">"])
         elif plain.op == "same":

@@ -35,7 +35,7 @@ Poly: TypeAlias = Any
 """One of flint's polynomials."""
 
 _ALL_PAIRS_IN_N = Polynomial({(N, N): Fraction(1, 2), (N,): Fraction(-1, 2)})
-_MOST_WRITTEN = 400
+_MOST_WRITTEN = 20
 """Past so many terms, the checker is left to find those that are products of variables."""
 
 

@@ -108,17 +108,20 @@ class Instances:
         if is_wide:
             facts += self._made(case, _across(case, atoms))
             atoms = all_atoms([*case.known, *(x.polynomial for x in facts)])
-        apart = [pair for x in supposed if x.relation == ">" for pair in self.apart(case, x)]
-        for family, terms in families(atoms).items():
+        found = families(atoms)
+        positive = [x for x in supposed if x.relation == ">" and found.keys() - {("tuples", 2)}]
+        apart = [pair for x in positive for pair in self.apart(case, x)]
+        for family, terms in found.items():
             key = case.order, family, tuple(terms), is_wide, tuple(apart)
             if key not in self._known:
                 chosen = _on_terms(case.order, family, terms, apart, is_wide)
                 self._known[key] = self._made(case, chosen)
             facts += self._known[key]
-        values = [Product.of(x) for x in all_atoms([*case.known, *(x.polynomial for x in facts)])]
+        every = all_atoms([*case.known, *(x.polynomial for x in facts)])
+        values = [Product.of(x).expanded for x in every]
         self.budget.spend(500 + 40 * len(values) + 8 * sum(len(x.terms) for x in case.known))
-        values.append(_ALL_PAIRS)
-        plain = [Constraint.of(x.expanded, case.signs(x), is_fact=True) for x in values]
+        plain = [Constraint.of(x, case.signs_of_polynomial(x), is_fact=True) for x in values]
+        plain.append(Constraint.of(_ALL_PAIRS.expanded, case.signs(_ALL_PAIRS), is_fact=True))
         return [x for x in (*facts, *plain, *supposed) if x.relation]
 
     def apart(self, case: Case, positive: Constraint) -> list[tuple[Term, Term]]:
@@ -319,9 +322,9 @@ def _on_traces(atoms: list[Term]) -> Iterator[Instance]:
         match atom:
             case Term("over_items", (Term("div", (Term("div", (Term("block"), s)), t)),)):
                 partitions |= {x.args[0] for x in (s, t) if x.op == "block"}
-    for triple in combinations(sorted(partitions)[:4], 3):
-        yield from ((fact, triple) for fact in ("cauchy schwarz", "gram"))
-        yield from (("cauchy schwarz", [*pair, TOP]) for pair in combinations(triple, 2))
+    listed = sorted(partitions)[:4]
+    yield from (("cauchy schwarz", triple) for triple in combinations([*listed, TOP], 3))
+    yield from (("gram", triple) for triple in combinations(listed, 3))
 
 
 def _on_logarithms(polynomials: Iterable[Polynomial]) -> Iterator[Instance]:

@@ -1,10 +1,10 @@
 """Products of constraints, and squares, that add up to 0."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
+from functools import cache, lru_cache
 from itertools import combinations, combinations_with_replacement
-from math import comb, prod
-from operator import sub
+from math import comb, lcm, prod
+from operator import mul, sub
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -146,24 +146,43 @@ def by_programme(
     ):
         return None
     has_equation = len(unsigned) < len(curved)
+    positive = {place for place in signed if space.variables[place].relation == ">"}
+
+    @cache
+    def product(factors: tuple[Constraint, ...]) -> tuple[int, dict[int, int]]:
+        if len(factors) < 2:
+            return _packed(space[factors[0]]) if factors else (1, {0: 1})
+        (scale, left), (other, right) = product(factors[:-1]), product(factors[-1:])
+        total: dict[int, int] = {}
+        for shift, factor in right.items():
+            for key, c in left.items():
+                total[key + shift] = total.get(key + shift, 0) + c * factor
+        return scale * other, {key: c for key, c in total.items() if c}
+
     columns, made = [], []
     for core, count, size, places in plans:
         is_free = any(x.relation == "==" for x in core)
         for more in combinations_with_replacement(sides, count):
-            scale, entries = _packed(space, factors := [*core, *more])
+            scale, entries = product(factors := (*core, *more))
+            are_positive = is_positive((1, factors))
             for shift in combinations_with_replacement(places, size):
-                every = [*factors, *(space.variables[place] for place in shift)]
                 if is_strict:
-                    is_wanted = all(x.relation in (">", "!=") for x in every)
+                    is_wanted = are_positive and positive.issuperset(shift)
                 else:
                     is_wanted = not is_free and (has_equation or bool(core and core[0] in unsigned))
-                offset = sum(1 << _BITS * place for place in shift)
+                offset = sum([1 << _BITS * place for place in shift])
                 shifted = {key + offset: c for key, c in entries.items()}
                 columns.append(Column(shifted, is_free, is_wanted))
-                made.append((scale, every))
+                made.append((scale, factors, shift))
     budget.spend(10 * len(columns))
     found = cancelling(columns, budget)
-    return None if found is None else [(x * made[j][0], made[j][1]) for j, x in found.items()]
+    if found is None:
+        return None
+    chosen = ((c, *made[j]) for j, c in found.items())
+    return [
+        (c * scale, [*factors, *(space.variables[place] for place in shift)])
+        for c, scale, factors, shift in chosen
+    ]
 
 
 def _choices(kinds: int, count: int) -> int:
@@ -183,19 +202,13 @@ def _sides(space: Coordinates, with_strict: bool) -> list[Constraint]:
     return list(found.values())
 
 
-def _packed(space: Coordinates, factors: Sequence[Constraint]) -> tuple[Fraction, dict[int, int]]:
-    """A number that makes the coefficients of a product whole, and those coefficients."""
-    poly = space.ring.constant(1)
-    for factor in factors:
-        poly *= space[factor]
-    scale = 1
-    for c in poly.coeffs():
-        scale *= int((c * scale).q)
-    entries = {
-        sum(int(k) << _BITS * place for place, k in enumerate(m)): int((c * scale).p)
-        for m, c in poly.terms()
-    }
-    return Fraction(scale), entries
+def _packed(poly: Poly) -> tuple[int, dict[int, int]]:
+    """A number that makes the coefficients whole, and those coefficients."""
+    coefficients = poly.coeffs()
+    scale = lcm(*(int(c.q) for c in coefficients))
+    units = [1 << _BITS * place for place in range(poly.context().nvars())]
+    keys = (int(sum(map(mul, powers, units))) for powers in poly.monoms())
+    return scale, {key: int(c * scale) for key, c in zip(keys, coefficients, strict=True)}
 
 
 def square_roots(space: Coordinates, negative: Poly, budget: Budget) -> list[Poly]:
@@ -217,22 +230,25 @@ def square_roots(space: Coordinates, negative: Poly, budget: Budget) -> list[Pol
     return list({str(poly): poly for poly in monic}.values())[:_MOST_SQUARES]
 
 
+@lru_cache(maxsize=1 << 5)
+def _points(are_free: tuple[bool, ...]) -> Any:
+    """Points at all scales, whose coordinates are positive unless they are free."""
+    random, shape = np.random.default_rng(0), (_SAMPLES, len(are_free))
+    sizes = np.exp(random.normal(size=shape) * random.uniform(0.2, 4, (_SAMPLES, 1)))
+    return np.where(are_free, random.choice([-1, 1], shape), 1) * sizes
+
+
 def sample(space: Coordinates, budget: Budget) -> dict[Term, float] | None:
     """A point that meets every constraint with room to spare, so that no products can cancel."""
     constraints = [x for x in (*space.linear, *space.curved) if space[x] and x.relation != "!="]
     if any(x.relation == "==" for x in constraints):
         return None
-    random = np.random.default_rng(0)
-    shape = _SAMPLES, space.ring.nvars()
-    points: Any = np.exp(random.normal(size=shape) * random.uniform(0.2, 4, (_SAMPLES, 1)))
-    for place, x in enumerate(space.variables):
-        if not x.relation:
-            points[:, place] *= random.choice([-1, 1], _SAMPLES)
+    points = _points(tuple(not x.relation for x in space.variables) or (False,))
     for x in sorted(constraints, key=lambda x: len(space[x])):
-        if not is_plainly(space, space[x], 1):
+        if len(points) and not is_plainly(space, space[x], 1):
             powers = np.array(space[x].monoms(), dtype=float)
             budget.spend(100 + len(points) * len(powers) // 20)
-            signs = 1 - 2 * ((points < 0) @ powers.T % 2)
+            signs = 1 - 2 * ((points < 0) @ powers.T % 2) if (points < 0).any() else 1
             terms = (
                 signs * np.exp(np.log(abs(points)) @ powers.T) * list(map(float, space[x].coeffs()))
             )

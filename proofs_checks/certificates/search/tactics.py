@@ -51,12 +51,9 @@ def either_side(branch: Branch) -> list[Step] | None:
 
 
 def coefficients(branch: Branch) -> list[Step] | None:
-    """A constraint none of whose terms is positive, or else few that squares outweigh."""
-    space = branch.space
-    found = min(by_coefficients(space), key=lambda terms: len(weakest(terms)), default=None)
-    for x in _targets(space)[:1] if found is None else []:
-        found = by_outweighing(space, x, branch.budget)
-    return None if found is None else _concluded(branch, space, found)
+    """A constraint none of whose terms is positive."""
+    found = min(by_coefficients(branch.space), key=lambda terms: len(weakest(terms)), default=None)
+    return None if found is None else _concluded(branch, branch.space, found)
 
 
 def _concluded(branch: Branch, space: Coordinates, terms: list[Summand]) -> list[Step]:
@@ -134,8 +131,12 @@ def _with_sign(space: Coordinates, poly: Poly) -> tuple[Any, Constraint]:
 
 
 def products(branch: Branch) -> list[Step] | None:
-    """Products of constraints, of the least degree that could serve."""
-    return _by_products(branch, branch.space, [(0, False)], _FEW_PRODUCTS)
+    """Products of constraints, of the least degree that could serve; or else a few squares."""
+    space = branch.space
+    if (steps := _by_products(branch, space, [(0, False)], _FEW_PRODUCTS)) or branch.points:
+        return steps
+    tried = (by_outweighing(space, x, branch.budget) for x in _targets(space)[:1])
+    return next((_concluded(branch, space, terms) for terms in tried if terms), None)
 
 
 def squares(branch: Branch) -> list[Step] | None:
@@ -169,6 +170,8 @@ def high_degrees(branch: Branch) -> list[Step] | None:
 def _by_products(
     branch: Branch, space: Coordinates, stages: list[tuple[int, bool]], most: int, least: int = 0
 ) -> list[Step] | None:
+    if branch.points and space is branch.space:
+        return None
     targets = _targets(space)
     if point := sample(space, branch.budget):
         branch.points.append(point)

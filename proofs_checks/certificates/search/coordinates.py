@@ -4,7 +4,7 @@ Each variable is one constraint, such as the number of pairs that p joins and q 
 an atom of unknown sign. Variables that are equations are 0, and drop out.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from math import comb, prod
 from typing import Any, TypeAlias
@@ -112,6 +112,8 @@ class Coordinates:
         self._choose_variables()
         self._reduced: dict[Constraint, Poly] = {}
         self._budget = budget
+        self.failed: set[Hashable] = set()
+        """What has been tried in vain on these constraints."""
 
     def _choose_variables(self) -> None:
         waiting = sorted(self.linear, key=lambda x: x.relation != "==")

@@ -121,6 +121,8 @@ def by_programme(
 
     If `is_strict`, one of them is positive. Otherwise all may be 0.
     """
+    if (attempt := (degree, len(squares), is_strict)) in space.failed:
+        return None
     curved = [x for x in space.curved if x.relation != "!=" and space[x].total_degree() >= 0]
     curved = [
         x for x in curved if x.relation == "==" or is_strict or not is_plainly(space, space[x], 1)
@@ -177,6 +179,7 @@ def by_programme(
     budget.spend(10 * len(columns))
     found = cancelling(columns, budget)
     if found is None:
+        space.failed.add(attempt)
         return None
     chosen = ((c, *made[j]) for j, c in found.items())
     return [
@@ -241,7 +244,7 @@ def _points(are_free: tuple[bool, ...]) -> Any:
 def sample(space: Coordinates, budget: Budget) -> dict[Term, float] | None:
     """A point that meets every constraint with room to spare, so that no products can cancel."""
     constraints = [x for x in (*space.linear, *space.curved) if space[x] and x.relation != "!="]
-    if any(x.relation == "==" for x in constraints):
+    if any(x.relation == "==" for x in constraints) or sample in space.failed:
         return None
     points = _points(tuple(not x.relation for x in space.variables) or (False,))
     for x in sorted(constraints, key=lambda x: len(space[x])):
@@ -253,4 +256,7 @@ def sample(space: Coordinates, budget: Budget) -> dict[Term, float] | None:
                 signs * np.exp(np.log(abs(points)) @ powers.T) * list(map(float, space[x].coeffs()))
             )
             points = points[terms.sum(axis=1) > 1e-9 * abs(terms).sum(axis=1)]
-    return space.point(points[0].tolist()) if len(points) else None
+    if len(points):
+        return space.point(points[0].tolist())
+    space.failed.add(sample)
+    return None

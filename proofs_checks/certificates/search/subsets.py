@@ -1,17 +1,21 @@
 """What the cone of pair counts misses: products that add up to a polynomial in which no set of
 items has a negative share."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import product
 from math import prod
 
 import numpy as np
 
-from exact.terms import N
+from exact.terms import N, Term
 from proofs_checks.certificates.checker.algebra import ONE, Monomial, Polynomial
+from proofs_checks.certificates.checker.knowledge import SIGNS, sign_of
 from proofs_checks.certificates.checker.language import InvalidCertificate
-from proofs_checks.certificates.checker.subsets import counted_by, differences, weight_of
+from proofs_checks.certificates.checker.subsets import Point, counted_by, differences, weight_of
+from proofs_checks.certificates.checker.work import metered
 from proofs_checks.certificates.search.cases import Branch
 from proofs_checks.certificates.search.constraints import (
     POSITIVE_ONE,
@@ -38,8 +42,9 @@ def over_subsets(branch: Branch) -> list[Step] | None:
     counts = [space.variables[j] for j in space.live if _weight(space.variables[j]) == 2]
     atoms = {atom for x in (*given, *counts) for atom in x.polynomial.atoms}
     most = _MOST_ITEMS.get(len({x for atom in atoms for x in counted_by(atom)[1]}), 0)
-    if _weight(branch.supposed[0]) > most:
+    if _weight(branch.supposed[0]) > most or _is_met(given, min(most, 4)):
         return None
+    branch.budget.spend(200_000)
     cores = [[x] for x in given if x.relation != "!="] + [[x, x] for x in _differences(counts)]
     multipliers = [POSITIVE_ONE, *map(_consecutive, range(most - 1))]
     multipliers += [x for x in space.linear if _weight(x) and x.relation in (">", ">=")]
@@ -67,6 +72,25 @@ def _weight(x: Constraint) -> int:
     with suppress(InvalidCertificate):
         return weight_of(x.polynomial)
     return 0
+
+
+def _is_met(constraints: Sequence[Constraint], most: int) -> bool:
+    """Whether some partitions of so few items meet the constraints, so that nothing can cancel."""
+    atoms = sorted({N, *(atom for x in constraints for atom in x.polynomial.atoms)})
+
+    def meets(at: Mapping[Term, int], x: Constraint) -> bool:
+        value = sum(c * prod(map(at.__getitem__, m)) for m, c in x.polynomial.terms.items())
+        return sign_of(value) in SIGNS[x.relation]
+
+    points = {point for share in _shares(tuple(atoms), most) for point in share}
+    named = (dict(zip(atoms, point, strict=True)) for point in sorted(points, reverse=True))
+    return any(at[N] and all(meets(at, x) for x in constraints) for at in named)
+
+
+@lru_cache(maxsize=1 << 4)
+def _shares(atoms: tuple[Term, ...], most: int) -> list[Counter[Point]]:
+    with metered(lambda steps: None):  # Or else the effort left would depend on the cache.
+        return list(differences(atoms, most))
 
 
 def _differences(counts: Sequence[Constraint]) -> list[Constraint]:
@@ -98,7 +122,7 @@ def _with_shares(monomials: Sequence[Monomial], most: int) -> list[Column]:
     atoms = sorted({atom for monomial in monomials for atom in monomial})
     powers = np.array([[monomial.count(atom) for atom in atoms] for monomial in monomials])
     rows = set()
-    for share in differences(atoms, most):
+    for share in _shares(tuple(atoms), most):
         row = np.array(list(share.values())) @ (np.array(list(share))[:, None] ** powers).prod(
             axis=2
         )

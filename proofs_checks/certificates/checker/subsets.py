@@ -9,15 +9,16 @@ That is false of a join, a number of blocks and an entropy, where items outside 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, product
 from math import comb, prod
+from operator import itemgetter
 from typing import TypeAlias
 
 from . import terms
-from .algebra import Polynomial, Rational
-from .language import InvalidCertificate, require
+from .algebra import Polynomial, Rational, normal_form
+from .language import require
 from .terms import Term
 from .work import spend
 
@@ -28,17 +29,27 @@ Point: TypeAlias = tuple[int, ...]
 """The value of each atom."""
 
 
-def counted_by(atom: Term) -> tuple[int, frozenset[Term]]:
-    """The size of the sets that an atom counts, and the variables that must join them."""
+def counted_by(atom: Term) -> tuple[int, list[Term]]:
+    """How many items an atom counts together, and the meets that must join them."""
+    weight, meets = 0, []
     match atom:
         case Term("n", _):
-            return 1, frozenset()
-        case Term("pairs" | "tuples", (*k, partition)) if all(
-            part.op in ("meet", "var") for part in terms.walk(partition)
-        ):
-            joining = frozenset(part for part in terms.walk(partition) if part.op == "var")
-            return (k[0].args[0] if k else 2), joining
-    raise InvalidCertificate(f"{atom} is no count of sets that meets of variables join")
+            return 1, []
+        case Term("pairs" | "tuples", (*k, partition)):
+            weight, meets = k[0].args[0] if k else 2, [partition]
+        case Term("over_items", (body,)) if (sizes := normal_form(body)).scale == 1:
+            # An item, and one more from its block for each factor.
+            if all(f.atom and f.atom.op == "block" and k > 0 for f, k in sizes.powers.items()):
+                meets = [x.args[0] for x in next(iter(sizes.expanded.terms))]
+                weight = 1 + len(meets)
+    is_local = all(part.op in ("meet", "var") for meet in meets for part in terms.walk(meet))
+    require(weight and is_local, f"{atom} is no count of items that meets of variables join")
+    return weight, meets
+
+
+def variables_in(parts: Iterable[Term]) -> list[Term]:
+    """The partition variables of some terms."""
+    return sorted({x for part in parts for x in terms.walk(part) if x.op == "var"})
 
 
 def weight_of(polynomial: Polynomial) -> int:
@@ -70,15 +81,16 @@ def is_never_negative(polynomial: Polynomial) -> bool:
 def differences(atoms: Sequence[Term], weight: int) -> Iterator[Counter[Point]]:
     """For each way to partition at most so many items: its share, as a signed sum of points."""
     require(weight <= MOST_ITEMS, f"a polynomial depends on more than {MOST_ITEMS} items")
-    counted = list(map(counted_by, atoms))
-    variables = sorted({x for _, joining in counted for x in joining})
-    counts = [(k, list(map(variables.index, joining))) for k, joining in counted]
+    variables = variables_in(atoms)
+    counts = [
+        (atom.op, k, [list(map(variables.index, variables_in([meet]))) for meet in meets])
+        for atom, (k, meets) in zip(atoms, map(counted_by, atoms), strict=True)
+    ]
 
     @cache
     def point(items: Items) -> Point:
-        spend(10 * len(counts))
-        cells = ((k, [tuple([x[j] for j in places]) for x in items]) for k, places in counts)
-        return tuple(sum(comb(each.count(x), k) for x in set(each)) for k, each in cells)
+        spend(10 * sum(1 + len(meets) for *_, meets in counts))
+        return tuple([_count(items, *count) for count in counts])
 
     level: set[Items] = {()}
     for size in range(weight + 1):
@@ -91,6 +103,16 @@ def differences(atoms: Sequence[Term], weight: int) -> Iterator[Counter[Point]]:
                 for some in combinations(items, k):
                     share[point(some)] += (-1) ** (size - k)
             yield share
+
+
+def _count(items: Items, op: str, k: int, meets: list[list[int]]) -> int:
+    """The value of an atom. A meet is given by the places of its variables."""
+    if not meets:
+        return len(items)
+    blocks = [list(map(itemgetter(*places), items)) for places in meets]
+    if op == "over_items":
+        return sum(prod(each.count(each[i]) for each in blocks) for i in range(len(items)))
+    return sum([comb(blocks[0].count(block), k) for block in set(blocks[0])])
 
 
 def _further(items: Items, width: int) -> Iterator[tuple[int, ...]]:

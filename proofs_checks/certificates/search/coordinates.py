@@ -67,7 +67,13 @@ def factored(value: Product) -> Product:
     result = Product(value.scale)
     for factor, k in value.powers.items():
         polynomial = Product(1, {factor: k}).expanded  # The square of a root is none.
-        scale, powers = _to_ring(polynomial, atoms := sorted(polynomial.atoms)).factor()
+        atoms = sorted(polynomial.atoms)
+        values = dict(zip(atoms, _ring(atoms).gens(), strict=False))
+        # An atom whose root is there too is a power of that root, so that x − y has √x − √y.
+        for root in (x for x in atoms if x.op == "root" and x.args[0] in values):
+            values[root.args[0]] = _ring(atoms).gen(atoms.index(root)) ** index_of(root)
+        poly = _to_ring(polynomial, atoms)
+        scale, powers = (poly.compose(*values.values()) if atoms else poly).factor()
         parts = (Product.of(_from_ring(poly, atoms)) ** j for poly, j in powers)
         result *= prod(parts, start=Product(from_flint(scale)))
     return result

@@ -12,7 +12,7 @@ from proofs_checks.certificates.checker.algebra import (
     Rational,
 )
 from proofs_checks.certificates.checker.facts import instance
-from proofs_checks.certificates.checker.knowledge import SIGNS
+from proofs_checks.certificates.checker.knowledge import SIGNS, Undecided, signs_of_product
 from proofs_checks.certificates.checker.language import fill
 from proofs_checks.certificates.checker.meaning import Case
 from proofs_checks.certificates.checker.steps import opposite
@@ -92,6 +92,8 @@ def squaring(branch: Branch) -> list[Step] | None:
         if not x.square_roots or x.relation == "!=":
             continue
         g = x.polynomial
+        if (steps := _by_factors(branch, x)) is not None:
+            return steps
         if x.relation == "==" and ("one side", g) in branch.done:
             g = g.scaled(-1)
         steps, case, spellings = [], branch.case, branch.spellings
@@ -104,6 +106,24 @@ def squaring(branch: Branch) -> list[Step] | None:
         done = ("one side", g) if x.relation == "==" and g is x.polynomial else x.content
         return steps + replace(branch.within(case, done), spellings=spellings).proof()
     return None
+
+
+def _by_factors(branch: Branch, x: Constraint) -> list[Step] | None:
+    """Go by the signs of the factors, if there are any. They have lower degrees to be squared."""
+    case, whole = branch.case, Product.of(x.polynomial)
+    branch.budget.spend(200 + 20 * len(x.polynomial.terms))
+    value = factored(whole)
+    if x.relation == "==" or sum(not f.atom for f in value.powers) < 2:
+        return None
+    signs = signs_of_product(
+        value.scale, [(case.signs_of_polynomial(f), k) for f, k in value.powers.items()]
+    )
+    if signs <= SIGNS[x.relation]:
+        return branch.within(case, x.content).proof()
+    if signs & SIGNS[x.relation]:
+        raise Undecided(value, SIGNS[x.relation])
+    factors = [Constraint(f, "") for f, k in value.powers.items() for _ in range(k)]
+    return contradiction([(1, [x]), (-value.scale, factors)])
 
 
 def _consequences(branch: Branch, whole: Constraint) -> list[tuple[Term, list[Summand]]]:

@@ -14,7 +14,7 @@ from exact.terms import N, Term
 from proofs_checks.certificates.checker.algebra import ONE, Monomial, Polynomial
 from proofs_checks.certificates.checker.knowledge import SIGNS, sign_of
 from proofs_checks.certificates.checker.language import InvalidCertificate
-from proofs_checks.certificates.checker.subsets import Point, counted_by, differences, weight_of
+from proofs_checks.certificates.checker.subsets import Point, differences, variables_in, weight_of
 from proofs_checks.certificates.checker.work import metered
 from proofs_checks.certificates.search.cases import Branch
 from proofs_checks.certificates.search.constraints import (
@@ -28,26 +28,39 @@ from proofs_checks.certificates.search.constraints import (
 )
 from proofs_checks.certificates.search.programme import Column, cancelling
 
-_MOST_ITEMS = {1: 8, 2: 6, 3: 4}
-"""By the number of partitions. Each allows some hundreds of ways to partition the items."""
+_FEW_ITEMS = 4
+_WEIGHTS = {1: (4, 6), 2: (4, 6), 3: (4,)}
+"""By the number of partitions. The last allows some hundreds of ways to partition the items."""
 
 
 def over_subsets(branch: Branch) -> list[Step] | None:
-    """Multiply the suppositions and some squares by what is never negative, to the most items."""
-    # Without a point that meets all constraints, the cone may still do.
-    if not branch.points or not branch.supposed or not _weight(branch.supposed[0]):
-        return None
+    """Multiply the suppositions and some squares by what is never negative."""
     space = branch.space
+    # The cone knows nothing of sums. Otherwise it may still do, unless a point meets it.
+    is_missed = branch.points or any(atom.op == "over_items" for atom in space.atoms)
+    if not is_missed or not any(map(_weight, branch.supposed[:1])):
+        return None
     given = [x for x in (*space.linear, *space.curved) if not x.is_fact and _weight(x)]
     counts = [space.variables[j] for j in space.live if _weight(space.variables[j]) == 2]
     atoms = {atom for x in (*given, *counts) for atom in x.polynomial.atoms}
-    most = _MOST_ITEMS.get(len({x for atom in atoms for x in counted_by(atom)[1]}), 0)
-    if _weight(branch.supposed[0]) > most or _is_met(given, min(most, 4)):
+    weights = _WEIGHTS.get(len(variables_in(atoms)), ())
+    weights = tuple(k for k in weights if k >= _weight(branch.supposed[0]))
+    if not weights or _is_met(given):
         return None
-    branch.budget.spend(200_000)
     cores = [[x] for x in given if x.relation != "!="] + [[x, x] for x in _differences(counts)]
+    unsigned = [x for x in given if x.relation == "!="]
+    for most in weights:
+        if steps := _of_weight(branch, cores, most):
+            return steps
+        if unsigned:
+            return branch.split(compared(unsigned[0].polynomial, "<"))
+    return None
+
+
+def _of_weight(branch: Branch, cores: list[list[Constraint]], most: int) -> list[Step] | None:
+    branch.budget.spend(20 * 4**most)
     multipliers = [POSITIVE_ONE, *map(_consecutive, range(most - 1))]
-    multipliers += [x for x in space.linear if _weight(x) and x.relation in (">", ">=")]
+    multipliers += [x for x in branch.space.linear if _weight(x) and x.relation in (">", ">=")]
     made = [[*core, x] for core in cores for x in multipliers]
     made = [factors for factors in made if sum(map(_weight, factors)) <= most]
     products = [prod((x.polynomial for x in factors), start=ONE) for factors in made]
@@ -74,15 +87,15 @@ def _weight(x: Constraint) -> int:
     return 0
 
 
-def _is_met(constraints: Sequence[Constraint], most: int) -> bool:
-    """Whether some partitions of so few items meet the constraints, so that nothing can cancel."""
+def _is_met(constraints: Sequence[Constraint]) -> bool:
+    """Whether some partitions of a few items meet the constraints, so that nothing can cancel."""
     atoms = sorted({N, *(atom for x in constraints for atom in x.polynomial.atoms)})
 
     def meets(at: Mapping[Term, int], x: Constraint) -> bool:
         value = sum(c * prod(map(at.__getitem__, m)) for m, c in x.polynomial.terms.items())
         return sign_of(value) in SIGNS[x.relation]
 
-    points = {point for share in _shares(tuple(atoms), most) for point in share}
+    points = {point for share in _shares(tuple(atoms), _FEW_ITEMS) for point in share}
     named = (dict(zip(atoms, point, strict=True)) for point in sorted(points, reverse=True))
     return any(at[N] and all(meets(at, x) for x in constraints) for at in named)
 

@@ -9,6 +9,7 @@ from proofs_checks.certificates.checker.algebra import (
     Polynomial,
     Product,
 )
+from proofs_checks.certificates.checker.expansion import degree
 from proofs_checks.certificates.checker.facts import instance
 from proofs_checks.certificates.checker.knowledge import SIGNS
 from proofs_checks.certificates.checker.language import fill
@@ -187,12 +188,11 @@ def _by_products(
         branch.budget.spend(400 * len(roots) + 20 * sum(len(space[x]) for x in targets[:1]))
         known = [_with_sign(space, root)[1] for root in roots]
         bases = [x for x in known if x.relation not in (">", ">=", "==")]
-        for degree in degrees[-1:] if extra or with_squares else degrees:
-            if terms := by_programme(space, degree + extra, bases, False, most, branch.budget):
+        for each in degrees[-1:] if extra or with_squares else degrees:
+            if terms := by_programme(space, each + extra, bases, False, most, branch.budget):
                 if weakest(terms):
                     terms = (
-                        by_programme(space, degree + extra, bases, True, most, branch.budget)
-                        or terms
+                        by_programme(space, each + extra, bases, True, most, branch.budget) or terms
                     )
                 return _concluded(branch, space, terms)
     return None
@@ -236,10 +236,10 @@ def other_sides(branch: Branch) -> list[Step] | None:
 
 def single_values(branch: Branch) -> list[Step] | None:
     """A polynomial in one whole number may dip below 0 only between whole numbers."""
-    space = branch.space
-    if len(space.atoms) != 1 or not is_whole(Product.of(atom := space.atoms[0])):
-        return None
-    for x in _targets(space):
+    for x in _targets(branch.space) if len(branch.space.atoms) == 1 else branch.supposed[:1]:
+        atom, *others = x.polynomial.atoms
+        if others or degree(x.polynomial) < 2 or not is_whole(Product.of(atom)):
+            continue
         for value in range(1, _MOST_SINGLE_VALUES):
             here, there = (
                 sum(c * k ** len(m) for m, c in x.polynomial.terms.items())
@@ -263,6 +263,6 @@ def _turns(polynomial: Polynomial, value: int) -> bool:
 
 TACTICS = (
     *(either_side, coefficients, products, witnessing, angles, heron, squaring, factoring),
-    *(term_by_term, squares, other_sides, over_relabellings, independence, comparing_terms),
-    *(single_values, over_subsets, wider_facts, copying, high_degrees),
+    *(single_values, over_subsets, term_by_term, squares, other_sides, over_relabellings),
+    *(independence, comparing_terms, wider_facts, copying, high_degrees),
 )

@@ -20,7 +20,7 @@ from proofs_checks.certificates.search.jensen import tangent_of_logarithms, tang
 from proofs_checks.certificates.search.maxima import as_sums
 from proofs_checks.certificates.search.sum_bounds import comparing_sums
 
-TACTICS_FOR_A_TERM = 11
+TACTICS_FOR_A_TERM = 13
 
 
 def term_by_term(branch: Branch) -> list[Step] | None:

@@ -1,9 +1,10 @@
 """The sign of a polynomial for every n, from its finite differences on a few items.
 
 n counts items, and `tuples(j, t)` sets of j items. If t is a meet of variables, whether such a set
-counts depends on the variables within that set alone. So a product of weight k counts lists of
-sets that use at most k items between them, and a polynomial P of weight k is a sum over the sets S
-of at most k items. By Möbius inversion the share of S is Σ (−1)^|S − T| P(T), over the T within S.
+counts depends on the variables within that set alone. Likewise the sum over items of
+block(s)·block(t) counts lists of three. So a product of weight k counts lists of sets that use at
+most k items between them, and a polynomial P of weight k is a sum over the sets S of at most k
+items. By Möbius inversion the share of S is Σ (−1)^|S − T| P(T), over the T within S.
 
 That is false of a join, a number of blocks and an entropy, where items outside a set matter.
 """

@@ -11,6 +11,7 @@ from proofs_checks.certificates.checker.language import parse
 from proofs_checks.certificates.checker.meaning import Case
 from proofs_checks.certificates.checker.steps import (
     LEMMA_PROOFS,
+    each_relabelling,
     each_term,
     lemma_task,
     opposite,
@@ -19,9 +20,10 @@ from proofs_checks.certificates.checker.steps import (
 )
 from proofs_checks.certificates.checker.sums import plainest
 from proofs_checks.certificates.search.cases import Branch, Tactic
+from proofs_checks.certificates.search.chance import independence
 from proofs_checks.certificates.search.constraints import Constraint, Step
 from proofs_checks.certificates.search.instances import Instance, Instances
-from proofs_checks.certificates.search.tactics import TACTICS
+from proofs_checks.certificates.search.tactics import TACTICS, comparing_terms
 from proofs_checks.certificates.search.witnessing import witnessed
 
 SQUARES = "(2*pairs(s) + n)"
@@ -30,7 +32,12 @@ RATIO = "(block(s)*block(t)/(n*block(s & t)))"
 DIVERGENCE = f"over_items(n*({RATIO} - 1 - log({RATIO})))"
 SIDES = "block(s)*block(t); n*block(s & t)"
 APART = f"log strict: {SIDES}"
+CELLS = "fixed & shuffled"
 HINTS: dict[str, list[str]] = {
+    "mean entropy above strict": [f"mean(s, t, entropy({CELLS}) - entropy(s)) | -pairs({CELLS})"],
+    "mean entropy below strict": [
+        f"mean(s, t, entropy(s) + entropy(t) - entropy({CELLS})) | pairs({CELLS})"
+    ],
     "independent pairs": [
         "over_empty(s, t, row*column)",
         f"{DIVERGENCE} | log: {SIDES}",
@@ -104,7 +111,7 @@ HINTS: dict[str, list[str]] = {
 }
 """What the search would not think of: `fact: arguments`; a comparison; a maximum that needs a
 witness; or a sum that has no negative term, with the facts that show so after a bar. "given" there
-is the first such sum."""
+is the first such sum. A mean is positive, and its `at` follows the bar."""
 
 
 class Earlier(Instances):
@@ -136,7 +143,12 @@ def hinted(hints: list[str]) -> Tactic:
             contrary = replace(branch.supposing(opposite(claim)), tactics=TACTICS)
             case = branch.case.assuming(claim)
             step = {"suppose": opposite(claim).text, "proof": contrary.proof()}
-        elif parse(first).op in MAXIMA:
+        elif claim.op == "mean":
+            task = each_relabelling(branch.case, claim, ">", parse(*facts))
+            proof = Branch(*task, branch.instances, (independence, comparing_terms, *TACTICS)).proof()
+            case = branch.case.assuming(parse(f"{first} > 0"))
+            step = {"mean": first, "is": ">", "at": facts[0], "proof": proof}
+        elif claim.op in MAXIMA:
             step, case = witnessed(branch.case, branch.goal, parse(first))
         else:
             earlier, place = branch.case.unsigned_sums, plainest(parse(first)).args[:-1]

@@ -38,7 +38,7 @@ from exact.expression.rules import on_constants
 from exact.expression.sandbox import PLAIN, Proxy, admit, described, original, reader, reads
 from exact.expression.standins import AnyHistogram, AnyPartition, AnyTable, term_of
 from exact.measures import options as checks
-from exact.measures.collisions import Sampling, renyi_entropy, tsallis_entropy
+from exact.measures.collisions import Sampling, check_size, renyi_entropy, tsallis_entropy
 from exact.measures.functions import block_sizes, cosize, logical_entropy, rank
 from exact.measures.matching import (
     larger_margin,
@@ -92,6 +92,12 @@ def _sampling(*settings: Any) -> Any:
     if any(type(setting) not in PLAIN for setting in settings):
         refuse("how it draws items depends on the case")
     return admit(Sampling.checked(*settings))
+
+
+@reads(check_size)
+def _check_size(sizes: Any, order: Any, *, orders: int = 1) -> None:
+    if not reader.get().is_for_proof:  # To a proof, a limit of time is no error.
+        refuse("it sums powers of the block sizes")
 
 
 @reads(cosize)

@@ -54,7 +54,7 @@ class Sampling:
     def collision(self, sizes: Histogram, order: int | Fraction, terms: Count = None) -> Any:
         """C of this order. `terms` counts the blocks that are smoothed, if some are empty."""
         check_size(sizes, order)
-        if isinstance(order, Fraction):
+        if order.denominator > 1:
             return _sum_of_radicals(sizes, order)
         if self.replacement:
             return ratio(sizes.sum(lambda size: size**order), sizes.n**order)

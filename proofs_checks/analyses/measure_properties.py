@@ -197,8 +197,9 @@ class _Subject:
         if self.m.kind != "distance" and self.m.range[1] is None:
             # The maximum is at least any one value, which mostly spares finding it.
             excess = self.m(p, q) + self.m(q, r) - self.m(p, r)
-            for each in q, Partition.bottom(q.n):
-                value = self.m(each, each, undefined=None)
+            bottom = Partition.bottom(q.n)
+            for pair in (q, q), (bottom, bottom), (bottom, Partition.top(q.n)):
+                value = self.m(*pair, undefined=None)
                 if value is not None and excess <= value:
                     return True
         direct, detour = self._direct_and_through(p, q, r, "q")

@@ -6,7 +6,7 @@ from math import comb
 
 from more_itertools import ilen
 
-from exact import Partition, Table, size
+from exact import Partition, Table, null_mean, shared_pairs, size
 from proofs_checks import Shape, assume, claim
 from proofs_checks.catalogue.enumerations import joined
 from proofs_checks.catalogue.serp.brute import agree, arrangements
@@ -110,7 +110,19 @@ def ratio_of_binomials(n: int) -> bool:
 
 @claim(id="serp.cell_pairs", place=_MEAN, n=6)
 def mean_pairs_in_a_cell(rows: Shape, columns: Shape) -> bool:
-    """E[C(C_ij, 2)] = C(a_i, 2)·C(b_j, 2)/C(N, 2)."""
+    """E[C(C_ij, 2)] = C(a_i, 2)·C(b_j, 2)/C(N, 2). (We break all other clusters into singletons,
+    which leaves this cell as it is, and the only one with pairs.)
+    """
+    u, v = Partition.from_shape(rows), Partition.from_shape(columns)
+    a, b = rows[0], columns[0]
+    assume(u.n > 1 and size(u) == comb(a, 2) and size(v) == comb(b, 2))
+    printed = Fraction(comb(a, 2) * comb(b, 2), comb(u.n, 2))
+    return bool(null_mean(shared_pairs, u, v) == printed)
+
+
+@claim(id="serp.cell_pairs.counted", place=_MEAN, n=6)
+def mean_pairs_in_each_cell(rows: Shape, columns: Shape) -> bool:
+    """Over all arrangements, each cell has on average C(a_i, 2)·C(b_j, 2)/C(N, 2) pairs."""
     model = arrangements(rows, columns)
     assume(model.n > 1)
     return all(
@@ -126,5 +138,12 @@ def mean_pairs_in_a_cell(rows: Shape, columns: Shape) -> bool:
 @claim(id="serp.mean", place=_MEAN, symmetric=True, n=6)
 def mean_of_shared_pairs(u: Partition, v: Partition) -> bool:
     """E[T] = AB/M, where A = Σ C(a_i, 2), B = Σ C(b_j, 2) and M = C(N, 2)."""
+    assume(u.n > 1)
+    return bool(null_mean(shared_pairs, u, v) == expected_pairs(u, v))
+
+
+@claim(id="serp.mean.counted", place=_MEAN, symmetric=True, n=6)
+def mean_over_all_arrangements(u: Partition, v: Partition) -> bool:
+    """Over all arrangements, taken one by one, the mean of T is AB/M."""
     assume(u.n > 1)
     return agree("E[T]", arrangements(u.shape, v.shape).mean_of_t, expected_pairs(u, v))

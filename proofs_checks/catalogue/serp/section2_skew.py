@@ -46,9 +46,18 @@ def pairs_of_one_head(shape: Shape) -> bool:
     return agree("S_A", size(u), (alpha**2 * n**2 - alpha * n) / 2)
 
 
-@claim(id="serp.tail_merge", place=_SKEW, symmetric=True, n=6)
-def merging_strangers_leaves_t(u: Partition, v: Partition) -> bool:
+@claim(id="serp.tail_merge", place=_SKEW, symmetric=True, n=5, limit=6)
+def merging_strangers_leaves_t(u: Partition, v: Partition, pair: Partition) -> bool:
     """If V merges two singletons that lie in different clusters of U, then T does not change."""
+    # `pair` joins just those two items. They are singletons of V if its join with V adds one pair.
+    assume(size(pair) == 1 and size(u & pair) == size(v & pair) == 0)
+    assume(size(v | pair) == size(v) + 1)
+    return exact.shared_pairs(u, v | pair) == exact.shared_pairs(u, v)
+
+
+@claim(id="serp.tail_merge.counted", place=_SKEW, symmetric=True, n=6)
+def merging_each_two_strangers(u: Partition, v: Partition) -> bool:
+    """Tried for each two singletons of V in different clusters of U, a merge leaves T as it is."""
     alone = [x for x, label in enumerate(v.labels) if v.labels.count(label) == 1]
     strangers = [(x, y) for x, y in combinations(alone, 2) if u.labels[x] != u.labels[y]]
     assume(strangers)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import permutations
 from math import comb, factorial
 
-from exact import Partition, Table, size
+from exact import Partition, Table, null_variance, shared_pairs, size
 from exact.table.histogram import Histogram
 from proofs_checks import Shape, assume, claim, note
 from proofs_checks.catalogue.enumerations import Position, joined
@@ -118,11 +118,18 @@ def variance_as_printed(u: Partition, v: Partition) -> bool:
     return _is_the_variance(printed_variance, u.shape, v.shape)
 
 
-@claim(id="serp.variance.corrected", place=_VARIANCE, symmetric=True, n=7)
+@claim(id="serp.variance.corrected", place=_VARIANCE, symmetric=True, n=6)
 def variance_corrected(u: Partition, v: Partition) -> bool:
     """E[T²] = AB/M + a₃b₃/(N)₃ + 4(A² − A − a₃)(B² − B − b₃)/(N)₄, without any term whose
     falling factorial is 0.
     """
+    assume(u.n > 1)
+    return bool(null_variance(shared_pairs, u, v) == corrected_variance(u.shape, v.shape))
+
+
+@claim(id="serp.variance.corrected.counted", place=_VARIANCE, symmetric=True, n=7)
+def variance_over_all_arrangements(u: Partition, v: Partition) -> bool:
+    """Over all arrangements, taken one by one, T has the corrected variance."""
     assume(u.n > 1)
     return _is_the_variance(corrected_variance, u.shape, v.shape)
 

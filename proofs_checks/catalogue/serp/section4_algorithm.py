@@ -1,14 +1,13 @@
 """The algorithm, and the guarantee with which the source ends."""
 
 import sys
-from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from math import comb, factorial
 from typing import NamedTuple
 
-from exact import Partition, Real, Table, log, size, sqrt
+from exact import Partition, Real, Table, log, null_mean, shared_pairs, size, sqrt
 from proofs_checks import assume, claim, comparable, note
 from proofs_checks.catalogue.enumerations import joined
 from proofs_checks.catalogue.serp.brute import agree, arrangements
@@ -33,12 +32,11 @@ class Output(NamedTuple):
 def engine(u: Partition, v: Partition) -> Output:
     """The Skew-Invariant Permutation Expectation Engine, step by step, in exact arithmetic."""
     n = u.n
-    a, b = Counter(u.labels).values(), Counter(v.labels).values()
-    sparse = Counter(zip(u.labels, v.labels, strict=True))
+    a, b, sparse = u.sizes, v.sizes, Table.from_labels(u, v).entries()
     s_a2, s_b2 = (sum(Fraction(x * (x - 1), 2) for x in side) for side in (a, b))
     s_a3, s_b3 = (sum(x * (x - 1) * (x - 2) for x in side) for side in (a, b))
     s_a4, s_b4 = (sum(x * (x - 1) * (x - 2) * (x - 3) for x in side) for side in (a, b))
-    p_uv = sum(Fraction(x * (x - 1), 2) for x in sparse.values())
+    p_uv = sum(Fraction(x * (x - 1), 2) for _, _, x in sparse)
     e_p = s_a2 * s_b2 / Fraction(n * (n - 1), 2)
     term1 = 2 * s_a2 * s_b2
     term2 = Fraction(4 * s_a3 * s_b3, n * (n - 1) * (n - 2))
@@ -99,6 +97,13 @@ def binomials_by_log_gamma(n: int) -> bool:
 @claim(id="serp.algorithm.mean", place=_ALGORITHM, symmetric=True, n=6)
 def engine_gives_the_mean(u: Partition, v: Partition) -> bool:
     """Steps 5 and 6 of the algorithm give T and E[T]."""
+    assume(u.n >= 4)
+    return engine(u, v)[:2] == (shared_pairs(u, v), null_mean(shared_pairs, u, v))
+
+
+@claim(id="serp.algorithm.mean.counted", place=_ALGORITHM, symmetric=True, n=6)
+def engine_gives_the_counted_mean(u: Partition, v: Partition) -> bool:
+    """Steps 5 and 6 give T as counted pair by pair, and its mean over all arrangements."""
     assume(u.n >= 4)
     return agree("T and E[T]", _by_enumeration(u, v)[:2], engine(u, v)[:2])
 

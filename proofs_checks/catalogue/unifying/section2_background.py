@@ -4,13 +4,17 @@ from fractions import Fraction
 from math import comb
 
 from exact import (
+    Partition,
     Table,
     adjusted_rand,
     fowlkes_mallows,
     jaccard,
     log,
     mutual_information,
+    null_mean,
     rand,
+    shared_pairs,
+    size,
     sqrt,
     variation_of_information,
 )
@@ -67,9 +71,17 @@ def pairs_sorted_one_by_one(table: Table) -> bool:
     return agree("the pairs", sorted_pairs(table), (t, a - t, b - t, m - a - b + t))
 
 
-@claim(id="unifying.expected_pairs", place="Section II.3", n=6, limit=MOST_SHUFFLED)
+@claim(id="unifying.expected_pairs", place="Section II.3", n=6)
 def mean_of_shared_pairs(a: Shape, b: Shape) -> bool:
     """With both lists of block sizes fixed and the items shuffled, E[T] = AB/M."""
+    p, q = Partition.from_shape(a), Partition.from_shape(b)
+    assume(p.n > 1)
+    return agree("E[T]", null_mean(shared_pairs, p, q), Fraction(size(p) * size(q), comb(p.n, 2)))
+
+
+@claim(id="unifying.expected_pairs.counted", place="Section II.3", n=6, limit=MOST_SHUFFLED)
+def mean_over_every_shuffle(a: Shape, b: Shape) -> bool:
+    """With the pairs sorted one by one in every shuffle of the items, the mean of T is AB/M."""
     assume(sum(a) > 1)
     law = permuted(a, b)
     in_a, in_b, _, m = pair_totals(law[0][0])

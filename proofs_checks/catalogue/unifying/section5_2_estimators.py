@@ -117,9 +117,10 @@ def estimators_extrapolate_minus_the_contrast(p: Partition, q: Partition, k: int
 
 
 @claim(id="unifying.estimators", place=PLACE, symmetric=True, over={"k": ORDERS}, n=6)
-def library_has_the_printed_estimators(table: Table, k: int) -> bool:
+def library_has_the_printed_estimators(p: Partition, q: Partition, k: int) -> bool:
     """`tuple_information` is the printed I⁽³⁾ and I⁽⁴⁾, and −J₂ at order 2."""
-    return agree("the library's", tuple_information(table, order=k), estimator(sizes_of(table), k))
+    printed = estimator(sizes_between(p, q), k)
+    return agree("the library's", tuple_information(p, q, order=k), printed)
 
 
 @claim(id="unifying.renyi_limit.general", place=PLACE, n=20, limit=200)

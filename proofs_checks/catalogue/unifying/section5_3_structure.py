@@ -1,18 +1,22 @@
 """Section V.3: the estimators at high orders, and under the permutation model."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from math import comb
 
 from flint import arb
 
 from exact import (
     Partition,
+    Table,
     UndecidedError,
     adjusted_mutual_information,
     adjusted_rand,
     decimal,
     entropy,
     mutual_information,
+    null_mean,
 )
 from exact.numbers import Exact, working_precision
 from exact.numbers.precision import FIRST_PRECISION
@@ -53,6 +57,10 @@ def _is_centred(a: Shape, b: Shape, k: int, *, replacement: bool) -> bool:
     law = [(sizes_of(table), chance) for table, chance in permuted(a, b)]
     note("the mean of I⁽ᵏ⁾", centre := mean(law, partial(estimator, k=k, replacement=replacement)))
     return bool(centre == 0)
+
+
+def _null_mean(measure: Callable[[Table], Exact], a: Shape, b: Shape) -> Exact:
+    return null_mean(measure, Partition.from_shape(a), Partition.from_shape(b))
 
 
 def _mean_mi(a: Shape, b: Shape) -> Exact:
@@ -134,6 +142,23 @@ def distinct_collisions_factorise_in_the_mean(a: Shape, b: Shape, k: int) -> boo
     """For draws without replacement, the centring is exact before the logarithm:
     E[Ĉ_k(A,B)] = Ĉ_k(A)·Ĉ_k(B), for k = 2, 3 and 4.
     """
+    in_a, in_b = (collision(sizes, k, replacement=False) for sizes in (a, b))
+
+    def joint(table: Table) -> Fraction:
+        return Fraction(table.cells.tuples(k), comb(table.n, k))
+
+    return agree("E[Ĉ_k(A,B)]", _null_mean(joint, a, b), in_a * in_b)
+
+
+@claim(
+    id="unifying.centred.corrected.counted",
+    place=PLACE,
+    over={"k": ORDERS},
+    n=6,
+    limit=MOST_SHUFFLED,
+)
+def distinct_collisions_over_every_shuffle(a: Shape, b: Shape, k: int) -> bool:
+    """Over every shuffle, taken one by one, E[Ĉ_k(A,B)] = Ĉ_k(A)·Ĉ_k(B), for k = 2, 3 and 4."""
     distinct = partial(collision, k=k, replacement=False)
     joint = mean(permuted(a, b), lambda table: distinct(sizes_of(table).cells))
     return agree("E[Ĉ_k(A,B)]", joint, distinct(a) * distinct(b))
@@ -142,6 +167,14 @@ def distinct_collisions_factorise_in_the_mean(a: Shape, b: Shape, k: int) -> boo
 @claim(id="unifying.centred.adjusted", place=PLACE, n=6, limit=MOST_SHUFFLED)
 def adjusted_indices_are_centred(a: Shape, b: Shape) -> bool:
     """With the items shuffled, ARI and AMI have mean 0, unless they are 0/0."""
+    n = Partition.from_shape(a).n
+    assume(n > 1 and (a != b or 1 < len(a) < n))
+    return all(_null_mean(m, a, b) == 0 for m in (adjusted_rand, adjusted_mutual_information))
+
+
+@claim(id="unifying.centred.adjusted.counted", place=PLACE, n=6, limit=MOST_SHUFFLED)
+def adjusted_indices_over_every_shuffle(a: Shape, b: Shape) -> bool:
+    """Over every shuffle, taken one by one, ARI and AMI have mean 0, unless they are 0/0."""
     assume(a != b or 1 < len(a) < sum(a))
     law = permuted(a, b)
     note("E[ARI]", of_pairs := mean(law, adjusted_rand))
@@ -160,6 +193,12 @@ def mi_has_a_positive_baseline(a: Shape, b: Shape) -> bool:
 @claim(id="unifying.positive_baseline.corrected", place=PLACE, n=6, limit=MOST_SHUFFLED)
 def mi_has_a_positive_baseline_from_two_blocks(a: Shape, b: Shape) -> bool:
     """The mean of MI is strictly positive exactly when each side has two blocks or more."""
+    return (_null_mean(mutual_information, a, b) > 0) == (len(a) > 1 and len(b) > 1)
+
+
+@claim(id="unifying.positive_baseline.corrected.counted", place=PLACE, n=6, limit=MOST_SHUFFLED)
+def positive_baseline_over_every_shuffle(a: Shape, b: Shape) -> bool:
+    """Over every shuffle, taken one by one, the mean of MI is 0 just if a side is one block."""
     return (_mean_mi(a, b) > 0) == (len(a) > 1 and len(b) > 1)
 
 

@@ -6,7 +6,7 @@ bears on them. Within a mean, an operation that has no value counts as 0.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -47,6 +47,11 @@ class WithSides(terms.Rewriting):
         return Term("mean", self(term.args[0]), self(term.args[1]), term.args[2])
 
 
+def swapped(body: Term) -> Term:
+    """The term of the same mean, with its two partitions in the other order."""
+    return WithSides({FIXED: SHUFFLED, SHUFFLED: FIXED})(body)
+
+
 class _Margins(terms.Rewriting):
     """Writes in s and t what no relabelling changes: a quantity of one side alone, or a mean."""
 
@@ -78,6 +83,12 @@ def taken_apart(case: "Case", total: Term) -> tuple[Term, Term, Term]:
     return s, t, _Margins(s, t)(total.args[2])
 
 
+def term_at(means: Sequence[tuple[Term, Term, Term]], relabelled: Term) -> Term:
+    """The sum of the terms of means that were taken apart, on one relabelling."""
+    first, *rest = (WithSides({FIXED: s, SHUFFLED: relabelled})(body) for s, _, body in means)
+    return Term("add", first, *rest) if rest else first
+
+
 def mean_over(outside: "Case", total: Term) -> Product:
     """The value of a mean."""
     if sides_in(total):
@@ -86,7 +97,7 @@ def mean_over(outside: "Case", total: Term) -> Product:
     if {s, t} & {TOP, BOTTOM}:  # Every relabelling gives the same table.
         return outside(WithSides({FIXED: s, SHUFFLED: t})(body))
     if t < s:  # To permute one is to permute the other backwards.
-        s, t, body = t, s, WithSides({FIXED: SHUFFLED, SHUFFLED: FIXED})(body)
+        s, t, body = t, s, swapped(body)
     value, margins = _Varying(outside)(body), _Margins(s, t)
     varying = {f: k for f, k in value.powers.items() if sides_in(margins(f.term))}
     divisors = Product(1, {f: k for f, k in varying.items() if k < 0})

@@ -173,6 +173,12 @@ LEMMAS = {
         "entropy(s & t) == entropy(s) + entropy(t)",
         "n**2*(2*pairs(s & t) + n) == (2*pairs(s) + n)*(2*pairs(t) + n)",
     ),
+    "mean entropy above strict": Fact(
+        "s t", "blocks(s) < n and blocks(t) > 1", f"{_MEAN_ENTROPY} > entropy(s)"
+    ),
+    "mean entropy below strict": Fact(
+        "s t", "blocks(s) > 1 and blocks(t) > 1", f"{_MEAN_ENTROPY} < entropy(s) + entropy(t)"
+    ),
     "consecutive": Fact("x", "True", "floor(x)*(floor(x) - 1) >= 0"),
     "whole sizes": Fact("s x", "True", "2*pairs(s) >= floor(x)*(2*n - (floor(x) + 1)*blocks(s))"),
     "matched and kept": Fact("s t", "True", f"{_MATCHED} <= {_KEPT}"),

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from . import terms
 from .algebra import ONE, Polynomial, Rational
-from .chance import WithSides, taken_apart
+from .chance import taken_apart, term_at
 from .copies import inequality_from_copies
 from .expansion import in_variables
 from .facts import LEMMAS, arguments_of, instance, parameters_of
@@ -77,8 +77,8 @@ def after(task: Task, step: Any) -> Case:
             check_proof(each_term(case, total, relation, others), steps)
             return with_sum(case, total, relation)
         case {"mean": text, "is": relation, "proof": steps}:
-            total = parse(text, "number")
-            check_proof(each_relabelling(case, total, relation), steps)
+            total, at = parse(text, "number"), parse(step.get("at", "0"), "number")
+            check_proof(each_relabelling(case, total, relation, at), steps)
             return case.assuming(Term(_SUM_SIGNS[relation], total, terms.ZERO))
         case {"distance": text, "order": order, "route": route, "proofs": proofs}:
             tasks, case = with_distance(case, parse(text, "number"), order, route)
@@ -180,18 +180,25 @@ def with_sum(case: Case, total: Term, relation: str) -> Case:
     return case
 
 
-def each_relabelling(case: Case, total: Term, relation: str) -> Task:
-    """That no term of a mean is negative; for ">", also that each, or the observed one, is not 0.
+def each_relabelling(case: Case, total: Term, relation: str, at: Term = terms.ZERO) -> Task:
+    """That no term of a mean is negative, or of a sum of means that relabel the same partition.
 
-    The relabelling is a new partition, of which only the block sizes are known.
+    The relabelling is a new partition of the same shape. For ">", a term must also be positive:
+    the observed one, or each one where `at` reaches its own mean, as it does somewhere.
     """
-    s, t, body = taken_apart(case, total)
+    means = [taken_apart(case, x) for x in (total.args if total.op == "add" else [total])]
+    s, t, _ = means[0]
+    require(all(mean[1] is t for mean in means), "the means relabel different partitions")
     fresh = terms.var(f"relabelled{len(case.order.variables)}")
     require(case.member is None and fresh not in case.order.variables, "no mean can be taken here")
     inner = case.copy()
     inner.order = Order([*case.order.variables, fresh], case.order.relations)
-    x, y = (WithSides({terms.FIXED: s, terms.SHUFFLED: side})(body) for side in (fresh, t))
-    goal = fill({">=": "x >= 0", ">": "x >= 0 and (x > 0 or y > 0)"}[relation], x=x, y=y)
+    goal = fill("x >= 0", x=(x := term_at(means, fresh)))
+    if relation != ">=":
+        require(relation == ">", f"no mean is shown {relation} 0")
+        y, usual = term_at(means, t), Term("mean", s, t, at)
+        z = term_at([taken_apart(case, usual)], fresh)
+        goal = fill("x >= 0 and (x > 0 or y > 0 or z < usual)", x=x, y=y, z=z, usual=usual)
     return Task(inner.assuming(fill("mismatch(s, t) == 0", s=fresh, t=t)), goal)
 
 

@@ -26,7 +26,7 @@ from proofs_checks.certificates.search.constraints import Step, compared
 from proofs_checks.certificates.search.instances import all_atoms
 from proofs_checks.certificates.search.using import proof_using
 
-_TACTICS_FOR_A_SHARE, _MOST_IN_HAND = 13, 4
+_TACTICS_FOR_A_SHARE, _MOST_IN_HAND = 14, 4
 _NO_PROOF = Stuck, Undecided, NoValue, InvalidCertificate
 
 

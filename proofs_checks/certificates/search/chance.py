@@ -1,45 +1,60 @@
 """The sign of a mean under chance, from the sign of its term on each relabelling."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations, product
 
-from exact.terms import FIXED, SHUFFLED, Term, negative, substitute
-from proofs_checks.certificates.checker.algebra import Polynomial
+from exact.budget import Budget, Exhausted
+from exact.terms import FIXED, SHUFFLED, Term, negative, substitute, walk
+from proofs_checks.certificates.checker.algebra import Monomial, Polynomial, Rational
+from proofs_checks.certificates.checker.chance import sides_in, swapped
 from proofs_checks.certificates.checker.facts import instance
-from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided
+from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS, NoValue, Undecided
 from proofs_checks.certificates.checker.language import InvalidCertificate
 from proofs_checks.certificates.checker.steps import each_relabelling, with_fact
-from proofs_checks.certificates.search.cases import Branch, Stuck
+from proofs_checks.certificates.search.cases import Branch, Stuck, Tactic
 from proofs_checks.certificates.search.constraints import Step, compared
-from proofs_checks.certificates.search.instances import all_atoms, families
+from proofs_checks.certificates.search.instances import Instances, all_atoms, families
 from proofs_checks.certificates.search.jensen import tangent_of_logarithms, tangents_of_mean
-from proofs_checks.certificates.search.termwise import TACTICS_FOR_A_TERM, cleared
+from proofs_checks.certificates.search.termwise import cleared
+
+_STEPS_FOR_A_MEAN = 400_000
+"""Most means that are tried have no sign, so each gets little work."""
+_STRICT = "mean entropy above strict", "mean entropy below strict"
 
 
-def over_relabellings(branch: Branch) -> list[Step] | None:
-    """Learn the sign of one more mean, and go on."""
+def over_relabellings(branch: Branch, tactics: tuple[Tactic, ...]) -> list[Step] | None:
+    """Learn the sign of one more mean, and go on. The `tactics` are for one relabelling."""
     case, tried = branch.case, []
-    if case.member is not None or not any(x.op == "mean" for x in all_atoms(case.known)):
-        return None
-    tactics = branch.tactics[:TACTICS_FOR_A_TERM]
+    written = [x for x in walk(branch.goal) if x.op == "mean" and not sides_in(x)]
     outer = frozenset(x.content for x in branch.supposed if _means_in(x.polynomial))
-    for candidate, relation in _candidates(branch):
+    for candidate, relation in _candidates(branch, written):
         if (key := (candidate, relation, case.order)) in branch.done or key in tried:
             continue
         tried.append(key)
         try:
-            total = cleared(case, candidate)
+            total = cleared(case, candidate) if candidate.op == "mean" else candidate
             if case.signs(case(total)) <= SIGNS[relation]:
                 continue
-            inner, goal = each_relabelling(case, total, relation)
-            steps = replace(
-                branch, case=inner, goal=goal, tactics=tactics, done=outer, points=[]
-            ).proof()
-        except (Stuck, Undecided, NoValue, InvalidCertificate):
+            task = each_relabelling(case, total, relation)
+            with branch.budget.enclosing():
+                instances = Instances(Budget(_STEPS_FOR_A_MEAN))
+            steps = Branch(*task, instances, tactics, outer).proof()
+        except (Stuck, Undecided, NoValue, InvalidCertificate, Exhausted):
+            if branch.budget.is_exhausted:
+                raise
             continue
         rest = branch.within(case.assuming(compared(total, relation)), *tried).proof()
         return branch.if_needed({"mean": total.text, "is": relation, "proof": steps}, rest)
+    return None
+
+
+def trivial_sides(branch: Branch) -> list[Step] | None:
+    """Ask for the premises under which the bounds on a mean entropy are strict."""
+    for x in (x for x in branch.supposed if x.relation in ("==", ">=")):
+        for mean in (mean for mean in _means_in(x.polynomial) if mean.args[2].op == "entropy"):
+            for fact, pair in product(_STRICT, permutations(mean.args[:2])):
+                branch.case.truth(instance(fact, pair)[0])
     return None
 
 
@@ -68,31 +83,44 @@ def _means_in(polynomial: Polynomial) -> list[Term]:
     return sorted(atom for atom in polynomial.atoms if atom.op == "mean")
 
 
-def _candidates(branch: Branch) -> Iterator[tuple[Term, str]]:
-    supposed = [x for x in branch.supposed if x.relation != "!=" and _means_in(x.polynomial)]
-    for x in supposed:
+def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str]]:
+    """Means whose sign would refute a supposition or settle a comparison, and tangents."""
+    supposed = [x for x in branch.supposed if x.relation != "!="]
+    for x in sorted(supposed, key=lambda x: len(x.text)):
         for side in [x.polynomial, x.polynomial.scaled(-1)][: 1 + (x.relation == "==")]:
-            if (term := _under_one_mean(side)) is not None:
-                s, t, _ = _means_in(side)[0].args
-                yield Term("mean", s, t, negative(term.term)), ">=" if x.relation == ">" else ">"
-                if tangent := tangent_of_logarithms(term):
-                    # The relabelling at hand sets its own blocks beside the cells.
-                    blocks = {Term("block", t): Term("block", SHUFFLED)}
-                    blocks[Term("block", s)] = Term("block", FIXED)
-                    yield Term("mean", s, t, substitute(tangent, blocks)), ">="
-    for mean in (x for x in all_atoms(branch.case.known) if x.op == "mean"):
-        yield from ((x, ">=") for x in (*tangents_of_mean(mean), mean))
+            if not (means := _as_means(side)):
+                continue
+            against = [Term("mean", s, t, negative(term.term)) for s, t, term in means]
+            total = Term("add", *against) if against[1:] else against[0]
+            yield total, ">=" if x.relation == ">" else ">"
+            (s, t, term), *others = means
+            is_mixed = any(atom.op != "entropy" for atom in term.atoms)
+            if is_mixed and not others and (tangent := tangent_of_logarithms(term)):
+                # The relabelling at hand sets its own blocks beside the cells.
+                own = {Term("block", t): Term("block", SHUFFLED)}
+                own[Term("block", s)] = Term("block", FIXED)
+                yield Term("mean", s, t, substitute(tangent, own)), ">="
+    # A closed form hides the term that a mean was taken of.
+    for part in (x for x in walk(branch.goal) if x.op in COMPARISONS and not sides_in(x)):
+        if means := [mean for mean in written if mean in part.args]:
+            left, right = (x.args[2] if x in means else x for x in part.args)
+            for x, y in permutations([left, right]):
+                yield Term("mean", *means[0].args[:2], Term("add", x, negative(y))), ">="
+    yield from ((x, ">=") for mean in written for x in tangents_of_mean(mean))
 
 
-def _under_one_mean(polynomial: Polynomial) -> Polynomial | None:
-    """The term of which a polynomial is the mean, if it is linear in means of the same two."""
+def _as_means(polynomial: Polynomial) -> list[tuple[Term, Term, Polynomial]]:
+    """A polynomial as a sum of means that relabel one partition, if it is linear in such."""
     means = _means_in(polynomial)
     is_linear = all(sum(atom in means for atom in m) < 2 for m in polynomial.terms)
-    if not is_linear or len({mean.args[:2] for mean in means}) > 1:
-        return None
-    return Polynomial(
-        {
-            tuple(sorted(atom.args[2] if atom in means else atom for atom in monomial)): c
-            for monomial, c in polynomial.terms.items()
-        }
-    )
+    shared = [t for x in means[:1] for t in x.args[1::-1] if all(t in y.args for y in means)]
+    if not is_linear or not shared:
+        return []
+    found: dict[Term, dict[Monomial, Rational]] = defaultdict(dict)
+    for monomial, c in polynomial.terms.items():
+        mean = next((atom for atom in monomial if atom in means), means[0])
+        s, t, body = mean.args
+        if t is not shared[0]:
+            s, body = t, swapped(body)
+        found[s][tuple(sorted(body if atom is mean else atom for atom in monomial))] = c
+    return [(s, shared[0], Polynomial(listed)) for s, listed in found.items()]

@@ -307,8 +307,8 @@ def _on_numbers(atoms: list[Term]) -> Iterator[Instance]:
                 functions = "pairs", "entropy", "blocks", "largest", "smallest"
                 yield from ((f"shape and {op}", pair) for op in functions)
             case "mean", (s, t, Term("entropy", _)):
-                yield from (("mean entropy above", pair) for pair in ([s, t], [t, s]))
-                yield "mean entropy below", [s, t]
+                for bound in "above", "below", "above strict", "below strict":
+                    yield from ((f"mean entropy {bound}", pair) for pair in ([s, t], [t, s]))
             case "row" | "column", _:
                 yield "empty cell", []
     yield from on_angles(atoms)

@@ -1,7 +1,6 @@
 """Tangents, whose sum or mean is Jensen's inequality. They are only proposed, and then proved."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import reduce
 
 from exact.terms import ONE, ZERO, Fold, Term, Unsupported, WithSizes, number, rule, walk
@@ -95,13 +94,14 @@ def tangent_of_logarithms(positive: Polynomial) -> Term | None:
         log: Polynomial({tuple(x for x in m if x != log): c for m, c in listed if log in m})
         for log in logs
     }
-    scales = [abs(x.primitive[0]) for log, x in multiples.items() if log.op == "entropy"]
-    if not scales or len({x.primitive[1] for x in multiples.values()}) > 1:
+    has_entropy = any(log.op == "entropy" for log in logs)
+    if not has_entropy or len({x.primitive[1] for x in multiples.values()}) > 1:
         return None
+    varying = {(log,): x.primitive[0] for log, x in multiples.items() if log.args[0].op != "const"}
+    unit = abs(Polynomial(varying).primitive[0])
     factors = []
     for log, multiple in multiples.items():
-        k: Fraction = multiple.primitive[0] / min(scales)
-        if abs(k) > _HIGHEST_POWER or (log.op == "entropy" and k.denominator > 1):
+        if abs(k := multiple.primitive[0] / unit) > _HIGHEST_POWER:
             return None
         base = fill("n/block(t)", t=log.args[0]) if log.op == "entropy" else log.args[0]
         factors.append(Term("pow", base, number(k)))

@@ -4,7 +4,7 @@ from itertools import combinations
 from typing import Any
 
 from exact.numbers.fraction import from_flint
-from exact.terms import Term, number
+from exact.terms import Term, number, walk
 from proofs_checks.certificates.checker.algebra import (
     Polynomial,
     Product,
@@ -17,7 +17,7 @@ from proofs_checks.certificates.checker.meaning import is_whole
 from proofs_checks.certificates.checker.order import BOTTOM, TOP
 from proofs_checks.certificates.checker.steps import opposite
 from proofs_checks.certificates.search.cases import Branch, weakest
-from proofs_checks.certificates.search.chance import independence, over_relabellings
+from proofs_checks.certificates.search.chance import independence, over_relabellings, trivial_sides
 from proofs_checks.certificates.search.constraints import (
     Constraint,
     Step,
@@ -261,8 +261,16 @@ def _turns(polynomial: Polynomial, value: int) -> bool:
     return here > 0 > there
 
 
+def over_means(branch: Branch) -> list[Step] | None:
+    """Where there is a mean: first the cases in which a side is trivial, and then its sign."""
+    if branch.case.member is not None or all(x.op != "mean" for x in walk(branch.goal)):
+        return None
+    some = either_side, coefficients, products, squaring, factoring, term_by_term, other_sides
+    return trivial_sides(branch) or comparing_terms(branch) or over_relabellings(branch, some)
+
+
 TACTICS = (
     *(either_side, coefficients, products, witnessing, angles, heron, squaring, factoring),
-    *(single_values, over_subsets, term_by_term, squares, other_sides, over_relabellings),
+    *(over_means, single_values, over_subsets, term_by_term, squares, other_sides),
     *(independence, comparing_terms, wider_facts, copying, high_degrees),
 )

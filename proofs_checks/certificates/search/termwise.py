@@ -20,7 +20,7 @@ from proofs_checks.certificates.search.jensen import tangent_of_logarithms, tang
 from proofs_checks.certificates.search.maxima import as_sums
 from proofs_checks.certificates.search.sum_bounds import comparing_sums
 
-TACTICS_FOR_A_TERM = 13
+_TACTICS_FOR_A_TERM = 14
 
 
 def term_by_term(branch: Branch) -> list[Step] | None:
@@ -40,12 +40,13 @@ def term_by_term(branch: Branch) -> list[Step] | None:
         for x in case.unsigned_sums
         if (steps := branch.supposing(compared(x, ">")).plain_refutation) is not None
     }
-    aims, tactics = list(_aims(branch)), branch.tactics[:TACTICS_FOR_A_TERM]
+    aims, tactics = list(_aims(branch)), branch.tactics[:_TACTICS_FOR_A_TERM]
     of_logs = (tangent_of_logarithms(x.polynomial) for x in branch.supposed if x.relation == ">")
-    of_sums = (x for total in walk(branch.goal) for x in tangents_of_sum(total))
+    of_sums = [x for total in walk(branch.goal) for x in tangents_of_sum(total) if not sides_in(x)]
     return (
         _one_more(branch, [*aims[:1], *_tangents(of_logs)], vanishing)
         or comparing_sums(branch, _of_equations(branch), vanishing, tactics)
+        or comparing_sums(branch, list(_plainly_cleared(case, of_sums)), vanishing, tactics)
         or _one_more(
             branch,
             [*_tangents(of_sums), *aims[1:], *_candidates(branch, written)],
@@ -70,7 +71,7 @@ def _one_more(
             if case.signs(case(total)) == SIGNS[">"]:
                 continue
             inner, goal = each_term(case, total, relation, given)
-            tactics = branch.tactics[:TACTICS_FOR_A_TERM]
+            tactics = branch.tactics[:_TACTICS_FOR_A_TERM]
             outer = frozenset(
                 x.content for x in branch.supposed if _is_about_sums(x.polynomial) and not given
             )
@@ -93,6 +94,12 @@ def cleared(case: Case, total: Term) -> Term:
         return total
     factor = divisor if case.has_sign(divisor, ">") else -divisor
     return Term(total.op, *total.args[:-1], Term("mul", factor.term, total.args[-1]))
+
+
+def _plainly_cleared(case: Case, totals: list[Term]) -> Iterator[Term]:
+    for total in totals:
+        with suppress(Undecided, NoValue, InvalidCertificate):
+            yield plainest(cleared(case, total))
 
 
 def _is_about_sums(polynomial: Polynomial) -> bool:

@@ -18,7 +18,10 @@ PROVABLE = """paths.ranges paths.maxima.partitions paths.prop5.corrected paths.p
     paths.eq3 paths.eq9 paths.relations.distance paths.totally_positive paths.span
     paths.rank_distance paths.route_inequalities paths.prop24.two_members serp.pair_bias.corrected
     serp.invariance.corrected serp.variance.small_z unifying.pair_counts unifying.eq8
-    unifying.renyi_limit.corrected unifying.renyi_limit.estimators paths.fuzzy_order"""
+    unifying.renyi_limit.corrected unifying.renyi_limit.estimators paths.fuzzy_order
+    serp.mean serp.cell_pairs serp.tail_merge serp.variance.corrected serp.algorithm.mean
+    unifying.expected_pairs unifying.centred.corrected unifying.centred.adjusted
+    unifying.positive_baseline.corrected unifying.estimators"""
 
 
 def test_each_refuted_claim_has_a_weight_or_is_our_own():

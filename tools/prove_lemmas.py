@@ -145,7 +145,9 @@ def hinted(hints: list[str]) -> Tactic:
             step = {"suppose": opposite(claim).text, "proof": contrary.proof()}
         elif claim.op == "mean":
             task = each_relabelling(branch.case, claim, ">", parse(*facts))
-            proof = Branch(*task, branch.instances, (independence, comparing_terms, *TACTICS)).proof()
+            proof = Branch(
+                *task, branch.instances, (independence, comparing_terms, *TACTICS)
+            ).proof()
             case = branch.case.assuming(parse(f"{first} > 0"))
             step = {"mean": first, "is": ">", "at": facts[0], "proof": proof}
         elif claim.op in MAXIMA:

@@ -30,10 +30,13 @@ def somewhere(s: Term, t: Term, condition: Term) -> Term:
     return comparison("lt", 0, Number(mean_of(s, t, branch(condition, ONE, ZERO)), FRACTION))
 
 
+def _named(measure: Any) -> Any:
+    return admit(look_up("measure", measure, MEASURES)) if isinstance(measure, str) else measure
+
+
 def _call_of(measure: Any, options: dict[str, Any]) -> Callable[[AnyTable], Any]:
     """The call that a null model makes on each table."""
-    if isinstance(measure, str):
-        measure = admit(look_up("measure", measure, MEASURES))
+    measure = _named(measure)
     # One run speaks for all tables only if it can leave nothing for the next.
     if not is_inert(measure) or (options and not isinstance(original(measure), Measure)):
         refuse(f"it takes the mean of {described(measure)} with options, or with local lists")
@@ -93,7 +96,7 @@ def _adjusted(measure: Any, a: Any, b: Any = None, *, best: Any = None, **settin
     table = a if isinstance(a, AnyTable) else AnyTable(term_of(a), term_of(b))
     observed = _call_of(measure, options)(table)
     if best is None:
-        known = MEASURES[measure] if isinstance(measure, str) else original(measure)
+        known = original(_named(measure))
         if not isinstance(known, Measure):
             raise Exit(FAIL)
         best = best_value(known)

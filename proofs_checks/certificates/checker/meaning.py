@@ -95,6 +95,12 @@ class Case(Knowledge, Arithmetic):
         other._truths = dict(self._truths)
         return other
 
+    def spoken_of(self, *more: Term) -> set[Term]:
+        """Each part of what is known, and of these terms. A new partition must be none of them."""
+        said = [*more, *self.order.variables, *self.unsigned_sums, *self.unsigned_folds]
+        said += [atom for polynomial in self.known for atom in polynomial.atoms]
+        return set(terms.walk(Term("each", *said)))
+
     def assuming(self, condition: Term) -> Self:
         """This case, narrowed by a comparison of polynomials or a relation between partitions."""
         holds = condition.op != "not"

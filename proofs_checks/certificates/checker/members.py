@@ -67,9 +67,7 @@ def attaining(case: Case, goal: Term, least: Term, given: Sequence[Term]) -> tup
 def _in_hand(case: Case, width: int, said: Sequence[Term]) -> tuple[Case, list[Term]]:
     """The case with more members, of which nothing has been said so far."""
     require(case.member is None, "members are taken in hand within a sum")
-    said = [*said, *case.order.variables, *case.unsigned_sums, *case.unsigned_folds]
-    said += [atom for polynomial in case.known for atom in polynomial.atoms]
-    used = set(terms.walk(Term("each", *said)))
+    used = case.spoken_of(*said)
     names = (terms.var(f"P{k}") for k in count(1))
     hand = list(islice((name for name in names if name not in used), width))
     inner = case.copy()

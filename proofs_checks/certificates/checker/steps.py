@@ -190,7 +190,8 @@ def each_relabelling(case: Case, total: Term, relation: str, at: Term = terms.ZE
     s, t, _ = means[0]
     require(all(mean[1] is t for mean in means), "the means relabel different partitions")
     fresh = terms.var(f"relabelled{len(case.order.variables)}")
-    require(case.member is None and fresh not in case.order.variables, "no mean can be taken here")
+    require(case.member is None, "a mean is taken within a sum")
+    require(fresh not in case.spoken_of(), f"{fresh} is no fresh name")
     inner = case.copy()
     inner.order = Order([*case.order.variables, fresh], case.order.relations)
     goal = fill("x >= 0", x=(x := term_at(means, fresh)))

@@ -22,9 +22,7 @@ def with_witness(case: Case, goal: Term, u: Term, maximum: Term) -> Case:
     """The case with one more partition, of which nothing may have been said so far."""
     require(maximum.op in terms.MAXIMA, f"{maximum} is no maximum")
     case(maximum)
-    said = [goal, maximum, *case.order.variables, *case.unsigned_sums, *case.unsigned_folds]
-    said += [atom for polynomial in case.known for atom in polynomial.atoms]
-    require(u.op == "var" and all(u not in terms.walk(x) for x in said), f"{u} is no fresh name")
+    require(u.op == "var" and u not in case.spoken_of(goal, maximum), f"{u} is no fresh name")
     case = case.copy()
     case.order = Order([*case.order.variables, u], case.order.relations)
     case.witnesses = {**case.witnesses, u: maximum}

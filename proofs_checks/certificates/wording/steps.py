@@ -466,11 +466,12 @@ class Telling:
 
     def _mean(self, step: Any) -> None:
         mean = parse(step["mean"])
-        inner = self._part(each_relabelling(self.case, mean, step["is"]))
+        first, at = mean.args[0] if mean.op == "add" else mean, parse(step.get("at", "0"))
+        inner = self._part(each_relabelling(self.case, mean, step["is"], at))
         fresh, sign = inner.case.order.variables[-1], _OPS[SIGNS[step["is"]]]
-        inner.case.witnesses = {**inner.case.witnesses, fresh: mean}
+        inner.case.witnesses = {**inner.case.witnesses, fresh: first}
         chain = _chain([self.formulas.value(self.case(mean)), mean], sign)
-        words = ", as we see for any relabelling ", fresh, " of ", mean.args[1], ":"
+        words = ", as we see for any relabelling ", fresh, " of ", first.args[1], ":"
         self._say(self._then(), chain, *words)
         self.lines += indented(inner.told(step["proof"]))
         self.case = self.case.assuming(Term(sign, mean, ZERO))

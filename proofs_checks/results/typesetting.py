@@ -47,8 +47,8 @@ class Latex(Notation):
             return Written(f"{radicand.within(ATOM)}^{{1/2}}", POWER)
         return Written(rf"\sqrt{_group(radicand.text)}", POWER)
 
-    def _sigma(self, over: str) -> str:
-        return rf"\sum_{_group(over)}"
+    def _operator(self, name: str, over: str) -> str:
+        return rf"\{name}_{_group(over)}"
 
 
 def _group(formula: str) -> str:

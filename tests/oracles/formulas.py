@@ -121,7 +121,7 @@ class World:
                 if args[0] in self.bound
                 else self.choose(op.replace("real", "count"), args[0])
             )
-        if op in ("size", "row", "column", "weighed", "fixed", "shuffled"):
+        if op in self.bound and not args:
             return self.bound[op]
         if hasattr(self, f"lazy_{op}"):
             return getattr(self, f"lazy_{op}")(*args)
@@ -261,7 +261,10 @@ class World:
         return self.best("best_matching", *args)[0]
 
     def witnessed(self, u, maximum):
-        """The world with a partition whose marked block attains a maximum, or a relabelling."""
+        """The world with a member, a relabelling, or the marked block that attains a maximum."""
+        if maximum.op.startswith("member_"):
+            members = self.choose("list", "")
+            return self.where(**{u.args[0]: members[-(maximum.op == "member_j")]})
         if maximum.op == "mean":
             turned = (frozenset((i + 1) % self.n for i in a) for a in self(maximum.args[1]))
             return self.where(**{u.args[0]: frozenset(turned)})
@@ -270,6 +273,28 @@ class World:
         cells = self.of_meet(*map(self, maximum.args[:2]))
         blocks = frozenset(a for a in cells if not a <= items) | {items} - {frozenset()}
         return self.where(**{u.args[0]: blocks, f"marked {u.args[0]}": items})
+
+    def of_member_count(self):
+        return len(self.choose("list", ""))
+
+    def of_first_member(self):
+        return self.choose("list", "")[0]
+
+    def of_all_meet(self):
+        return self.of_meet(*self.choose("list", ""))
+
+    def of_all_join(self):
+        return self.of_join(*self.choose("list", ""))
+
+    def lazy_over_members(self, i, x):
+        return total(self.where(**{i.op: s})(x) for s in self.choose("list", ""))
+
+    def lazy_least(self, i, x):
+        return min(self.where(**{i.op: s})(x) for s in self.choose("list", ""))
+
+    def lazy_over_pairs(self, i, j, x):
+        pairs = combinations(self.choose("list", ""), 2)
+        return total(self.where(**{i.op: s, j.op: t})(x) for s, t in pairs)
 
     def lazy_mean(self, s, t, x):
         if self.n > 4:

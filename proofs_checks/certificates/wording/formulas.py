@@ -12,7 +12,7 @@ from typing import Any, Self, TypeAlias
 from flint import fmpq_mpoly_ctx
 
 from exact.numbers.fraction import from_flint, to_flint
-from exact.terms import ONE, TOP, WEIGHED, ZERO, N, Rewriting, Term, number, walk
+from exact.terms import BOUND_MEMBERS, ONE, TOP, WEIGHED, ZERO, N, Rewriting, Term, number, walk
 from proofs_checks.certificates.checker.algebra import Polynomial, Product, Rational, operand
 from proofs_checks.certificates.checker.chance import sides_in
 from proofs_checks.certificates.checker.expansion import with_all_pairs
@@ -252,7 +252,8 @@ class Formulas:
 
 def is_closed(term: Term) -> bool:
     """Whether a part of a formula has a value by itself, so that a letter can stand for it."""
-    return not sizes_in(term) and not sides_in(term) and WEIGHED not in walk(term)
+    is_bound = not {WEIGHED, *BOUND_MEMBERS}.isdisjoint(walk(term))
+    return not (sizes_in(term) or sides_in(term) or is_bound)
 
 
 def _negated(summands: Summands) -> Summands:

@@ -28,7 +28,7 @@ class Line:
     member: Term | None = None
     """The sum of which one term is at hand."""
     witnesses: Mapping[Term, Term] = field(default_factory=dict)
-    """The partitions that the proof has brought in, each with its maximum or its mean."""
+    """The partitions that the proof has brought in, each with what it is taken from."""
     meanings: Mapping[Term, Term] = field(default_factory=dict, repr=False)
     """What its letters stand for, but for those that a line has `described`."""
     described: tuple[Term, Summands] | None = field(default=None, repr=False)

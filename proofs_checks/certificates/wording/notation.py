@@ -19,7 +19,9 @@ _SIGNS = {
     **{"lt": "<", "le": "≤", "eq": "=", "ne": "≠", "ge": "≥", "gt": ">", "same": "="},
     **{"refines": "≤", "meet": "∧", "join": "∨", "top": "⊤", "bottom": "⊥", "pi": "π"},
     **{"weighed": "•", "n": "n", "row": "|α|", "column": "|β|", "size": "|α∩β|"},
+    **{"member_count": "μ", "all_meet": "⋀Π", "all_join": "⋁Π"},
 }
+_MEMBERS = {"first_member": "Π1", **{f"member_{x}": f"Π{x}" for x in "ijk"}}
 _FUNCTIONS = {"entropy": "H", "acos": "arccos", "same_shape": "same_sizes"}
 _RANGES = {
     "over_items": "ω",
@@ -27,8 +29,10 @@ _RANGES = {
     "over_cells": "α∈{}, β∈{}, α∩β≠∅",
     "over_empty": "α∈{}, β∈{}, α∩β=∅",
 }
-_RAISED, _LOWERED = (str.maketrans("0123456789", x) for x in ("⁰¹²³⁴⁵⁶⁷⁸⁹", "₀₁₂₃₄₅₆₇₈₉"))
-INDEXED = re.compile(r"([^\W\d_])(\d+(?:_\d+)*)")
+_FOLDS = (*_RANGES, *terms.MEMBER_FOLDS)
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED = str.maketrans("0123456789ijk", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ")
+INDEXED = re.compile(r"([^\W\d_])(\d+(?:_\d+)*|(?<=Π)[ijk])")
 
 
 class Written(NamedTuple):
@@ -67,8 +71,8 @@ class Notation(Fold[Written]):
     def _square_root(self, radicand: Written) -> Written:
         return Written(f"√{radicand.within(ATOM)}", POWER)
 
-    def _sigma(self, over: str) -> str:
-        return f"Σ[{over}]"
+    def _operator(self, name: str, over: str) -> str:
+        return f"{name.replace('sum', 'Σ')}[{over}]"
 
     def _call(self, name: str, args: Iterable[object]) -> Written:
         texts = (self(x).text if isinstance(x, Term) else self._name(str(x)) for x in args)
@@ -81,7 +85,7 @@ class Notation(Fold[Written]):
 
     def otherwise(self, term: Term) -> Written:
         if not term.args:
-            return Written(_SIGNS.get(term.op) or self._name(term.op))
+            return Written(_SIGNS.get(term.op) or self._name(_MEMBERS.get(term.op, term.op)))
         return self._call(_FUNCTIONS.get(term.op, term.op), term.args)
 
     @rule(*terms.VARIABLES)
@@ -99,7 +103,7 @@ class Notation(Fold[Written]):
             return self(summands[0])
         first, *rest = summands
         text = self(first).within(QUOTIENT if first.op == "add" else SUM)
-        if first.op in _RANGES and rest[0].op not in _RANGES:  # Or it would seem to go on.
+        if first.op in _FOLDS and rest[0].op not in _FOLDS:  # Or it would seem to go on.
             text = f"({text})"
         for x in rest:
             is_less = _factors(x)[0] < 0
@@ -159,7 +163,13 @@ class Notation(Fold[Written]):
         *partitions, body = term.args
         inner = self._binding({SIZE: self(ROW)} if term.op == "over_blocks" else {})
         over = _RANGES[term.op].format(*(self(x).text for x in partitions))
-        return Written(f"{self._sigma(over)} {inner(body).within(QUOTIENT)}", QUOTIENT)
+        return Written(f"{self._operator('sum', over)} {inner(body).within(QUOTIENT)}", QUOTIENT)
+
+    @rule(*terms.MEMBER_FOLDS)
+    def _over_members(self, term: Term) -> Written:
+        *words, body = term.args
+        sign = self._operator("min" if term.op == "least" else "sum", "<".join(x.op[-1] for x in words))
+        return Written(f"{sign} {self(body).within(QUOTIENT)}", QUOTIENT)
 
     @rule(*terms.MAXIMA)
     def _maximum(self, term: Term) -> Written:

@@ -36,6 +36,7 @@ from proofs_checks.certificates.wording.lines import Line, Part, indented
 from proofs_checks.certificates.wording.notation import is_chained, text_of
 
 _RATIONAL = {"const", "n", "add", "mul", "div", "pairs", "var", "meet"}
+_DECLARED = "partitions", "counts", "reals", "weights"
 _OF_A_PAIR = "meet", "fixed", "shuffled"
 _LONGEST_REPEATED = 60
 
@@ -107,11 +108,11 @@ class Stated:
             yield Line(("and " if place else "where ", *parts), given, meanings=meanings)
 
     def _range(self) -> Iterator[Part]:
-        words = in_words(self.statement | {"hypothesis": "True"}).partition(":\n")[0]
+        words = re.split(r":\n| with ", in_words(self.statement))[0]
         words = words.replace(">=", "≥")
         names = {
             "n",
-            *(x for key in ("partitions", "counts", "weights") for x in self.statement[key]),
+            *(x for key in _DECLARED for x in self.statement.get(key, [])),
         }
         for word in re.split(r"(\w+)", words):
             yield var(word) if word in names else word

@@ -12,6 +12,7 @@ from math import prod
 from typing import Any, Self, TypeAlias, cast
 
 from exact.terms import (
+    BOUND_MEMBERS,
     MAXIMA,
     SUMS,
     TRUE,
@@ -39,6 +40,7 @@ from proofs_checks.certificates.checker.knowledge import (
 )
 from proofs_checks.certificates.checker.language import InvalidCertificate, fill, parse
 from proofs_checks.certificates.checker.meaning import GAPS, Case, P, Q
+from proofs_checks.certificates.checker.members import attaining, for_each, with_shown
 from proofs_checks.certificates.checker.steps import (
     Task,
     after,
@@ -113,8 +115,8 @@ class Telling:
             elif _is_final(step):
                 self._contradiction(step)
                 return self.lines
-            elif "lemma" in step:
-                self._lemma(step)
+            elif "lemma" in step or "attains" in step:
+                (self._lemma if "lemma" in step else self._attains)(step)
                 steps = list(step["proof"])
             else:
                 self._learn(step)
@@ -280,7 +282,7 @@ class Telling:
     def _directly(self, condition: Term, proof: list[Any]) -> bool:
         """A side whose refutation can be told without supposing it."""
         *facts, last = proof if proof and _is_final(proof[-1]) else [*proof, None]
-        if condition.op not in COMPARISONS or any("suppose" in x or "lemma" in x for x in facts):
+        if condition.op not in COMPARISONS or any({"suppose", "lemma", "attains"} & {*x} for x in facts):
             return False
         trial, base = self._inner(), self._difference(condition).expanded.primitive[1]
         trial.lines = list(self.lines)
@@ -411,7 +413,7 @@ class Telling:
 
     def _learn(self, step: Any) -> None:
         ways = {"fact": self._fact, "sum": self._sum, "distance": self._distance}
-        ways |= {"witness": self._witness, "mean": self._mean}
+        ways |= {"witness": self._witness, "mean": self._mean, "members": self._members}
         next((way for kind, way in ways.items() if kind in step), self._other)(step)
 
     def _fact(self, step: Any) -> None:
@@ -442,18 +444,45 @@ class Telling:
         name = f"Lemma {step['lemma'] + 1}"
         values = listed(parse(text) for text in step["of"].values())
         self._say(f"Apply {name} to ", *values, ".")
-        self.goal = with_lemma(Task(self.case, self.goal), step["lemma"], step["of"]).goal
-        self.premises = [*self.premises, (f"By {name}", opposite(self.goal.args[0]))]
+        self._go_on(with_lemma(Task(self.case, self.goal), step["lemma"], step["of"]), f"By {name}")
+
+    def _attains(self, step: Any) -> None:
+        least, *folds = map(parse, (step["attains"], *step["given"]))
+        self._go_on(Task(*attaining(self.case, self.goal, least, folds)), "For the members in hand")
+        self._in_hand(1)
+        self._say("Let ", self.case.members[-1], " be a member that attains ", least, ".")
+
+    def _go_on(self, task: Task, words: str) -> Term:
+        """Take up a task that asks for a goal only under some premises, and give that goal."""
+        claim, goal = task.goal, self.goal
+        while claim.op == "or" and claim is not goal:
+            *exits, claim = claim.args
+            self.premises = [*self.premises, *((words, opposite(x)) for x in exits)]
+        self.case, self.goal = task
+        return claim
 
     def _part(self, task: Task) -> Self:
         """The telling of a goal of the checker's own."""
         inner = self._inner()
-        (inner.case, inner.goal), inner.premises, claim = task, [], task.goal
-        while claim.op == "or":
-            inner.premises.append(("As no term exceeds its sum", opposite(claim.args[0])))
-            claim = claim.args[1]
-        inner.claim, inner._shown, inner._subject = claim, frozenset(), "this term"
+        inner.premises, inner._shown, inner._subject = [], frozenset(), "this term"
+        inner.claim = inner._go_on(task, "By the bound on each term")
         return inner
+
+    def _in_hand(self, width: int) -> tuple[Term, ...]:
+        hand = self.case.members[-width:]
+        self.case.witnesses = self.case.witnesses | dict(zip(hand, BOUND_MEMBERS, strict=False))
+        return hand
+
+    def _members(self, step: Any) -> None:
+        shown, *folds = map(parse, (step["shows"], *step["given"]))
+        inner = self._part(Task(*for_each(self.case, self.goal, step["members"], shown, folds)))
+        hand = inner._in_hand(step["members"])
+        how = "this holds for all" if shown.op == "refines" else "it is the mean, over all"
+        words = f", as {how} {'pairs of ' * len(hand[1:])}members ", *listed(hand)
+        self._say(self._then(), shown, *words, ":" if shown.op == "refines" else ", of this term:")
+        inner._subject = ""
+        self.lines += indented(inner.told(step["proof"]))
+        self.case = with_shown(self.case, step["members"], shown)
 
     def _sum(self, step: Any) -> None:
         total, *given = map(parse, (step["sum"], *step["given"]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from exact.terms import Term, walk
+from exact.terms import OF_THE_LIST, Term, walk
 from proofs_checks.certificates.checker.every_n import tasks_in
 from proofs_checks.certificates.checker.language import parse
 from proofs_checks.certificates.wording.formulas import Formulas
@@ -70,6 +70,7 @@ _LEGENDS: dict[str, tuple[Part, ...]] = {
     ),
     "marked": (parse("marked(u)"), " is 1 for an item of the marked block, and else 0"),
     "mean": (parse("mean(s, t, x)"), " is the mean over all permutations τ of the items"),
+    "member_i": (parse("first_member"), ", …, of which there are ", parse("member_count"), ", are the members"),
     "bottom": (parse("bottom"), " is the partition into singletons"),
     "top": (parse("top"), " is the partition with one block"),
     "refines": (parse("refines(s, t)"), " means that ", _S, " refines ", _T),
@@ -113,6 +114,7 @@ def _notation(lines: list[Line], formulas: Formulas) -> Iterator[Line]:
             ("Here ", *listed(formulas.letters), *ways, " alone, by ", q, " alone, and by neither.")
         )
     kinds = {x.args[0] if x.op == "apply" else x.op for x in parts}
+    kinds |= {"member_i" for word in OF_THE_LIST if word in parts}
     kinds |= {PATTERN for kind in kinds if kind.startswith(PATTERN) and kind not in _LEGENDS}
     if legends := [words for kind, words in _LEGENDS.items() if kind in kinds]:
         yield Line(("Notation: ", *[x for words in legends for x in ("; ", *words)][1:], "."))

@@ -1,6 +1,7 @@
 """Evaluating every formula of a printed proof on small cases."""
 
 import random
+from decimal import Decimal
 from functools import cache
 
 from exact.terms import Term
@@ -17,14 +18,18 @@ WEIGHTS = {
 }
 
 
-def chooser(n, seed, weights):
+def chooser(n, seed, statement):
     """Values for the variables as they are asked for. Many are related, to meet hypotheses."""
     rng, earlier = random.Random(seed), []
 
     @cache
     def choose(op, name):
         if op == "kind":
-            return WEIGHTS[tuple(weights[name])]
+            return WEIGHTS[tuple(statement["weights"][name])]
+        if op == "list":
+            return [choose("var", place) for place in range(rng.randint(1, 4))]
+        if name in statement.get("reals", []):
+            return Decimal(rng.randint(-2, 12)) / 4
         if op != "var":
             assert name.isascii(), f"the proof does not say what {name} is"
             return rng.randrange(7)
@@ -62,7 +67,7 @@ def faults_in(document, lines=None):
     meanings |= {name: x for line in lines for name, x in line.meanings.items()}
     faults, evaluated = [], set()
     for seed, n in enumerate(SIZES):
-        choose = chooser(n, seed, statement["weights"])
+        choose = chooser(n, seed, statement)
         scenes = Scenes(World(n, choose, measures_of(statement), meanings))
         for place, line in enumerate(lines):
             for term, given in assertions_of(line):

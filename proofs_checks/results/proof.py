@@ -21,9 +21,10 @@ class Proof:
     def to_latex(self) -> str:
         """The proof as LaTeX that needs no package."""
         steps = (
-            rf"\leftskip={min(line.depth, 8) + 1}em {latex_line(line)}\par" for line in self.told
+            rf"\leftskip={min(line.depth, 6)}em\hangindent=2em\noindent {latex_line(line)}\par"
+            for line in self.told
         )
-        start = r"\par{\raggedright\parindent=-1em\parskip=3pt\lineskiplimit=2pt\lineskip=4pt"
+        start = r"\par{\raggedright\parskip=3pt\lineskiplimit=2pt\lineskip=4pt"
         return "\n".join([start, *steps, "}"])
 
     def __repr__(self) -> str:

@@ -34,8 +34,8 @@ def test_a_theorem_shows_its_proof_as_mathematics_and_its_statement_as_text():
     assert verdict._repr_html_() is None and check(finer, n=2)._repr_markdown_() is None
     assert r"&lt;/i&gt; costs <span>\$</span>1" in shown
     assert shown.endswith(verdict.proof._repr_markdown_())
-    assert r"$H(p) \le H(p\wedge q)$" in shown
-    assert r"$H(p) \le H(p\wedge q)$" in verdict.proof.to_latex()
+    assert r"$H(p) \le H({p\wedge q})$" in shown
+    assert r"$H(p) \le H({p\wedge q})$" in verdict.proof.to_latex()
 
 
 def test_a_long_formula_can_be_broken_but_not_in_an_exponent():

@@ -232,8 +232,9 @@ class Formulas:
         scale, factors = factored(summands)
         if len(summands) > 2 and factors[1:] and all(c > 0 for x, _ in factors for c, _ in x):
             return product(scale, [total(x) for x, k in factors for _ in range(k)])
-        scale = Polynomial({(number(j),): c for j, (c, _) in enumerate(summands)}).primitive[0] or 1
-        return product(abs(scale), [total([(c / abs(scale), m) for c, m in summands])])
+        coefficients = Polynomial({(number(j),): c for j, (c, _) in enumerate(summands)})
+        scale = abs(coefficients.primitive[0]) or Fraction(1)
+        return product(scale, [total([(c / scale, m) for c, m in summands])])
 
     def described(self, summands: Summands) -> Term:
         """A name for a long polynomial, and a note that describes it."""
@@ -264,9 +265,9 @@ def factored(summands: Summands, images: Mapping[Term, list[Term]] = {}) -> Fact
     """In irreducible factors, where each atom is the sum of its images."""
     sums = {x: images.get(x, [x]) for _, m in summands for x in m}
     atoms = sorted({y for each in sums.values() for y in each}, key=lambda x: (x is not N, x))
-    ring = fmpq_mpoly_ctx.get(("y", max(len(atoms), 1)), "deglex")
+    ring: Any = fmpq_mpoly_ctx.get(("y", max(len(atoms), 1)), "deglex")
     values = {x: sum(ring.gen(atoms.index(y)) for y in each) for x, each in sums.items()}
-    products = (prod(map(values.__getitem__, m), start=to_flint(c)) for c, m in summands)
+    products: Any = (prod(map(values.__getitem__, m), start=to_flint(c)) for c, m in summands)
     scale, factors = sum(products, ring.constant(0)).factor()
 
     def read(poly: Any) -> Summands:

@@ -71,6 +71,9 @@ class Notation(Fold[Written]):
     def _square_root(self, radicand: Written) -> Written:
         return Written(f"√{radicand.within(ATOM)}", POWER)
 
+    def _size(self, x: Written) -> Written:
+        return Written(f"|{x.text}|")
+
     def _operator(self, name: str, over: str) -> str:
         return f"{name.replace('sum', 'Σ')}[{over}]"
 
@@ -114,6 +117,9 @@ class Notation(Fold[Written]):
     @rule("const", "mul", "div")
     def _quotient(self, term: Term) -> Written:
         scale, above, below = _factors(term)
+        match scale, above, below:
+            case -1, [Term("least", (i, x))], [] if _factors(x)[0] < 0:
+                return self._folded("max", i.op[-1], self(negative(x)))
         written = self._product(abs(scale.numerator), above)
         if below or scale.denominator > 1:
             written = self._fraction(written, self._product(scale.denominator, below))
@@ -148,7 +154,7 @@ class Notation(Fold[Written]):
         if x is y:
             return self(x)
         is_size = self(negative(x)) == self(y)
-        return Written(f"|{self(x).text}|") if is_size else self.otherwise(term)
+        return self._size(self(x)) if is_size else self.otherwise(term)
 
     @rule("floor")
     def _floor(self, term: Term) -> Written:
@@ -163,13 +169,16 @@ class Notation(Fold[Written]):
         *partitions, body = term.args
         inner = self._binding({SIZE: self(ROW)} if term.op == "over_blocks" else {})
         over = _RANGES[term.op].format(*(self(x).text for x in partitions))
-        return Written(f"{self._operator('sum', over)} {inner(body).within(QUOTIENT)}", QUOTIENT)
+        return self._folded("sum", over, inner(body))
 
     @rule(*terms.MEMBER_FOLDS)
     def _over_members(self, term: Term) -> Written:
         *words, body = term.args
-        sign = self._operator("min" if term.op == "least" else "sum", "<".join(x.op[-1] for x in words))
-        return Written(f"{sign} {self(body).within(QUOTIENT)}", QUOTIENT)
+        over = "<".join(x.op[-1] for x in words)
+        return self._folded("min" if term.op == "least" else "sum", over, self(body))
+
+    def _folded(self, name: str, over: str, body: Written) -> Written:
+        return Written(f"{self._operator(name, over)} {body.within(QUOTIENT)}", QUOTIENT)
 
     @rule(*terms.MAXIMA)
     def _maximum(self, term: Term) -> Written:
@@ -207,6 +216,14 @@ class Notation(Fold[Written]):
 
     @rule(*COMPARISONS, "same", "refines")
     def _relation(self, term: Term, sign: str = "") -> Written:
+        match term.op, term.args:  # This is how `all` is read.
+            case "ge", (
+                terms.ZERO,
+                Term("over_members", (i, Term("if", (x, terms.ZERO, terms.ONE)))),
+            ):
+                return Written(
+                    f"{self(x).within(RELATION)} {self._word('for all')} {i.op[-1]}", CONNECTIVE
+                )
         left, right = (self(x).within(SUM) for x in term.args)
         return Written(f"{left} {sign or _SIGNS[term.op]} {right}", RELATION)
 
@@ -254,7 +271,7 @@ def _factors(term: Term) -> tuple[Fraction, list[Term], list[Term]]:
     """A number, what multiplies it, and what divides it. An inner quotient is one factor."""
     if term.op == "const":
         return Fraction(*term.args), [], []
-    if term.op == "pow" and (k := _factors(term.args[1])) in ((1, [], []), (-1, [], [])):
+    if term.op == "pow" and abs((k := _factors(term.args[1]))[0]) == 1 and not any(k[1:]):
         return _factors(term.args[0] if k[0] > 0 else Term("div", terms.ONE, term.args[0]))
     if term.op not in ("mul", "div"):
         return Fraction(1), [term], []

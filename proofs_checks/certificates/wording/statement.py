@@ -98,10 +98,10 @@ class Stated:
         where = ", wherever the measures are defined" if self.plain.guards else ""
         yield Line((*opening, f"{where}:"))
         for place, claim in enumerate(self.claims, 1):
-            parts = list(_in_parts(claim, (self.guards, self.hypothesis)))
+            said = list(_in_parts(claim, (self.guards, self.hypothesis)))
             if self.claims[1:]:
-                parts = [Line((f"Claim {place}.",)), *indented(parts)]
-            yield from (replace(line, meanings=meanings) for line in indented(parts))
+                said = [Line((f"Claim {place}.",)), *indented(said)]
+            yield from (replace(line, meanings=meanings) for line in indented(said))
         definitions = [*self._definitions()]
         definitions += [((Term("eq", *x),), ()) for x in self._abbreviations.items()]
         for place, (parts, given) in enumerate(definitions):

@@ -70,7 +70,12 @@ _LEGENDS: dict[str, tuple[Part, ...]] = {
     ),
     "marked": (parse("marked(u)"), " is 1 for an item of the marked block, and else 0"),
     "mean": (parse("mean(s, t, x)"), " is the mean over all permutations τ of the items"),
-    "member_i": (parse("first_member"), ", …, of which there are ", parse("member_count"), ", are the members"),
+    "member_i": (
+        parse("first_member"),
+        ", …, of which there are ",
+        parse("member_count"),
+        ", are the members",
+    ),
     "bottom": (parse("bottom"), " is the partition into singletons"),
     "top": (parse("top"), " is the partition with one block"),
     "refines": (parse("refines(s, t)"), " means that ", _S, " refines ", _T),

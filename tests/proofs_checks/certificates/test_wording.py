@@ -2,16 +2,24 @@
 
 import random
 import re
+import shutil
+import subprocess
 from dataclasses import replace
 from fractions import Fraction
+from itertools import combinations
 
 import pytest
 
+from exact import Partition, entropy
+from exact import variation_of_information as vi
 from exact.terms import Term, number
+from proofs_checks import assume, claim
 from proofs_checks.certificates.checker.language import parse
 from proofs_checks.certificates.wording.lines import Line, length, shortened
 from proofs_checks.certificates.wording.notation import text_of
 from proofs_checks.certificates.wording.theorem import proof_lines
+from proofs_checks.proving import _attempt
+from proofs_checks.results.proof import Proof
 from proofs_checks.results.typesetting import latex_line
 from tests.proofs_checks.certificates.printed import faults_in
 from tests.proofs_checks.certificates.test_theorems import document_of
@@ -36,7 +44,8 @@ def arithmetic(rng, depth):
 
 def as_python(text):
     """Read text or LaTeX as a person does, but for x/yz, which people read in two ways."""
-    text = text.replace(r"\mathrm{exp}", "F").replace("exp", "F").replace(r"\displaystyle", "")
+    text = text.replace(r"\mathrm{exp}", "F").replace("exp", "F")
+    text = re.sub(r"\\displaystyle|\\Big[lr]", "", text)
     while (
         plainer := re.sub(
             r"\\frac\{([^{}]*)\}\{([^{}]*)\}|(?<!\\frac)(\^)\{([^{}]*)\}", _unbraced, text
@@ -68,18 +77,47 @@ def test_the_notation_has_the_value_of_its_term():
     "formula, text, latex",
     [
         ("n1_2**2 > my_x", "n₁,₂² > my_x", r"n_{1,2}^{2} > \mathrm{my\_x}"),
-        ("not refines((p | q) & r, p)", "(p∨q)∧r ≰ p", r"(p\vee q)\wedge r \not\le p"),
+        ("not refines((p | q) & r, p)", "(p∨q)∧r ≰ p", r"{({p\vee q})\wedge r} \not\le p"),
         ("(n + 1)**(1/2)/x/y", "√(n + 1)/(xy)", r"\displaystyle \frac{\sqrt{n+1}}{xy}"),
         (
             "x < y and y <= n and n > 1",
             "x < y ≤ n and n > 1",
-            r"x < y \le n \mathrel{\mathrm{and}} n > 1",
+            r"x < y \le n \mathrel{\mbox{and}} n > 1",
+        ),
+        (
+            "-least(member_i, -blocks(member_i))",
+            "max[i] blocks(Πᵢ)",
+            r"\max_{i} \mathrm{blocks}(\Pi_{i})",
         ),
         ("over_blocks(p, size) - 1", "(Σ[α∈p] |α|) − 1", r"(\sum_{\alpha\in p} |\alpha|) - 1"),
     ],
 )
 def test_notation(formula, text, latex):
     assert (text_of(parse(formula)), latex_line(Line((parse(formula),)))) == (text, f"${latex}$")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles_and_fits_the_page(tmp_path):
+    names = "warrens_chain", "hubert_arabie_formula", "sqrt_dice_metric", "boorman_lattice_moves"
+    proofs = (Proof(tuple(proof_lines(document_of(f"true_{x}")))).to_latex() for x in names)
+    source = "\n".join([r"\documentclass{article}\begin{document}", *proofs, r"\end{document}"])
+    (tmp_path / "paper.tex").write_text(source)
+    command = ["pdflatex", "-halt-on-error", "paper.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    assert b"Overfull" not in run.stdout and "(U+" not in source
+
+
+def test_a_proof_on_a_list_of_members_is_true_line_by_line():
+    def spread(ps: list[Partition], q: Partition):
+        return sum(vi(s, t) for s, t in combinations(ps, 2)) <= len(ps) * sum(vi(s, q) for s in ps)
+
+    def below_all(ps: list[Partition], q: Partition):
+        assume(all(q <= s for s in ps))
+        return max(entropy(s) for s in ps) <= entropy(q)
+
+    for statement in spread, below_all:
+        faults, evaluated = faults_in(_attempt(claim(statement), 3).document)
+        assert not faults and evaluated > 1
 
 
 def test_two_partitions_have_four_pair_counts():

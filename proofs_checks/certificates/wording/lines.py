@@ -46,7 +46,9 @@ class Line:
     @cached_property
     def text(self) -> str:
         """The line as plain text."""
-        return "  " * self.depth + "".join(x if isinstance(x, str) else text_of(x) for x in self.parts)
+        return "  " * self.depth + "".join(
+            x if isinstance(x, str) else text_of(x) for x in self.parts
+        )
 
 
 def indented(lines: Iterable[Line]) -> list[Line]:

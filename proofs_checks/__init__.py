@@ -4,7 +4,10 @@ import types
 import typing
 
 from proofs_checks.analyses.extreme_values import *
+from proofs_checks.analyses.families import *
+from proofs_checks.analyses.measure_order import *
 from proofs_checks.analyses.measure_properties import *
+from proofs_checks.analyses.sharp_bounds import *
 from proofs_checks.analyses.sweeps import *
 from proofs_checks.analyses.weight_properties import *
 from proofs_checks.api import *

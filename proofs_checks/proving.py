@@ -77,6 +77,15 @@ def settle_in_place(
         settled[place] = _without_proof(settled[place], failure, effort / len(unproved), show)
 
 
+def with_proof(verdict: Verdict, effort: float, lemmas: Sequence[Theorem] = ()) -> Verdict:
+    """A verdict that holds, with a proof or the reason for none. No larger case is searched."""
+    if verdict.status != "holds":
+        return verdict
+    if isinstance(found := _attempt(verdict.claim, effort, lemmas), Theorem):
+        return replace(verdict, status="proved", certificate=found, reason="")
+    return _without_proof(verdict, found, 0, lambda _: None)
+
+
 def _attempt(claim: Claim, effort: float, lemmas: Sequence[Theorem] = ()) -> Theorem | NoProof:
     """A proof from the claim as it stands; or else, for tables of one size, from their cells."""
     domain, effort = claim.domain, max(effort, LEAST_PROOF_EFFORT)

@@ -41,6 +41,14 @@ def _split(sides: Sequence[Any], label: Label) -> tuple[Any, Any]:
     return within, across
 
 
+class Blocks(NamedTuple):
+    """One block that holds whole grids, or all the blocks into which one grid is cut."""
+
+    name: int
+    size: Any
+    copies: Any
+
+
 class Grids(NamedTuple):
     """Several partitions of the same grids. Their meets and joins are again of this kind.
 
@@ -111,6 +119,15 @@ class Grids(NamedTuple):
 
     def kinds(self, rows: list[Label], columns: list[Label]) -> list[tuple[tuple[Any, ...], Any]]:
         """((count, row sum, column sum), how many cells have them) in the table of two."""
+        return [
+            ((cell.size, row.size, column.size), cell.copies)
+            for cell, row, column in self.crossings(rows, columns)
+        ]
+
+    def crossings(
+        self, rows: list[Label], columns: list[Label]
+    ) -> list[tuple[Blocks, Blocks, Blocks]]:
+        """Like cells in the table of two, with the rows and the columns in which they lie."""
         sides = self.met(rows, columns), rows, columns
         cells, down, across = map(self._blocks, sides)
         keys = (
@@ -118,8 +135,8 @@ class Grids(NamedTuple):
             for place, labels in enumerate(zip(*sides, strict=True))
         )
         return [
-            ((cells[cell][0], down[row][0], across[column][0]), cells[cell][1])
-            for cell, row, column in dict.fromkeys(keys)
+            (Blocks(i, *cells[i]), Blocks(j, *down[j]), Blocks(k, *across[k]))
+            for i, j, k in dict.fromkeys(keys)
         ]
 
     def shape(self, place: int) -> tuple[int, ...]:

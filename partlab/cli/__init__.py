@@ -10,6 +10,7 @@ import click
 SUBCOMMANDS = {
     "verify": "Check claims, with a smallest witness for each false one.",
     "properties": "Tabulate which properties each measure has.",
+    "atlas": "Order measures by <= on all pairs of partitions.",
     "path": "Find a lightest path between two partitions.",
     "compare": "Compare clusterings that are in files.",
     "consensus": "Find the partition nearest to several others.",

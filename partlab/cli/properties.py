@@ -20,7 +20,7 @@ from proofs_checks.analyses.measure_properties import (
     PROPERTIES,
     Survey,
     Tie,
-    measure_claims,
+    checked_measure,
 )
 from proofs_checks.proving import DEFAULT_EFFORT, check_effort
 from proofs_checks.results.findings import Findings
@@ -69,7 +69,7 @@ def command(
     """Tabulate which properties each measure has: proved, checked, or refuted by a witness."""
     if no_prove and (effort is not None or proofs):
         raise click.UsageError("--no-prove does not go with --effort or --proofs")
-    measures = [_computable(each) for each in measures_named(names) or MEASURES.values()]
+    measures = [computable(each) for each in measures_named(names) or MEASURES.values()]
     effort = min(DEFAULT_EFFORT * len(measures), _MOST_EFFORT) if effort is None else effort
     check_effort(effort)
     full = dict(zip(_SHORT, PROPERTIES, strict=True))
@@ -80,7 +80,9 @@ def command(
         verdicts, interrupted = run_proofs(verdicts, effort)
     table = dict(zip((m.name for m in measures), survey.findings(verdicts), strict=True))
     if as_json:
-        echo_json({name: {k: _json(v) for k, v in row.items()} for name, row in table.items()})
+        echo_json(
+            {name: {k: verdict_json(v) for k, v in row.items()} for name, row in table.items()}
+        )
     else:
         in_full = witnesses or len(table) <= _FEW_MEASURES
         _print_table(table, survey.names)
@@ -92,9 +94,10 @@ def command(
     return INTERRUPTED if interrupted else int(any(map(_went_wrong, verdicts)))
 
 
-def _computable(measure: Measure[Any]) -> Measure[Any]:
+def computable(measure: Measure[Any]) -> Measure[Any]:
+    """The measure, or a one-line error if it has no exact value on an ordinary table."""
     try:
-        measure_claims(measure)
+        checked_measure(measure)
     except Exception as error:
         raise ValueError(f"cannot compute {measure.name}: {error}") from error
     return measure
@@ -108,10 +111,10 @@ def _went_wrong(verdict: Verdict) -> bool:
     return verdict.status == "undecided" and not (verdict.is_vacuous or _has_no_range(verdict))
 
 
-def _json(verdict: Verdict) -> dict[str, Any]:
-    # Nothing is expected of a measure: a "no" is a finding like any other.
+def verdict_json(verdict: Verdict) -> dict[str, Any]:
+    """Nothing is expected of a measure: a "no" is a finding like any other."""
     data = {key: value for key, value in verdict.to_json().items() if key != "as_expected"}
-    return data | {"weak": _json(verdict.weak)} if isinstance(verdict, Tie) else data
+    return data | {"weak": verdict_json(verdict.weak)} if isinstance(verdict, Tie) else data
 
 
 def _cell(verdict: Verdict) -> str:

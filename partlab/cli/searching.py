@@ -30,10 +30,12 @@ def run_search(
     return verdicts or search.verdicts(), interrupted
 
 
-def run_proofs(verdicts: Sequence[Verdict], effort: float) -> tuple[list[Verdict], bool]:
+def run_proofs(
+    verdicts: Sequence[Verdict], effort: float, settle: Callable[..., None] = settle_in_place
+) -> tuple[list[Verdict], bool]:
     """The verdicts taken as far as `prove` takes them, and whether that was interrupted."""
     settled = list(verdicts)
-    return settled, _is_interrupted(partial(settle_in_place, settled, effort))
+    return settled, _is_interrupted(partial(settle, settled, effort))
 
 
 def _is_interrupted(work: Callable[[Callable[[Progress], None]], None]) -> bool:

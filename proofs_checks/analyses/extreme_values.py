@@ -27,7 +27,7 @@ from proofs_checks.engine.progress import Progress, reporting
 from proofs_checks.engine.skipping import NO_SKIP, is_about_the_case
 from proofs_checks.engine.symmetry import asymmetry, by_orbit, trial_at
 from proofs_checks.engine.watching.watch import Watch
-from proofs_checks.results.value_text import value_text
+from proofs_checks.results.value_text import value_source, value_text
 from proofs_checks.results.verdict import MACHINE_INTEGERS
 
 __all__ = ["Extremes", "extremes"]
@@ -122,43 +122,55 @@ def extremes(
     >>> print(extremes(exact.adjusted_rand, n=4)[4])
     minimum -1/2 ≈ -0.500000 at (12|34, 13|24); maximum 1 at (1234, 1234) and 4 more
     """
-    machine_integers = isinstance(expression, Claim) and expression.machine_integers
-    expression = expression.predicate if isinstance(expression, Claim) else expression
-    function = _annotated(expression)
-    is_ours = function is not expression
-    subject = claim(symmetric=is_ours if symmetric is None else symmetric, domain=domain)(function)
-    if subject.domain.is_fixed or subject.parameters:
-        raise TypeError("annotate each parameter as Partition, Table, Shape or `n: int`")
+    subject, _, remark = subject_of(expression, symmetric, domain)
     largest = subject.domain.default_n if n is None else index(n)
-    reading = read_predicate(function, subject.domain, {}, as_number)
-    if symmetric is None and not isinstance(reading, Opaque):
-        subject = replace(subject, domain=by_orbit(subject.domain))
-    if isinstance(reading, Opaque):
-        subject = replace(subject, predicate=_watched(function, machine_integers))
-    else:
-        subject = replace(subject, read_as=reading)
     if largest < 1:
         raise ValueError(f"n must be at least 1, not {n}")
     if largest > subject.domain.limit:
         raise TooLargeError(f"n = {n} is too large: this domain goes to n = {subject.domain.limit}")
+    found = extremes_to(largest, subject, progress)
+    found.remark = remark
+    return found
+
+
+def subject_of(
+    expression: Callable[..., Any] | str,
+    symmetric: bool | None,
+    domain: Domain | None,
+    guarded: Callable[[Any], Callable[..., Any]] = lambda function: function,
+) -> tuple[Claim, Callable[..., Any], str]:
+    """The expression as a claim that gives numbers; as a plain function; and what it rests on."""
+    machine_integers = isinstance(expression, Claim) and expression.machine_integers
+    expression = expression.predicate if isinstance(expression, Claim) else expression
+    function, source = _annotated(expression)
+    is_symmetric = bool(source) if symmetric is None else symmetric
+    subject = claim(symmetric=is_symmetric, domain=domain, expression=source)(function)
+    if subject.domain.is_fixed or subject.parameters:
+        raise TypeError("annotate each parameter as Partition, Table, Shape or `n: int`")
+    remarks = [MACHINE_INTEGERS] * machine_integers
+    reading = read_predicate(guarded(function), subject.domain, {}, as_number)
+    if not isinstance(reading, Opaque):
+        cases = by_orbit(subject.domain) if symmetric is None else subject.domain
+        subject = replace(subject, predicate=guarded(function), domain=cases, read_as=reading)
+    else:
+        subject = replace(subject, predicate=guarded(_watched(function, machine_integers)))
+        if subject.domain.symmetry_trial_n and not source:
+            opaque = f"The function is opaque: {reading.reason}."
+            remarks.insert(0, f"{opaque} This rests on its declared symmetry.")
+    return subject, guarded(function), " ".join(remarks)
+
+
+def extremes_to(largest: int, subject: Claim, progress: bool) -> ExtremesBySize:
+    """The extremes of what `subject_of` has made, for each size that has a value."""
     found = ExtremesBySize()
-    name = (
-        expression if isinstance(expression, str) else getattr(expression, "__name__", subject.id)
-    )
     with reporting(progress) as show:
         for size in range(1, largest + 1):
-            if isinstance(reading, Opaque):
+            if subject.read_as is None:
                 _try_symmetry(subject, size, len(found))
             if at_size := _extremes_at(
-                subject, size, lambda step: show(step._replace(claims=(name,)))
+                subject, size, lambda step: show(step._replace(claims=(subject.id,)))
             ):
                 found[size] = at_size
-    if isinstance(reading, Opaque) and subject.domain.symmetry_trial_n and not is_ours:
-        found.remark = (
-            f"The function is opaque: {reading.reason}. This rests on its declared symmetry."
-        )
-    if machine_integers:
-        found.remark = f"{found.remark} {MACHINE_INTEGERS}".lstrip()
     return found
 
 
@@ -180,7 +192,7 @@ def _watched(function: Callable[..., Any], machine_integers: bool) -> Callable[.
 def _try_symmetry(subject: Claim, n: int, sizes_with_cases: int) -> None:
     if trial := trial_at(subject.domain, n, sizes_with_cases):
         for task in [None] if trial == "symmetry" else subject.domain.tasks(n):
-            if words := asymmetry(subject.domain, partial(_value, subject), trial, n, task):
+            if words := asymmetry(subject.domain, partial(value_at, subject), trial, n, task):
                 raise ValueError(words)
 
 
@@ -204,14 +216,14 @@ def _at_once(subject: Claim, n: int, task: Task) -> tuple[_Record, _Record] | No
         return None
     records = _Record(lt), _Record(gt)
     try:
-        for found in candidates(subject, n, task, partial(_value, subject)):
+        for found in candidates(subject, n, task, partial(value_at, subject)):
             for record in records:
                 record.choose(found)
     except (NotImplementedError, Unsupported, UndecidedError):
         return None
     for record in records:
         if record.count:
-            if (value := _value(subject, record.places[0])) is None or value != record.value:
+            if (value := value_at(subject, record.places[0])) is None or value != record.value:
                 return None
             record.value = value  # In the type that the function gives.
     return records
@@ -220,13 +232,14 @@ def _at_once(subject: Claim, n: int, task: Task) -> tuple[_Record, _Record] | No
 def _one_by_one(subject: Claim, n: int, task: Task) -> tuple[_Record, _Record]:
     records = _Record(lt), _Record(gt)
     for case in subject.domain.cases(n, task):
-        if (value := _value(subject, case)) is not None:
+        if (value := value_at(subject, case)) is not None:
             for record in records:
                 record.offer(value, [case])
     return records
 
 
-def _value(subject: Claim, case: Case) -> Exact | None:
+def value_at(subject: Claim, case: Case) -> Exact | None:
+    """The value on one case, or None if that is skipped."""
     (arguments,) = arguments_of(subject, case)
     leading, by_name = subject.split(arguments)
     try:
@@ -239,19 +252,21 @@ def _value(subject: Claim, case: Case) -> Exact | None:
         raise UndefinedError(f"{error}, at {_place(case)}; {NO_SKIP}") from error
 
 
-def _annotated(expression: Callable[..., Any] | str) -> Callable[..., Any]:
-    """A function whose annotations give its domain, which partlab's own do not."""
+def _annotated(expression: Callable[..., Any] | str) -> tuple[Callable[..., Any], str]:
+    """A function whose annotations give its domain. Partlab's own get those, and their source."""
     chosen = look_up("measure", expression, MEASURES) if isinstance(expression, str) else expression
 
-    def of_a_pair(p: Partition, q: Partition) -> Any:
+    def of_a_pair(p: Partition, q: Partition, /) -> Any:
         return chosen(p, q)
 
-    def of_one(p: Partition) -> Any:
+    def of_one(p: Partition, /) -> Any:
         return chosen(p)
 
-    if isinstance(chosen, Measure):
-        return of_a_pair
-    return of_one if chosen in _OF_ONE_PARTITION else chosen
+    if not isinstance(chosen, Measure) and chosen not in _OF_ONE_PARTITION:
+        return chosen, ""
+    function = of_a_pair if isinstance(chosen, Measure) else of_one
+    function.__name__ = chosen.__name__
+    return function, value_source(chosen)
 
 
 def _attained(value: Exact, first: Case, count: int) -> str:

@@ -133,16 +133,22 @@ class Survey:
         ]
 
 
+def checked_measure(measure: Measure[Any] | str) -> Measure[Any]:
+    """The measure itself, or the one of this name."""
+    chosen = look_up("measure", measure, MEASURES) if isinstance(measure, str) else measure
+    if not isinstance(chosen, Measure):
+        raise TypeError(f"{measure!r} is not a measure; register its formula with @exact.measure")
+    chosen(_ORDINARY_TABLE, undefined=None)  # A formula that returns a float is refused here.
+    return chosen
+
+
 def measure_claims(measure: Measure[Any] | str, *, strict: bool = True) -> dict[str, Claim]:
     """Each of the `PROPERTIES` of a `measure` as a claim. Unless `strict`, a tie counts as better.
 
     >>> measure_claims("wallace")["symmetric"](Partition.parse("123"), Partition.parse("12|3"))
     False
     """
-    chosen = look_up("measure", measure, MEASURES) if isinstance(measure, str) else measure
-    if not isinstance(chosen, Measure):
-        raise TypeError(f"{measure!r} is not a measure; register its formula with @exact.measure")
-    chosen(_ORDINARY_TABLE, undefined=None)  # A formula that returns a float is refused here.
+    chosen = checked_measure(measure)
     subject = _Subject(chosen, strict)
     domains = {
         "split_monotone": Moves(splitting=True),

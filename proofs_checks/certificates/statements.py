@@ -1,5 +1,6 @@
 """A claim's trees as the statement of a certificate: named variables, and and, or, not for `if`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -67,7 +68,9 @@ class Statement(Rewriting):
                 test = self(condition)
             except _Unknown:
                 break
-            self._hypothesis = _if(self._hypothesis, negation(test) if then is SKIP else test, FALSE)
+            self._hypothesis = _if(
+                self._hypothesis, negation(test) if then is SKIP else test, FALSE
+            )
             trees = [otherwise if then is SKIP else then]
         self._claims = [self._outcome(tree) for tree in trees]
 
@@ -152,7 +155,7 @@ class Statement(Rewriting):
         if isinstance(value := term.args[0], int | Fraction):
             return term
         try:  # A Real prints as Python for its value.
-            return parse(repr(value), "number")
+            return parse(re.sub(r"Fraction\((-?\d+), (\d+)\)", r"(\1/\2)", repr(value)), "number")
         except (InvalidCertificate, SyntaxError):
             raise _Unknown(f"the number {value}") from None
 
@@ -217,7 +220,9 @@ def _if(test: Term, then: Term, otherwise: Term) -> Term:
             (test, "or", otherwise) if then is TRUE else (negation(test), "and", otherwise)
         )
     elif otherwise in (TRUE, FALSE):
-        first, op, second = (negation(test), "or", then) if otherwise is TRUE else (test, "and", then)
+        first, op, second = (
+            (negation(test), "or", then) if otherwise is TRUE else (test, "and", then)
+        )
     else:
         return Term("if", test, then, otherwise)
     if second is (FALSE if op == "or" else TRUE):

@@ -104,8 +104,8 @@ class Witness(HoldsCode):
     def _findings(self) -> list[str]:
         lines = []
         groups = (v if isinstance(v, list | tuple) else [v] for v in self.arguments.values())
-        given = {thing for group in groups for thing in group if isinstance(thing, Partition)}
-        if not given.issuperset(self.partitions) and not any(map(is_long, self.partitions)):
+        given = (thing for group in groups for thing in group if isinstance(thing, Partition))
+        if not any(map(is_long, self.partitions)) and not {*given}.issuperset(self.partitions):
             lines.append(f"partitions: {value_text(self.partitions)}")
         if self.table is not None and self.table not in self.arguments.values():
             lines.append(f"table: {value_text(self.table)}")

@@ -151,6 +151,8 @@ def continued(before: Grids, after: Grids) -> Grids:
 def simplifications(grids: Grids) -> Iterator[Grids]:
     """With a grid or an axis less, or with a grid taken out of a block that it shares."""
     cells = grids.cells
+    if (tidy := Grids(tuple(map(_with_fewest_axes, cells)))) != grids:
+        yield tidy
     for place, (labels, sides) in enumerate(cells):
         others: list[tuple[Grid, ...]] = [()] if cells[1:] else []
         for axis in range(len(sides) if sides[1:] else 0):
@@ -160,6 +162,20 @@ def simplifications(grids: Grids) -> Iterator[Grids]:
             if label >= 0:
                 others.append((((*labels[:i], ~0, *labels[i + 1 :]), sides),))
         yield from (Grids(cells[:place] + other + cells[place + 1 :]) for other in others)
+
+
+def _with_fewest_axes(grid: Grid) -> Grid:
+    """Axes along which the same partitions cut are one axis."""
+    labels, sides = grid
+    merged: dict[tuple[int, ...], int] = {}
+    for axis, side in enumerate(sides):
+        cuts = tuple(axes_of(label) >> axis & 1 for label in labels)
+        merged[cuts] = merged.get(cuts, 1) * side
+    new = (
+        label if label >= 0 else ~sum(cuts[place] << axis for axis, cuts in enumerate(merged))
+        for place, label in enumerate(labels)
+    )
+    return tuple(new), tuple(merged.values())
 
 
 def _without_axis(label: Label, axis: int) -> Label:

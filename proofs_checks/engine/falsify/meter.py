@@ -39,6 +39,7 @@ class Meter:
         self._deadline, self._lock, self._is_over = inf, Lock(), Event()
 
     def __enter__(self) -> None:
+        self._is_over.clear()
         self._guard = Thread(target=self._interrupt, args=[get_ident()], daemon=True)
         self._guard.start()
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from exact.expression.decimals import Written
 from exact.expression.forks import decide, explore, leave_if, refuse
 from exact.expression.nodes import FAIL, UNDEFINED, const, is_positive, zero_division
-from exact.expression.sandbox import Guarded, described
+from exact.expression.sandbox import Guarded, described, reader
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
 from exact.terms import FALSE, ONE, TRUE, ZERO, Term
@@ -93,8 +93,16 @@ class Number(Guarded):
     def __pow__(self, other: Any) -> "Number":
         exponent = number(other)
         if exponent.node.op != "const":
-            if exponent.types != INT or not is_positive(self.node):
+            is_rational = self.types == REAL and Real not in exponent.types
+            is_usual = exponent.types == INT and is_positive(self.node)
+            if not (
+                is_usual or (reader.get().is_for_proof and (is_rational or exponent.types == INT))
+            ):
                 refuse("an exponent depends on the case")
+            if self <= 0:
+                leave_if(comparison("lt", self, 0), FAIL)
+                leave_if(comparison("le", exponent, 0), FAIL)
+                return Number(ZERO, self.types)
             if int in self.types:  # A negative power of an int is a float.
                 leave_if(comparison("lt", exponent, 0), FAIL)
             return Number(Term("pow", self.node, exponent.node), self.types)

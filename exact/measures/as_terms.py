@@ -12,6 +12,7 @@ from exact.expression.forks import (
     decide,
     enter,
     explore,
+    leave_if,
     reaches,
     refuse,
 )
@@ -26,8 +27,11 @@ from exact.expression.nodes import (
 )
 from exact.expression.quantities import (
     ANY_TYPE,
+    FRACTION,
     INT,
+    REAL,
     Number,
+    comparison,
     explore_number,
     extreme,
     number,
@@ -55,12 +59,12 @@ from exact.measures.precision_recall.score_option import sides_of
 from exact.measures.registry import ITEM_KEYWORDS, RAISE, Measure, table_of
 from exact.measures.self_similarity import against_itself
 from exact.measures.units import NATS, check_base
-from exact.numbers import log
+from exact.numbers import Real, log, power
 from exact.table.contingency import Table
 from exact.terms import BOTTOM, COLUMN, ONE, ROW, SIZE, TOP, Term
 from exact.watching.watch import as_watched, call_exactly
 
-for _check in checks.rational, checks.whole, checks.flag, check_base, sides_of:
+for _check in checks.whole, checks.flag, check_base, sides_of:
     on_constants(_check)
 reads(meetings_of_pairs)(meetings_by_cells)
 # The reading refuses floats by itself.
@@ -87,11 +91,32 @@ def _against_itself(sizes: AnyHistogram) -> AnyTable:
     return AnyTable(sizes.node, sizes.node)
 
 
+def _rational(name: str, value: Any, *, zero_allowed: bool = False) -> Number:
+    if type(value) is not Number or Real in value.types:
+        refuse(f"it gives {described(value)} for {name}, which must be rational")
+    leave_if(comparison("lt" if zero_allowed else "le", value, 0), FAIL)
+    return Number(value.node, value.types | INT)  # A whole Fraction becomes an int.
+
+
+on_constants(checks.rational, _rational)
+
+
 @reads(Sampling.checked)
-def _sampling(*settings: Any) -> Any:
-    if any(type(setting) not in PLAIN for setting in settings):
+def _sampling(order: Any, *settings: Any) -> Any:
+    if type(order) is Number and settings[0] is True:  # With replacement, any order will do.
+        order = 2
+    if any(type(setting) not in PLAIN for setting in (order, *settings)):
         refuse("how it draws items depends on the case")
-    return admit(Sampling.checked(*settings))
+    return admit(Sampling.checked(order, *settings))
+
+
+@reads(Sampling.collision)
+def _collision(sampling: Any, sizes: Any, order: Any, terms: Any = None) -> Any:
+    if not (sampling.replacement and reader.get().is_for_proof):
+        return Proxy(Sampling.collision)(sampling, sizes, order, terms)
+    raised = admit(power)
+    chance = sizes.sum(lambda size: raised(size, order)) / raised(sizes.n, order)
+    return Number(chance.node, FRACTION if type(order) is int else FRACTION | REAL)
 
 
 @reads(check_size)
@@ -183,7 +208,9 @@ def _refuses_options(algorithm: Algorithm, partitions: int) -> bool:
 
 def _read_as_algorithm(function: Callable[..., Any]) -> None:
     @reads(function)
-    def rule(clustering: Any, *arguments: Any, **options: Any) -> Number:
+    def rule(clustering: Any, *arguments: Any, **options: Any) -> Any:
+        if reader.get().is_for_proof:  # It is a sum over blocks, and only the limits are not read.
+            return Proxy(function)(clustering, *arguments, **options)
         sizes = _block_sizes(clustering, options.get("noise"))
         tree = _algorithm(function, [sizes.node], arguments, options)
         return Number(enter(tree.node), tree.types)

@@ -201,7 +201,7 @@ def tsallis_entropy(clustering: Any, alpha: int | Fraction = 2, *, noise: Hashab
     sizes = block_sizes(clustering, noise)
     if alpha == 1:
         return sizes.entropy
-    value: Real = (1 - Sampling().collision(sizes, alpha)) / (alpha - 1)
+    value: Real = (1 - Sampling.checked(alpha, True).collision(sizes, alpha)) / (alpha - 1)
     return value if is_symbolic(value) else Real(value)
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache, reduce
-from math import gcd, lcm
+from math import gcd, lcm, prod
 from operator import attrgetter
 from typing import TypeAlias
 
@@ -280,6 +280,14 @@ class _NormalForm(Arithmetic):
 def normal_form(term: Term) -> Product:
     """The value of the `term` of a polynomial or a product."""
     return _NormalForm()(term)
+
+
+def exponential(base: Term, exponent: Product) -> Product:
+    """A positive base to what varies in an exponent, with an atom for each of its products."""
+    summands = {monomial: c for monomial, c in exponent.expanded.terms.items() if monomial}
+    require(all(c.denominator == 1 for c in summands.values()), "an exponent has a fraction")
+    powers = {Term("pow", base, Polynomial({m: 1}).term): int(c) for m, c in summands.items()}
+    return prod((Product.of(atom) ** c for atom, c in powers.items()), start=Product(1))
 
 
 def operand(atom: Term) -> Product:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from . import terms
 from .language import NAMED, parse, require
+from .sums import sizes_in
 from .terms import Term
 from .work import spend
 
@@ -37,6 +38,12 @@ AXIOMS = {
     # Entropies
     "information": Fact(
         "s t u", "True", "entropy(s & u) + entropy(t & u) >= entropy(s & t & u) + entropy(u)"
+    ),
+    "power sums": Fact(
+        "x s t u",
+        "x >= 1",
+        "over_blocks(s & t & u, size**x) + over_blocks(u, size**x)"
+        " >= over_blocks(s & u, size**x) + over_blocks(t & u, size**x)",
     ),
     "entropy strict": Fact("s t", _STRICT, "2*entropy(s & t) > entropy(s) + entropy(t)"),
     # Numbers of blocks
@@ -131,6 +138,12 @@ AXIOMS = {
         "b >= 1 and whole(x) and x >= 0",
         "b**x >= 1 + (b - 1)*x + (b - 1)**2*x*(x - 1)/2 + (b - 1)**3*x*(x - 1)*(x - 2)/6"
         " + (b - 1)**4*x*(x - 1)*(x - 2)*(x - 3)/24",
+    ),
+    "convex power": Fact(
+        "x y z", "x > 0 and y > 0 and (z >= 1 or z <= 0)", "y*x**z >= y**z*(y + z*(x - y))"
+    ),
+    "concave power": Fact(
+        "x y z", "x > 0 and y > 0 and z <= 1 and z >= 0", "y*x**z <= y**z*(y + z*(x - y))"
     ),
     "acos monotone": Fact("x y", "x <= y", "acos(x) >= acos(y)"),
     "acos strict": Fact("x y", "x < y", "acos(x) > acos(y)"),
@@ -229,6 +242,8 @@ def instance(name: str, arguments: Sequence[Term]) -> tuple[Term, Term]:
     """
     if name == "pattern":
         return terms.TRUE, Term("ge", _pattern(*arguments), terms.ZERO)
+    if any(part.op in terms.SUMS for part in terms.walk(parse(FACTS[name].conclusion))):
+        require(not any(map(sizes_in, arguments)), f"a sum of {name!r} would capture a size")
     replaced = terms.Rewriting(dict(zip(parameters_of(name), arguments, strict=True)))
     return replaced(parse(FACTS[name].premise)), replaced(parse(FACTS[name].conclusion))
 

@@ -8,7 +8,7 @@ from math import floor, prod
 from typing import NamedTuple, Self
 
 from . import terms
-from .algebra import ONE, Arithmetic, Polynomial, Product
+from .algebra import ONE, Arithmetic, Polynomial, Product, exponential
 from .chance import mean_over, sides_in
 from .knowledge import ANY_SIGN, COMPARISONS, SIGNS, Knowledge, NoValue, Undecided
 from .language import InvalidCertificate, fill, parse, require
@@ -145,9 +145,14 @@ class Case(Knowledge, Arithmetic):
     @rule("pow")
     def _power(self, term: Term) -> Product:
         base, exponent = term.args
-        if self(exponent).powers:
-            return _exponential(self.constant(base), self(exponent))
-        return self.power(self(base), self(exponent).scale)
+        x, z = self(base), self(exponent)
+        if not z.powers:
+            return self.power(x, z.scale)
+        self.need(x, ">")
+        is_plain = not x.powers and x.scale != 1 and is_whole(z)  # As in 4**blocks(p).
+        sizes = [(x.expanded, 1)] if is_plain else self._sizes(x)
+        rest = self.power(x, Fraction(z.expanded.terms.get((), 0)))
+        return prod((exponential(size.term, z) ** k for size, k in sizes), start=rest)
 
     @rule("root")
     def _root(self, term: Term) -> Product:
@@ -315,7 +320,12 @@ class Case(Knowledge, Arithmetic):
     def log(self, x: Product) -> Product:
         """The natural logarithm, as a sum over the factors."""
         self.need(x, ">")
-        return Product.sum(_atom("log", size) * Product(k) for size, k in self._sizes(x))
+        return Product.sum(self._log_of(size) * Product(k) for size, k in self._sizes(x))
+
+    def _log_of(self, size: Polynomial) -> Product:
+        if size.atom is None or size.atom.op != "pow":
+            return _atom("log", size)
+        return self(size.atom.args[1]) * self.log(self(size.atom.args[0]))
 
     def _sizes(self, x: Product) -> list[tuple[Polynomial, int]]:
         """The absolute value of a number that is not 0, as powers of positive polynomials."""
@@ -376,17 +386,6 @@ class _Truth(terms.Fold[bool]):
 
 def _atom(op: str, x: Product | Polynomial) -> Product:
     return Product.of(Term(op, x.term))
-
-
-def _exponential(base: Fraction, exponent: Product) -> Product:
-    summands = exponent.expanded.terms
-    require(base > 0, "a power of a number that is not positive has a varying exponent")
-    require(all(c.denominator == 1 for c in summands.values()), "an exponent has a fraction")
-    result = Product(1)
-    for monomial, c in summands.items():
-        power = Term("pow", terms.number(base), Polynomial({monomial: 1}).term)
-        result *= (Product.of(power) if monomial else Product(base)) ** int(c)
-    return result
 
 
 def is_whole(x: Product) -> bool:

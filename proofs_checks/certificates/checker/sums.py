@@ -13,7 +13,7 @@ from math import comb, prod
 from typing import Protocol
 
 from . import terms
-from .algebra import Arithmetic, Polynomial, Product
+from .algebra import Arithmetic, Polynomial, Product, exponential
 from .knowledge import COMPARISONS
 from .language import InvalidCertificate, fill, require
 from .order import BOTTOM, TOP, Order
@@ -181,10 +181,21 @@ class _Summand(Arithmetic):
     @rule("pow")
     def _power(self, term: Term) -> Product:
         base, exponent = map(self, term.args)
-        if exponent.powers or exponent.scale.denominator != 1:
+        if not exponent.powers and exponent.scale.denominator == 1:
+            k = int(exponent.scale)
+            return (self._inverse(base) if k < 0 else base) ** abs(k)
+        fixed, varying = _separated(base)
+        if sizes_in(exponent.term) or not all(map(_is_size, varying.powers)):
             return self._whole(term)
-        k = int(exponent.scale)
-        return (self._inverse(base) if k < 0 else base) ** abs(k)
+        result = self.outside(Term("pow", fixed.term, exponent.term))
+        constant = exponent.expanded.terms.get((), 0)
+        for size, k in varying.powers.items():
+            if constant.denominator == 1:
+                rest = Product.of(size) ** int(constant)
+            else:
+                rest = Product.of(Term("pow", size.term, terms.number(constant)))
+            result *= (exponential(size.term, exponent) * rest) ** k
+        return result
 
     @rule("log")
     def _log(self, term: Term) -> Product:

@@ -56,14 +56,17 @@ def averaging(branch: Branch) -> list[Step] | None:
         except _NO_PROOF:
             continue
         step = {"members": width, "shows": shown.text, "given": texts, "proof": steps}
-        rest = branch.within(with_shown(case, width, shown), *tried).proof()
-        return branch.if_needed(step, rest)
+        after = with_shown(case, width, shown)
+        learnt = [("shown", x) for x in after.known if x not in case.known]
+        return branch.if_needed(step, branch.within(after, *tried, *learnt).proof())
     return None
 
 
 def _of_a_share(branch: Branch, case: Case, goal: Term) -> list[Step]:
     tactics = branch.tactics[:_TACTICS_FOR_A_SHARE]
-    if not any(part.op == "if" and _ops(part).intersection(MEMBER_FOLDS) for part in walk(goal)):
+    if not any(
+        part.op == "if" and _ops(part).intersection(MEMBER_FOLDS) for part in walk(goal.args[-1])
+    ):
         tactics = tuple(tactic for tactic in tactics if tactic is not averaging)
     if case.scope.lemmas:
         return proof_using(Task(case, goal), tactics, branch.instances)
@@ -111,6 +114,7 @@ def _candidates(branch: Branch, folds: list[Term]) -> Iterator[Term]:
         (polynomial, x.relation)
         for x in branch.supposed
         if x.relation != "!=" and x.polynomial.atoms.intersection(folds)
+        if ("shown", x.polynomial.primitive[1]) not in branch.done
         for polynomial in (x.polynomial, x.polynomial.scaled(-1))[: 1 + (x.relation == "==")]
     ]
     for polynomial, relation in supposed:

@@ -26,6 +26,7 @@ from proofs_checks.certificates.checker.steps import opposite
 from proofs_checks.certificates.checker.sums import sizes_in
 from proofs_checks.certificates.search.constraints import Constraint, Step, contradiction
 from proofs_checks.certificates.search.maxima import on_maxima
+from proofs_checks.certificates.search.powers import power_sums, tangents
 
 Instance: TypeAlias = tuple[str, Sequence[Term | Polynomial | Product | int]]
 """The name of a fact, and its arguments."""
@@ -61,7 +62,8 @@ def all_atoms(polynomials: Iterable[Polynomial]) -> list[Term]:
     for atom in {atom for polynomial in polynomials for atom in polynomial.atoms}:
         found.add(atom)
         if atom.op in ("root", "log", "exp", "acos", "floor", "pow"):
-            found.update(all_atoms(normal_form(atom.args[-1 if atom.op == "pow" else 0]).powers))
+            for part in atom.args[: 2 if atom.op == "pow" else 1]:
+                found.update(all_atoms(normal_form(part).powers))
     return sorted(found)
 
 
@@ -101,6 +103,7 @@ class Instances:
         atoms = all_atoms(case.known)
         facts = [SOME_ITEM, *self._made(case, _on_numbers(atoms))]
         facts += self._made(case, _on_logarithms(case.known))
+        facts += self._made(case, _on_powers(case, atoms))
         facts += self._made(case, _on_shares(case, atoms))
         if on_best := self._made(case, on_maxima(case, atoms)):
             facts += on_best
@@ -325,6 +328,14 @@ def _on_traces(atoms: list[Term]) -> Iterator[Instance]:
     listed = sorted(partitions)[:4]
     yield from (("cauchy schwarz", triple) for triple in combinations([*listed, TOP], 3))
     yield from (("gram", triple) for triple in combinations(listed, 3))
+
+
+def _on_powers(case: Case, atoms: list[Term]) -> Iterator[Instance]:
+    """Sums of powers obey what entropies do, with the sign turned."""
+    yield from tangents(atoms)
+    for x, terms in power_sums(case, atoms).items():
+        shannon = _on_terms(case.order, ("entropy",), [*terms, BOTTOM], [], False)
+        yield from (("power sums", [x, *partitions]) for _, partitions in shannon)
 
 
 def _on_logarithms(polynomials: Iterable[Polynomial]) -> Iterator[Instance]:

@@ -28,6 +28,7 @@ from proofs_checks.certificates.search.constraints import (
 from proofs_checks.certificates.search.coordinates import Coordinates, Poly
 from proofs_checks.certificates.search.copying import copying
 from proofs_checks.certificates.search.instances import all_atoms, families, rounded
+from proofs_checks.certificates.search.powers import bases, power_sums
 from proofs_checks.certificates.search.products import (
     by_coefficients,
     by_outweighing,
@@ -79,6 +80,14 @@ def angles(branch: Branch) -> list[Step] | None:
                 branch.case.truth(
                     Term("or", Term("lt", cosines[0], other), Term("gt", cosines[0], other))
                 )
+    return None
+
+
+def exponents(branch: Branch) -> list[Step] | None:
+    """Ask on which side of 1, and of 0, each exponent lies. The facts of powers turn on that."""
+    atoms = all_atoms(branch.case.known)
+    for z in *bases(atoms), *power_sums(branch.case, atoms):
+        branch.case.truth(fill("z >= 1 or z >= 0", z=z))
     return None
 
 
@@ -272,5 +281,5 @@ def over_means(branch: Branch) -> list[Step] | None:
 TACTICS = (
     *(either_side, coefficients, products, witnessing, angles, heron, squaring, factoring),
     *(over_means, single_values, over_subsets, term_by_term, squares, other_sides),
-    *(independence, comparing_terms, wider_facts, copying, high_degrees),
+    *(exponents, independence, comparing_terms, wider_facts, copying, high_degrees),
 )

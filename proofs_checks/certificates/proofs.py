@@ -44,7 +44,7 @@ def theorem_of(
             tasks = tasks_in(document)
             search = proof_using if lemmas else proof_of
             has_list = any(x in OF_THE_LIST for task in tasks for x in walk(task.goal))
-            tactics = (averaging, *TACTICS) if has_list else TACTICS
+            tactics = (*TACTICS[:3], averaging, *TACTICS[3:]) if has_list else TACTICS
             proofs = [search(task, tactics, instances) for task in tasks]
     except Stuck as stuck:
         failure = NoProof(f"none was found by {_theories(tasks)}{_step(instances)}", stuck.point)

@@ -44,7 +44,7 @@ def for_each(
         case _:
             is_sign = shown.op in ("ge", "gt") and shown.args[1] is terms.ZERO
             require(is_sign, f"{shown} does not follow from the members one by one")
-            wanted = Term(shown.op, _share(case, shown.args[0], hand), terms.ZERO)
+            wanted = Term(shown.op, _share(inner, shown.args[0], hand), terms.ZERO)
     return inner, _provided(inner, hand, given, wanted)
 
 
@@ -54,6 +54,31 @@ def with_shown(case: Case, width: int, shown: Term) -> Case:
     if total.op == ("over_members", "over_pairs")[width - 1]:
         case.unsigned_folds += (total,)
     return case
+
+
+def induction(case: Case, shown: Term) -> list[tuple[Case, Term]]:
+    """That a condition holds of one member, and still holds once one more is appended.
+
+    It is then about every list, so nothing that is known of this one may be used.
+    """
+    folds = [x for x in terms.walk(shown) if x.op in terms.MEMBER_FOLDS]
+    for fold in folds:
+        words = set(terms.walk(fold)).intersection(terms.OF_THE_LIST)
+        is_plain = fold.op == "over_members" and words == {fold.args[0]}
+        require(is_plain and _is_outermost(fold), f"{fold} does not grow by one term")
+    inner, (new,) = _in_hand(case, 1, [shown])
+    variables = [x for x in inner.order.variables if x.op == "var"]
+    fresh = Case(Order(variables), case.scope, case.cited)
+    m, bodies = terms.MEMBER_COUNT, {fold: _body(fresh, fold, new) for fold in folds}
+    one = {**bodies, m: terms.ONE, ALL_MEET: new, ALL_JOIN: new, FIRST_MEMBER: new}
+    more = {x: Term("add", x, one[x]) for x in (*folds, m)}
+    more |= {ALL_MEET: Term("meet", ALL_MEET, new), ALL_JOIN: Term("join", ALL_JOIN, new)}
+    step = Term("or", Term("not", shown), terms.substitute(shown, more))
+    return [(fresh, terms.substitute(shown, one)), (with_list(fresh, step), step)]
+
+
+def _is_outermost(fold: Term) -> bool:
+    return all(x.op not in terms.MEMBER_FOLDS for x in terms.walk(fold.args[-1]))
 
 
 def attaining(case: Case, goal: Term, least: Term, given: Sequence[Term]) -> tuple[Case, Term]:

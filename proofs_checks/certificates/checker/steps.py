@@ -21,7 +21,7 @@ from .knowledge import SIGNS, NoValue, Signs, Undecided, signs_of_product
 from .language import InvalidCertificate, fill, parse, require
 from .lemmas import instance_of
 from .meaning import KINDS, Case, P, Q, Scope
-from .members import attaining, for_each, with_shown
+from .members import attaining, for_each, induction, with_shown
 from .order import Order
 from .subsets import is_never_negative
 from .sums import plainest, sizes_in
@@ -94,6 +94,11 @@ def after(task: Task, step: Any) -> Case:
             shown, folds = parse(text, "truth"), [parse(each, "number") for each in given]
             check_proof(Task(*for_each(case, task.goal, width, shown, folds)), steps)
             return with_shown(case, width, shown)
+        case {"induction": text, "proofs": proofs}:
+            shown = parse(text, "truth")
+            for start, steps in zip(induction(case, shown), proofs, strict=True):
+                check_proof(Task(*start), steps)
+            return case.assuming(shown)
         case {"attains": text, "given": list(given), "proof": steps}:
             least, *folds = (parse(each, "number") for each in (text, *given))
             check_proof(Task(*attaining(case, task.goal, least, folds)), steps)

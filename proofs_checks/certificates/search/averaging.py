@@ -1,6 +1,8 @@
 """Refuting a case about any number of members, from one member or one pair in hand."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
@@ -9,32 +11,51 @@ from exact.terms import (
     ALL_MEET,
     MEMBER_COUNT,
     MEMBER_FOLDS,
+    MINUS_ONE,
+    ONE,
     ZERO,
     Term,
     negative,
     substitute,
     walk,
 )
-from proofs_checks.certificates.checker.algebra import Polynomial, Product
+from proofs_checks.certificates.checker.algebra import (
+    Monomial,
+    Polynomial,
+    Product,
+    Rational,
+    normal_form,
+)
 from proofs_checks.certificates.checker.knowledge import NoValue, Undecided
 from proofs_checks.certificates.checker.language import InvalidCertificate, fill
 from proofs_checks.certificates.checker.meaning import Case
-from proofs_checks.certificates.checker.members import attaining, for_each, is_count, with_shown
-from proofs_checks.certificates.checker.steps import Task
+from proofs_checks.certificates.checker.members import (
+    attaining,
+    for_each,
+    induction,
+    is_count,
+    with_shown,
+)
+from proofs_checks.certificates.checker.steps import Task, opposite
 from proofs_checks.certificates.search.cases import Branch, Stuck
-from proofs_checks.certificates.search.constraints import Step, compared
+from proofs_checks.certificates.search.constraints import (
+    Constraint,
+    Step,
+    Summand,
+    compared,
+    contradiction,
+)
 from proofs_checks.certificates.search.instances import all_atoms
 from proofs_checks.certificates.search.using import proof_using
 
-_TACTICS_FOR_A_SHARE, _MOST_IN_HAND = 14, 4
+_MOST_IN_HAND = 4
 _NO_PROOF = Stuck, Undecided, NoValue, InvalidCertificate
 
 
 def averaging(branch: Branch) -> list[Step] | None:
     """Learn one more thing that holds member by member, and go on."""
     case = branch.case
-    is_equation = any(x.relation == "!=" for x in branch.supposed[:1])  # Each side is taken apart.
-    if is_equation or case.member is not None or len(case.members) >= _MOST_IN_HAND:
+    if case.member is not None or len(case.members) >= _MOST_IN_HAND:
         return None
     folds = [atom for atom in all_atoms(case.known) if atom.op in MEMBER_FOLDS]
     given = [fold for fold in folds if _bounds_its_terms(branch, fold)]
@@ -43,7 +64,7 @@ def averaging(branch: Branch) -> list[Step] | None:
         usable = [fold for fold in given if fold.op != "over_pairs" or width == 2]
         if shown.op == "ge" and shown.args[0] in folds:
             usable = [fold for fold in usable if is_count(fold) and fold is not shown.args[0]]
-        if (key := (shown, width, *usable)) in branch.done or key in tried:
+        if (key := (shown, width, *usable)) in branch.done or key in tried or shown in branch.done:
             continue
         tried.append(key)
         texts = [fold.text for fold in usable]
@@ -58,12 +79,29 @@ def averaging(branch: Branch) -> list[Step] | None:
         step = {"members": width, "shows": shown.text, "given": texts, "proof": steps}
         after = with_shown(case, width, shown)
         learnt = [("shown", x) for x in after.known if x not in case.known]
-        return branch.if_needed(step, branch.within(after, *tried, *learnt).proof())
+        return branch.if_needed(step, branch.within(after, shown, *tried, *learnt).proof())
+    return _by_induction(branch)
+
+
+def _by_induction(branch: Branch) -> list[Step] | None:
+    """The meet or the join of all is built up one member at a time."""
+    for x in _to_refute(branch)[:1]:
+        shown = opposite(compared(x.polynomial, x.relation))
+        if x.relation not in (">", ">=") or not {ALL_MEET, ALL_JOIN} & {*walk(shown)}:
+            continue
+        tactics = tuple(x for x in branch.tactics if x is not averaging)
+        with suppress(*_NO_PROOF):
+            tasks = induction(branch.case, shown)
+            proofs = [
+                replace(branch.within(case), goal=goal, tactics=tactics).proof()
+                for case, goal in tasks
+            ]
+            return [{"induction": shown.text, "proofs": proofs}]
     return None
 
 
 def _of_a_share(branch: Branch, case: Case, goal: Term) -> list[Step]:
-    tactics = branch.tactics[:_TACTICS_FOR_A_SHARE]
+    tactics = tuple(dict.fromkeys((_power_by_power, *branch.tactics[:-1])))  # The last is dear.
     if not any(
         part.op == "if" and _ops(part).intersection(MEMBER_FOLDS) for part in walk(goal.args[-1])
     ):
@@ -73,6 +111,44 @@ def _of_a_share(branch: Branch, case: Case, goal: Term) -> list[Step]:
     inner = replace(branch.within(case), goal=goal, tactics=tactics)
     outer = (x.content for x in inner.supposed if _sums_in(x.polynomial))
     return inner.within(case, *outer).proof()
+
+
+def _to_refute(branch: Branch) -> list[Constraint]:
+    """What was supposed, the latest first. With a member in hand, the rest only bounds terms."""
+    listed = [x for x in branch.supposed if ("shown", x.polynomial.primitive[1]) not in branch.done]
+    if any(member.op == "var" for member in branch.case.members):
+        return listed[:1]
+    return listed[:1] + [x for x in listed[1:] if x.relation == ">" or not _is_a_count(x)]
+
+
+def _is_a_count(x: Constraint) -> bool:
+    return all(map(is_count, x.polynomial.atoms))
+
+
+def _power_by_power(branch: Branch) -> list[Step] | None:
+    """Refute that a polynomial in m − 1 is positive, by refuting it of each coefficient."""
+    for x in branch.supposed[:1]:
+        if x.relation != ">" or MEMBER_COUNT not in x.polynomial.atoms or _sums_in(x.polynomial):
+            continue
+        shifted = substitute(x.polynomial.term, {MEMBER_COUNT: Term("add", MEMBER_COUNT, ONE)})
+        by_power: dict[int, dict[Monomial, Rational]] = defaultdict(dict)
+        for m, c in normal_form(shifted).expanded.terms.items():
+            by_power[m.count(MEMBER_COUNT)][tuple(a for a in m if a is not MEMBER_COUNT)] = c
+        others = Constraint(normal_form(Term("add", MEMBER_COUNT, MINUS_ONE)).expanded, ">=")
+        steps: list[Step] = []
+        terms: list[Summand] = [(1, [x])]
+        for k, coefficient in ((k, Polynomial(each)) for k, each in by_power.items()):
+            positive = compared(coefficient, ">")
+            try:
+                proof = branch.within(branch.case, x.content).supposing(positive).proof()
+            except Stuck:
+                return None
+            steps.append({"suppose": positive.text, "proof": proof})
+            if branch.case.assuming(opposite(positive)).is_absurd:
+                return steps
+            terms.append((1, [Constraint(coefficient.scaled(-1), ">="), *[others] * k]))
+        return steps + contradiction(terms)
+    return None
 
 
 def _ops(term: Term) -> set[str]:
@@ -112,22 +188,21 @@ def _candidates(branch: Branch, folds: list[Term]) -> Iterator[Term]:
                 yield from [] if order.is_below(low, high) else [Term("refines", low, high)]
     supposed = [
         (polynomial, x.relation)
-        for x in branch.supposed
+        for x in _to_refute(branch)
         if x.relation != "!=" and x.polynomial.atoms.intersection(folds)
-        if ("shown", x.polynomial.primitive[1]) not in branch.done
         for polynomial in (x.polynomial, x.polynomial.scaled(-1))[: 1 + (x.relation == "==")]
     ]
     for polynomial, relation in supposed:
-        yield from _against(branch.case, polynomial, relation == ">")
+        yield from _against(polynomial, relation == ">")
     for polynomial, relation in supposed[:1]:
         for other, its in supposed[1:]:
             both = Polynomial.sum([polynomial, other])
-            yield from _against(branch.case, both, ">" in (relation, its))
+            yield from _against(both, ">" in (relation, its))
     yield from (compared(fold, ">=") for fold in folds if fold.op != "least")
     yield compared(ZERO, ">")  # There is a member, and that may be enough.
 
 
-def _against(case: Case, positive: Polynomial, is_strict: bool) -> Iterator[Term]:
+def _against(positive: Polynomial, is_strict: bool) -> Iterator[Term]:
     """What would refute that a polynomial is positive, or not negative."""
     least = {x: c for m, c in sorted(positive.terms.items()) for x in m if x.op == "least"}
     yield from (x for x, c in least.items() if c < 0)
@@ -139,6 +214,6 @@ def _against(case: Case, positive: Polynomial, is_strict: bool) -> Iterator[Term
         yield fill("s - member_count*x >= 0", s=total, x=x)
     if sums:
         means = {x: Term("div", total, MEMBER_COUNT) for x, total in sums.items()}
-        value = case(negative(substitute(positive.term, means)))
+        value = normal_form(negative(substitute(positive.term, means)))
         value *= Product(1, {f: -k for f, k in value.powers.items() if k < 0})
         yield compared(value.expanded, ">=" if is_strict else ">")

@@ -30,6 +30,7 @@ from proofs_checks.certificates.search.constraints import (
     contradiction,
     is_positive,
 )
+from proofs_checks.certificates.search.powers import bases
 
 Poly: TypeAlias = Any
 """One of flint's polynomials."""
@@ -94,6 +95,8 @@ class Coordinates:
             x: with_all_pairs(x.polynomial) if has_pairs else x.polynomial for x in constraints
         }
         atoms = {atom for x in targets for atom in forms[x].atoms}
+        for exponent, raised in bases(sorted(atoms)).items():  # Only curved facts tie these.
+            atoms.update(x for x in (exponent, *raised) if x.op not in ("const", "add", "mul"))
         self.identities = _identities(forms.values())
         """Equations that the checker sees for itself."""
         forms |= {x: x.polynomial for x in self.identities}

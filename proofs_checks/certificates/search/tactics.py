@@ -143,7 +143,8 @@ def _with_sign(space: Coordinates, poly: Poly) -> tuple[Any, Constraint]:
 def products(branch: Branch) -> list[Step] | None:
     """Products of constraints, of the least degree that could serve; or else a few squares."""
     space = branch.space
-    if (steps := _by_products(branch, space, [(0, False)], _FEW_PRODUCTS)) or branch.points:
+    stages = [(0, False), (1, False)] if bases(space.atoms) else [(0, False)]
+    if (steps := _by_products(branch, space, stages, _FEW_PRODUCTS)) or branch.points:
         return steps
     tried = (by_outweighing(space, x, branch.budget) for x in _targets(space)[:1])
     return next((_concluded(branch, space, terms) for terms in tried if terms), None)

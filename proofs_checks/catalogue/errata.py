@@ -81,8 +81,8 @@ FALSE_RESULTS = (
         standing=(
             "paths.prop24.below_join",
             "paths.consensus_bound",
-            "paths.detour.summand",
-            "paths.detour.at_meet.summand",
+            "paths.detour",
+            "paths.detour.at_meet",
             "paths.strong_patterns",
         ),
     ),

@@ -17,6 +17,7 @@ from proofs_checks.catalogue.paths.section8_instances import (
     instance_claim,
     join_of,
     meet_of,
+    members_claim,
 )
 
 BY_MEET = ("hamming", "logical_distance")
@@ -76,10 +77,18 @@ def consensus_lies_between_meet_and_join(instance: Instance) -> bool:
     return all(meet <= q <= join for q in best)
 
 
-@claim(id="paths.prop24.below_join", place=_PROPOSITION, symmetric=True, n=5, limit=6)
+@members_claim(id="paths.prop24.below_join", place=_PROPOSITION)
+def no_consensus_leaves_the_join(members: list[Partition], q: Partition) -> bool:
+    """Under HD every consensus lies below the join of the members: a Q that does not costs more
+    than its meet with that join."""
+    join = join_of(members)
+    assume(not q <= join)
+    return cost("hamming", q & join, members) < cost("hamming", q, members)
+
+
+@claim(id="paths.prop24.below_join.summand", place=_PROPOSITION, symmetric=True, n=5, limit=6)
 def cutting_down_to_the_join_gains(member: Partition, q: Partition, join: Partition) -> bool:
-    """Under HD every consensus lies below the join of the instance: a Q that does not is farther
-    from each member than its meet with that join is."""
+    """Such a Q is farther from each member than its meet with the join is."""
     assume(member <= join and not q <= join)
     return between("hamming", member, q & join) < between("hamming", member, q)
 

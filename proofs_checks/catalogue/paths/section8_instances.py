@@ -1,6 +1,6 @@
 """The instances of section 8, and their costs by definition. Nothing here uses the solver."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial, reduce
 from itertools import combinations, permutations
@@ -35,6 +35,8 @@ class Instances(Domain):
 
 # The 52 partitions of five items have 2⁵² sets.
 instance_claim = partial(claim, domain=Instances(symmetric=True), place="Section 8", limit=4)
+# A claim on a list is read, and so proved for any number of members.
+members_claim = partial(claim, place="Section 8", n=3, limit=4)
 
 
 @cache
@@ -51,12 +53,12 @@ def _instances(n: int, one_of_each_orbit: bool) -> list[Instance]:
     return found
 
 
-def meet_of(instance: Instance) -> Partition:
+def meet_of(instance: Sequence[Partition]) -> Partition:
     """The meet of all the members."""
     return reduce(and_, instance)
 
 
-def join_of(instance: Instance) -> Partition:
+def join_of(instance: Sequence[Partition]) -> Partition:
     """The join of all the members."""
     return reduce(or_, instance)
 
@@ -68,7 +70,7 @@ def between(distance: str, p: Partition, q: Partition) -> Exact:
     return value
 
 
-def cost(distance: str, q: Partition, instance: Instance) -> Exact:
+def cost(distance: str, q: Partition, instance: Sequence[Partition]) -> Exact:
     """The sum of the distances from q to the members."""
     return sum(between(distance, q, member) for member in instance)
 

@@ -242,10 +242,12 @@ def instance(name: str, arguments: Sequence[Term]) -> tuple[Term, Term]:
     """
     if name == "pattern":
         return terms.TRUE, Term("ge", _pattern(*arguments), terms.ZERO)
-    if any(part.op in terms.SUMS for part in terms.walk(parse(FACTS[name].conclusion))):
-        require(not any(map(sizes_in, arguments)), f"a sum of {name!r} would capture a size")
     replaced = terms.Rewriting(dict(zip(parameters_of(name), arguments, strict=True)))
-    return replaced(parse(FACTS[name].premise)), replaced(parse(FACTS[name].conclusion))
+    premise, conclusion = replaced(parse(FACTS[name].premise)), parse(FACTS[name].conclusion)
+    # The premise would be of the item at hand, and the sum would use it for every item.
+    is_captured = sizes_in(premise) and any(x.op in terms.SUMS for x in terms.walk(conclusion))
+    require(not is_captured, f"a sum of {name!r} would capture a size")
+    return premise, replaced(conclusion)
 
 
 def _pattern(k: Term, joining: Term, *others: Term) -> Term:

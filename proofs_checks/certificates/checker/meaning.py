@@ -231,7 +231,7 @@ class Case(Knowledge, Arithmetic):
         is_closed &= all(x in self.order.variables for x in terms.walk(term) if x.op == "var")
         is_closed &= not sizes_in(term) and not sides_in(term)
         require(is_bound and is_closed, f"{term} has a word that is free")
-        return Product.of(term)
+        return Product.of(parse(term.text, "number"))  # As a proof can name it.
 
     @rule("n", "pi", "member_count")
     def _itself(self, term: Term) -> Product:

@@ -174,7 +174,7 @@ def _widths(shown: Term) -> list[int]:
     for part in walk(shown):
         sums = sum("over_members" in _ops(x) for x in part.parts)
         if sums >= {"mul": 2, "pow": 1, "over_members": 1}.get(part.op, inf):
-            return [1, 2]
+            return [1, 2] if "least" in _ops(shown) else [2, 1]
     return [1]
 
 
@@ -206,10 +206,10 @@ def _against(positive: Polynomial, is_strict: bool) -> Iterator[Term]:
     """What would refute that a polynomial is positive, or not negative."""
     least = {x: c for m, c in sorted(positive.terms.items()) for x in m if x.op == "least"}
     yield from (x for x, c in least.items() if c < 0)
-    if _sums_in(positive):
-        yield compared(positive.scaled(-1), ">=" if is_strict else ">")
     # A minimum is at most the mean.
     sums = {x: Term("over_members", *x.args) for x, c in least.items() if c > 0}
+    if _sums_in(positive) and not any("over_members" in _ops(x) for x in sums):
+        yield compared(positive.scaled(-1), ">=" if is_strict else ">")
     for x, total in sums.items():
         yield fill("s - member_count*x >= 0", s=total, x=x)
     if sums:

@@ -47,6 +47,8 @@ class AnyMembers(Guarded):
 class Each(Guarded):
     """A loop over the members, or over their pairs. It serves once."""
 
+    __is_once__ = True
+
     def __init__(self, width: int) -> None:
         self.node = [width]
 
@@ -62,6 +64,8 @@ class Each(Guarded):
 
 class OverMembers(Guarded):
     """A generator over the members. It serves once."""
+
+    __is_once__ = True
 
     def __init__(self, width: int, expression: Callable[[Any], Any]) -> None:
         self.node = [(width, expression)]

@@ -82,6 +82,8 @@ class Guarded:
     __index__ = __float__ = __refuse__
     __getitem__: Any = __refuse__
     __is_list__ = False
+    __is_once__ = False
+    """Whether it stands for an iterator, which a loop uses up."""
 
 
 class Proxy(Guarded):
@@ -264,5 +266,7 @@ def is_inert(value: Any) -> bool:
         return all(map(is_inert, cells + defaults))
     if isinstance(value, tuple | frozenset):
         return all(map(is_inert, value))
-    kinds: tuple[type, ...] = (Guarded, *PLAIN, *READ_ONLY.values())
+    if isinstance(value, Guarded):
+        return not value.__is_once__
+    kinds: tuple[type, ...] = (*PLAIN, *READ_ONLY.values())
     return isinstance(value, kinds) or id(value) in _rules

@@ -336,6 +336,8 @@ class AnyTable(Guarded):
 class AnyEntries(Guarded):
     """A table's entries. Like the iterator that it stands for, it serves one loop."""
 
+    __is_once__ = True
+
     def __init__(self, sweep: Sweep) -> None:
         self.node = [sweep]
 

@@ -69,6 +69,8 @@ class Sweep(Guarded):
 class Mapped(Guarded):
     """A generator over blocks or cells."""
 
+    __is_once__ = True
+
     def __init__(self, sweep: Sweep, expression: Callable[[Any], Any]) -> None:
         self.node = [(sweep, expression)]
 
@@ -108,7 +110,7 @@ class Along(Guarded):
 
     def __init__(self, place: AnyPlace, member: Callable[[], Any], is_once: bool = False) -> None:
         self.__along__, self.__member__ = place, member
-        self.__uses__ = 1 if is_once else -1
+        self.__is_once__, self.__uses__ = is_once, 1 if is_once else -1
 
     def __iter__(self) -> Sweep:  # type: ignore[override]
         if not self.__uses__:  # Like the iterator that it stands for, it serves one loop.

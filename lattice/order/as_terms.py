@@ -11,6 +11,8 @@ from lattice.order.covers import lower_covers, upper_covers
 class Covers(Guarded):
     """A partition's covers. Like the iterator that it stands for, it answers one `in`."""
 
+    __is_once__ = True
+
     def __init__(self, partition: Any, are_above: bool) -> None:
         self.node = [(term_of(partition), are_above)]
 

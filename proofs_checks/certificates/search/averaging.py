@@ -57,6 +57,8 @@ def averaging(branch: Branch) -> list[Step] | None:
     case = branch.case
     if case.member is not None or len(case.members) >= _MOST_IN_HAND:
         return None
+    if steps := _by_induction(branch):
+        return steps
     folds = [atom for atom in all_atoms(case.known) if atom.op in MEMBER_FOLDS]
     given = [fold for fold in folds if _bounds_its_terms(branch, fold)]
     tried = []
@@ -80,16 +82,16 @@ def averaging(branch: Branch) -> list[Step] | None:
         after = with_shown(case, width, shown)
         learnt = [("shown", x) for x in after.known if x not in case.known]
         return branch.if_needed(step, branch.within(after, shown, *tried, *learnt).proof())
-    return _by_induction(branch)
+    return None
 
 
 def _by_induction(branch: Branch) -> list[Step] | None:
     """The meet or the join of all is built up one member at a time."""
     for x in _to_refute(branch)[:1]:
         shown = opposite(compared(x.polynomial, x.relation))
-        if x.relation not in (">", ">=") or not {ALL_MEET, ALL_JOIN} & {*walk(shown)}:
+        if x.relation not in (">", ">=") or not _ops(shown) & {"all_meet", "all_join"}:
             continue
-        tactics = tuple(x for x in branch.tactics if x is not averaging)
+        tactics = branch.tactics[: branch.tactics.index(averaging)]
         with suppress(*_NO_PROOF):
             tasks = induction(branch.case, shown)
             proofs = [

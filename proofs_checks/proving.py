@@ -20,7 +20,7 @@ from proofs_checks.certificates.proofs import theorem_of
 from proofs_checks.certificates.statements import Statement
 from proofs_checks.certificates.theorems import NoProof, Theorem
 from proofs_checks.claims.domains import TablesOf
-from proofs_checks.claims.parameters import conditions, unknowns
+from proofs_checks.claims.parameters import conditions, unknowns, with_trial_values
 from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.signatures import Mixed
 from proofs_checks.claims.statements import Claim
@@ -88,6 +88,7 @@ def with_proof(verdict: Verdict, effort: float, lemmas: Sequence[Theorem] = ()) 
 
 def _attempt(claim: Claim, effort: float, lemmas: Sequence[Theorem] = ()) -> Theorem | NoProof:
     """A proof from the claim as it stands; or else, for tables of one size, from their cells."""
+    claim = with_trial_values(claim)
     domain, effort = claim.domain, max(effort, LEAST_PROOF_EFFORT)
     if not comes_with_partlab(domain.core if isinstance(domain, Mixed) else domain):
         return NoProof("it has a domain of its own")

@@ -56,7 +56,7 @@ def conditions(claim: Claim) -> list[Term]:
 
 def with_trial_values(claim: Claim) -> Claim:
     """The claim with a few values in `over` for each parameter, above all near its thresholds."""
-    if not claim.parameters or has_no_range(claim):
+    if claim.over.keys() >= {*claim.parameters} or has_no_range(claim):
         return claim
     if (most := _MOST_VALUES.get(len(claim.parameters))) is None:
         raise TooLargeError(

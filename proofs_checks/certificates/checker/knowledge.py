@@ -23,7 +23,19 @@ ANY_SIGN = frozenset([-1, 0, 1])
 COMPARISONS = {op: sign for op, sign in terms.SIGNS.items() if sign in SIGNS}
 """The relation in which each comparison puts the difference of its sides to 0."""
 
-POSITIVE = ("n", "pi", "exp", "pow", "blocks", "largest", "smallest", "block", "row", "column")
+POSITIVE = (
+    "n",
+    "member_count",
+    "pi",
+    "exp",
+    "pow",
+    "blocks",
+    "largest",
+    "smallest",
+    "block",
+    "row",
+    "column",
+)
 NEVER_NEGATIVE = (
     "pairs",
     "tuples",

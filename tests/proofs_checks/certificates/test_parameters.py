@@ -12,13 +12,12 @@ from proofs_checks import assume, claim
 from proofs_checks.certificates import InvalidCertificate, check_certificate
 from proofs_checks.certificates.checker.facts import arguments_of, instance
 from proofs_checks.certificates.theorems import NoProof, Theorem
-from proofs_checks.claims.parameters import with_trial_values
 from proofs_checks.proving import _attempt
 from tests.proofs_checks.certificates.test_lemmas import document_of
 
 
 def attempt(predicate, effort=1):
-    return _attempt(with_trial_values(claim(predicate)), effort)
+    return _attempt(claim(predicate), effort)
 
 
 def tversky_metric(p: Partition, q: Partition, r: Partition, alpha: Fraction):

@@ -160,7 +160,7 @@ def _mean_of_product(outside: "Case", s: Term, t: Term, unit: Product) -> Produc
         (monomial,) = unit.expanded.terms
         sizes = [2 if atom.op == "pairs" else atom.args[0].args[0] for atom in monomial]
         if len(sizes) < 2 or sum(sizes) <= _MOST_ITEMS:
-            lists = Counter([()])
+            lists: Counter[tuple[int, ...]] = Counter([()])
             for k in sizes:
                 lists = sum((_overlaid(groups, k, c) for groups, c in lists.items()), Counter())
             return Product(Fraction(1, prod(map(factorial, sizes)))) * Product.sum(

@@ -102,10 +102,10 @@ def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str
                 yield Term("mean", s, t, substitute(tangent, own)), ">="
     # A closed form hides the term that a mean was taken of.
     for part in (x for x in walk(branch.goal) if x.op in COMPARISONS and not sides_in(x)):
-        if means := [mean for mean in written if mean in part.args]:
-            left, right = (x.args[2] if x in means else x for x in part.args)
+        if sides := [mean for mean in written if mean in part.args]:
+            left, right = (x.args[2] if x in sides else x for x in part.args)
             for x, y in permutations([left, right]):
-                yield Term("mean", *means[0].args[:2], Term("add", x, negative(y))), ">="
+                yield Term("mean", *sides[0].args[:2], Term("add", x, negative(y))), ">="
     yield from ((x, ">=") for mean in written for x in tangents_of_mean(mean))
 
 

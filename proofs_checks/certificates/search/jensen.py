@@ -97,8 +97,8 @@ def tangent_of_logarithms(positive: Polynomial) -> Term | None:
     has_entropy = any(log.op == "entropy" for log in logs)
     if not has_entropy or len({x.primitive[1] for x in multiples.values()}) > 1:
         return None
-    varying = {(log,): x.primitive[0] for log, x in multiples.items() if log.args[0].op != "const"}
-    unit = abs(Polynomial(varying).primitive[0])
+    varying = [log for log in logs if log.args[0].op != "const"]
+    unit = abs(Polynomial({(log,): multiples[log].primitive[0] for log in varying}).primitive[0])
     factors = []
     for log, multiple in multiples.items():
         if abs(k := multiple.primitive[0] / unit) > _HIGHEST_POWER:

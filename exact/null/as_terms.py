@@ -1,11 +1,19 @@
-"""What a mean under permutation is while a claim is read for a proof: a `mean` of a term."""
+"""What a mean under permutation is while a claim is read: for a proof, the `mean` of a term."""
 
 from collections.abc import Callable
 from typing import Any
 
-from exact.expression.forks import Exit, exits_of, leave_if, reaches, refuse
-from exact.expression.nodes import FAIL, UNDEFINED, branch, without_exits
-from exact.expression.quantities import FRACTION, INT, Number, comparison, explore_number, number
+from exact.expression.forks import Exit, enter, exits_of, leave_if, reaches, refuse
+from exact.expression.nodes import FAIL, UNDEFINED, Algorithm, branch, without_exits
+from exact.expression.quantities import (
+    ANY_TYPE,
+    FRACTION,
+    INT,
+    Number,
+    comparison,
+    explore_number,
+    number,
+)
 from exact.expression.sandbox import (
     PLAIN,
     Proxy,
@@ -20,8 +28,9 @@ from exact.expression.sandbox import (
 from exact.expression.standins import AnyPartition, AnyTable, term_of
 from exact.measures.registry import MEASURES, Measure
 from exact.names import look_up
+from exact.null import statistics
 from exact.null.formulas.measure_terms import mean_of, variance_of
-from exact.null.statistics import adjusted, best_value, null_mean, null_variance
+from exact.table.contingency import Table
 from exact.terms import FIXED, ONE, SHUFFLED, ZERO, Term
 
 
@@ -32,6 +41,10 @@ def somewhere(s: Term, t: Term, condition: Term) -> Term:
 
 def _named(measure: Any) -> Any:
     return admit(look_up("measure", measure, MEASURES)) if isinstance(measure, str) else measure
+
+
+def _table_of(a: Any, b: Any) -> AnyTable:
+    return a if isinstance(a, AnyTable) and b is None else AnyTable(term_of(a), term_of(b))
 
 
 def _call_of(measure: Any, options: dict[str, Any]) -> Callable[[AnyTable], Any]:
@@ -59,8 +72,8 @@ def on_any_relabelling(call: Callable[[AnyTable], Any], conventions: bool) -> Nu
 
 def _sides(a: Any, b: Any, model: Any, one_sided: Any) -> tuple[Term, Term]:
     """The two partitions, of which only the block sizes matter."""
-    if not reader.get().is_for_proof or reader.get().is_in_sum:
-        refuse("it takes a moment under a null model")
+    if reader.get().is_in_sum:
+        refuse("it takes a mean within a sum")
     if type(model) is not str or model != "permutation" or type(one_sided) is not bool:
         refuse('it takes a mean under another model than "permutation"')
     if isinstance(a, AnyTable) and b is None:
@@ -85,21 +98,19 @@ def _read_as(statistic: Callable[[Term, Term, Term], Term]) -> Callable[..., Num
     return rule
 
 
-_mean = reads(null_mean)(_read_as(mean_of))
-reads(null_variance)(_read_as(variance_of))
+_mean = _read_as(mean_of)
 
 
-@reads(adjusted)
 def _adjusted(measure: Any, a: Any, b: Any = None, *, best: Any = None, **settings: Any) -> Any:
     mean = _mean(measure, a, b, **settings)
     options = {k: x for k, x in settings.items() if k not in ("model", "one_sided")}
-    table = a if isinstance(a, AnyTable) else AnyTable(term_of(a), term_of(b))
+    table = _table_of(a, b)
     observed = _call_of(measure, options)(table)
     if best is None:
         known = original(_named(measure))
         if not isinstance(known, Measure):
             raise Exit(FAIL)
-        best = best_value(known)
+        best = statistics.best_value(known)
     if number(best) != mean:
         return (observed - mean) / (best - mean)
     if table.is_diagonal and observed == best:
@@ -107,3 +118,30 @@ def _adjusted(measure: Any, a: Any, b: Any = None, *, best: Any = None, **settin
     if "undefined" not in options:
         raise Exit(UNDEFINED)
     return number(options["undefined"])
+
+
+def under_chance(table: Table, statistic: str, measure: str, **options: Any) -> Any:
+    """A statistic of a built-in measure, both by name."""
+    return getattr(statistics, statistic)(measure, table, **options)
+
+
+def _register(statistic: Callable[..., Any], for_proof: Callable[..., Any]) -> None:
+    """Outside a proof it is an algorithm on the table, which need be run only once for each."""
+
+    @reads(statistic)
+    def rule(measure: Any, a: Any, b: Any = None, **options: Any) -> Any:
+        if reader.get().is_for_proof:
+            return for_proof(measure, a, b, **options)
+        known = original(_named(measure))
+        is_plain = all(type(x) in PLAIN for x in options.values())
+        if not (is_plain and isinstance(known, Measure) and known.is_built_in):
+            refuse("it takes a moment under a null model")
+        names = statistic.__name__, known.name
+        algorithm = Algorithm(under_chance, names, tuple(sorted(options.items())))
+        call = Term("call", algorithm, *_table_of(a, b).node.args)
+        return Number(enter(branch(Term("defined", call), call, FAIL)), ANY_TYPE)
+
+
+_register(statistics.null_mean, _mean)
+_register(statistics.null_variance, _read_as(variance_of))
+_register(statistics.adjusted, _adjusted)

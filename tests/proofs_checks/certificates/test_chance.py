@@ -14,7 +14,7 @@ from exact import entropy as H
 from exact import expected_mutual_information as emi
 from exact import mutual_information as mi
 from exact.terms import var
-from proofs_checks import assume, claim, measure_claims
+from proofs_checks import assume, check, claim, measure_claims
 from proofs_checks.certificates import InvalidCertificate, check_certificate
 from proofs_checks.certificates.checker.language import parse
 from proofs_checks.certificates.checker.meaning import Case, Scope
@@ -213,6 +213,15 @@ def past_undefined_of_a_measure(p: P, q: P):
 def test_what_breaks_a_condition_is_not_proved(statement, p, q):
     assert not statement(p, q)
     assert isinstance(found := attempt(statement), NoProof) and "bug" not in found.reason
+
+
+def test_a_mean_under_any_model_is_enumerated_by_tables():
+    def centred(p: P, q: P):
+        return null_mean("rand", p, q, model="all") == null_mean("rand", q, q, model="all")
+
+    verdict = check(centred, n=5)
+    assert verdict.status == "holds" and verdict.cases < 200 and "opaque" not in verdict.reason
+    assert check(under_another_model, n=4).status == "refuted"
 
 
 def test_a_lemma_on_means_serves_equal_partitions_and_says_no_more_of_them():

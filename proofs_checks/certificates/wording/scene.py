@@ -29,7 +29,7 @@ from proofs_checks.certificates.checker.steps import (
     Task,
     opposite,
 )
-from proofs_checks.certificates.wording.formulas import LONGEST_FORMULA, Formulas
+from proofs_checks.certificates.wording.formulas import LONGEST_FORMULA, Formulas, is_closed
 from proofs_checks.certificates.wording.lines import Line, Part, listed
 from proofs_checks.certificates.wording.notation import text_of
 
@@ -172,7 +172,7 @@ class Scene(ABC):
             chains.append([side, *[values(side)] * is_short])
         if (chain := chained([*chains[0], common, *reversed(chains[1])])).args:
             means = [x for x in walk(self.expanded(Term("add", *sides))) if x.op == "mean"]
-            shared = (Term("mean", *x.args[:2], _SHARED) for x in means if _SHARED in walk(x))
+            shared = (Term("mean", *x.args[:2], _SHARED) for x in means if _SHARED in walk(x) and is_closed(x))
             known = [Term("eq", x, self.formulas.value(self.case(x))) for x in {*shared} - {*sides}]
             self._say(self._then(), chain, *[", as "] * bool(known), *listed(sorted(known)), ".")
 

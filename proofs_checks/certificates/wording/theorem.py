@@ -76,6 +76,7 @@ _LEGENDS: dict[str, tuple[Part, ...]] = {
         parse("member_count"),
         ", are the members",
     ),
+    "mismatch": (parse("mismatch(s, t)"), " is 0 just if the block sizes are the same"),
     "bottom": (parse("bottom"), " is the partition into singletons"),
     "top": (parse("top"), " is the partition with one block"),
     "refines": (parse("refines(s, t)"), " means that ", _S, " refines ", _T),

@@ -102,7 +102,7 @@ class Notation(Fold[Written]):
 
     @rule("add")
     def _sum(self, term: Term) -> Written:
-        if len(summands := [x for x in term.args if x is not ZERO] or [ZERO]) == 1:
+        if len(summands := [x for x in term.args if _factors(x)[0]] or [ZERO]) == 1:
             return self(summands[0])
         first, *rest = summands
         text = self(first).within(QUOTIENT if first.op == "add" else SUM)

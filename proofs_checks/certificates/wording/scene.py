@@ -148,6 +148,8 @@ class Scene(ABC):
         if not (value := self._difference(gap)).scale:
             self._identity(*truth.args)
             return
+        if gap.op == "ne" and len(signs := self.case.signs(value)) == 1:
+            gap = Term("gt" if 1 in signs else "lt", *gap.args)
         chain = [gap.args[0], self.formulas.value(value, LONGEST_FORMULA)]
         if truth is self.claim and self._subject and len(text_of(chain[0])) > LONGEST_REPEATED:
             sides = ("right", "left") if truth.op[0] == "l" else ("left", "right")
@@ -172,7 +174,11 @@ class Scene(ABC):
             chains.append([side, *[values(side)] * is_short])
         if (chain := chained([*chains[0], common, *reversed(chains[1])])).args:
             means = [x for x in walk(self.expanded(Term("add", *sides))) if x.op == "mean"]
-            shared = (Term("mean", *x.args[:2], _SHARED) for x in means if _SHARED in walk(x) and is_closed(x))
+            shared = (
+                Term("mean", *x.args[:2], _SHARED)
+                for x in means
+                if _SHARED in walk(x) and is_closed(x)
+            )
             known = [Term("eq", x, self.formulas.value(self.case(x))) for x in {*shared} - {*sides}]
             self._say(self._then(), chain, *[", as "] * bool(known), *listed(sorted(known)), ".")
 

@@ -6,10 +6,12 @@ from typing import Any, Self
 
 from exact.terms import (
     BOUND_MEMBERS,
+    MINUS_ONE,
     ZERO,
     N,
     Rewriting,
     Term,
+    negative,
     number,
     rule,
     substitute,
@@ -40,7 +42,7 @@ from proofs_checks.certificates.checker.witnesses import KNOWN_OF_A_WITNESS
 from proofs_checks.certificates.wording.cases import Splitting, is_final
 from proofs_checks.certificates.wording.formulas import Formulas
 from proofs_checks.certificates.wording.lines import Line, Part, indented, listed
-from proofs_checks.certificates.wording.notation import INFORMATION, PATTERN
+from proofs_checks.certificates.wording.notation import INFORMATION, PATTERN, text_of
 from proofs_checks.certificates.wording.scene import UNSETTLED, chained
 
 _OPS = {SIGNS[sign]: op for op, sign in COMPARISONS.items()}
@@ -180,7 +182,7 @@ class Telling(Splitting):
         form, name = self.case.distances[weight], self.formulas.letter("Δ").text
         here, there = (Term("apply", name, P, x) for x in (Q, R))
         self.formulas.meanings |= {here: form, there: substitute(form, {Q: R})}
-        shown = Term("eq", Term("distance", weight, P, Q), here), Term("eq", here, form)
+        shown = Term("eq", Term("distance", weight, P, Q), here), Term("eq", here, _Signed()(form))
         self._say("First we show that ", *listed(shown, ", where "), ".", given=())
         route = f"So two chains by {_ROUTES[step['route']]} weigh "
         openings: list[tuple[Part, ...]] = [
@@ -203,7 +205,8 @@ class Telling(Splitting):
             inner.given = parse("refines(Q, R)"), parse("blocks(Q) == blocks(R) + 1")
             inner.formulas.pair, inner.formulas.names, inner._subject = (), {}, ""
             inner.expanded = Rewriting({x: self.formulas.meanings[x] for x in (here, there)})
-            inner.claim = substitute(task.goal, {x: y for y, x in inner.expanded.results.items()})
+            named = substitute(task.goal, {x: y for y, x in inner.expanded.results.items()})
+            inner.claim = _Signed()(named)
             self.lines += indented([Line(words), *indented(inner.told(proof))])
 
     def _other(self, step: Any) -> None:
@@ -244,3 +247,14 @@ class _Simplest(Rewriting):
     @rule("rise", "excess")
     def _declared(self, term: Term) -> Term:
         return number(self.case.constant(term))
+
+
+class _Signed(Rewriting):
+    """Writes −(x − y) as y − x."""
+
+    @rule("mul")
+    def _product(self, term: Term) -> Term:
+        sign, total = map(self, term.args)
+        if sign is not MINUS_ONE or total.op != "add":
+            return Term("mul", sign, total)
+        return Term("add", *map(negative, sorted(total.args, key=lambda x: text_of(x)[0] != "−")))

@@ -26,7 +26,7 @@ from proofs_checks.certificates.checker.knowledge import (
 )
 from proofs_checks.certificates.checker.language import InvalidCertificate, fill, parse
 from proofs_checks.certificates.checker.meaning import Case, P, Q
-from proofs_checks.certificates.checker.members import attaining, for_each, with_shown
+from proofs_checks.certificates.checker.members import attaining, for_each, induction, with_shown
 from proofs_checks.certificates.checker.steps import (
     Task,
     after,
@@ -78,6 +78,7 @@ class Telling(Splitting):
     def _learn(self, step: Any) -> None:
         ways = {"fact": self._fact, "sum": self._sum, "distance": self._distance}
         ways |= {"witness": self._witness, "mean": self._mean, "members": self._members}
+        ways |= {"induction": self._induction}
         next((way for kind, way in ways.items() if kind in step), self._other)(step)
 
     def _fact(self, step: Any) -> None:
@@ -125,11 +126,11 @@ class Telling(Splitting):
         self.case, self.goal = task
         return claim
 
-    def _part(self, task: Task) -> Self:
+    def _part(self, task: Task, words: str = "By the bound on each term") -> Self:
         """The telling of a goal of the checker's own."""
         inner = self._inner()
         inner.premises, inner._shown, inner._subject = [], frozenset(), "this term"
-        inner.claim = inner._go_on(task, "By the bound on each term")
+        inner.claim = inner._go_on(task, words)
         return inner
 
     def _in_hand(self, width: int) -> tuple[Term, ...]:
@@ -153,6 +154,19 @@ class Telling(Splitting):
             )
         self.lines += indented(inner.told(step["proof"]))
         self.case = with_shown(self.case, step["members"], shown)
+
+    def _induction(self, step: Any) -> None:
+        shown = parse(step["induction"])
+        self._say("By induction on the members, ", shown, ".")
+        for place, start in enumerate(induction(self.case, shown)):
+            inner = self._part(Task(*start), "By the induction hypothesis")
+            inner.given, inner.formulas.names, inner._subject = (), {}, ""
+            new = [x for x in inner.case.order.variables if x.op == "var"][-1]
+            words = (
+                ("Now append ", new, " to a list.") if place else ("Let ", new, " be the only one.")
+            )
+            self.lines += indented([Line(words), *indented(inner.told(step["proofs"][place]))])
+        self.case = self.case.assuming(shown)
 
     def _sum(self, step: Any) -> None:
         total, *given = map(parse, (step["sum"], *step["given"]))

@@ -8,7 +8,6 @@ from proofs_checks import claim
 from proofs_checks.catalogue import catalogue
 from proofs_checks.certificates.theorems import NoProof
 from proofs_checks.certificates.wording.theorem import proof_lines
-from proofs_checks.claims.parameters import with_trial_values
 from proofs_checks.claims.statements import Claim
 from proofs_checks.proving import DEFAULT_EFFORT, _attempt
 from proofs_checks.results.proof import Proof
@@ -23,7 +22,7 @@ def attempt(name):
     """The Theorem, or the NoProof, for a function of `theorems`."""
     stated = getattr(theorems, name)
     stated = stated if isinstance(stated, Claim) else claim(stated)
-    return _attempt(with_trial_values(stated), DEFAULT_EFFORT)
+    return _attempt(stated, DEFAULT_EFFORT)
 
 
 def document_of(name):
@@ -45,7 +44,7 @@ def test_a_printed_proof_is_short(name):
 
 def test_every_printed_line_of_the_catalogue_is_true():
     held = (x for x in catalogue().values() if not (x.refuted_at or x.undecided))
-    found = {x.id: _attempt(with_trial_values(x), 0) for x in held}
+    found = {x.id: _attempt(x, 0) for x in held}
     results = {id: faults_in(x.document) for id, x in found.items() if not isinstance(x, NoProof)}
     assert len(results) >= 40
     assert not {

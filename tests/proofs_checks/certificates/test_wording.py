@@ -6,7 +6,9 @@ import shutil
 import subprocess
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations
+from operator import and_
 
 import pytest
 
@@ -115,7 +117,10 @@ def test_a_proof_on_a_list_of_members_is_true_line_by_line():
         assume(all(q <= s for s in ps))
         return max(entropy(s) for s in ps) <= entropy(q)
 
-    for statement in spread, below_all:
+    def subadditive(ps: list[Partition]):
+        return entropy(reduce(and_, ps)) <= sum(entropy(s) for s in ps)
+
+    for statement in spread, below_all, subadditive:
         faults, evaluated = faults_in(_attempt(claim(statement), 3).document)
         assert not faults and evaluated > 1
 

@@ -19,6 +19,7 @@ from exact.terms import Unsupported
 from exact.watching.watch import Stop
 from proofs_checks.claims.domains import Case, Domain, Task
 from proofs_checks.claims.evidence import Skipped
+from proofs_checks.claims.members import WithMembers
 from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.statements import Claim, claim
 from proofs_checks.engine.arrays.candidates import Candidates, candidates
@@ -145,7 +146,7 @@ def subject_of(
     function, source = _annotated(expression)
     is_symmetric = bool(source) if symmetric is None else symmetric
     subject = claim(symmetric=is_symmetric, domain=domain, expression=source)(function)
-    if subject.domain.is_fixed or subject.parameters:
+    if subject.domain.is_fixed or subject.parameters or type(subject.domain) is WithMembers:
         raise TypeError("annotate each parameter as Partition, Table, Shape or `n: int`")
     remarks = [MACHINE_INTEGERS] * machine_integers
     reading = read_predicate(guarded(function), subject.domain, {}, as_number)

@@ -10,6 +10,7 @@ from exact.null.moments.stirling import count_partitions
 from proofs_checks.claims.domains import Case, Domain, Partitions, Task
 
 _MOST_MEMBERS, _MOST_CASES = 4, 4000
+_MORE_MEMBERS = {1: 8, 2: 5}
 
 
 class Members(list[Partition]):
@@ -40,14 +41,14 @@ class WithMembers(Domain):
 
     def most_members(self, n: int) -> int:
         """How long the lists of this size get. Each member multiplies the cases."""
-        lengths, each = range(2, _MOST_MEMBERS + 1), count_partitions(n, None)
+        lengths, each = range(2, _MORE_MEMBERS.get(n, _MOST_MEMBERS) + 1), count_partitions(n, None)
         return max((m for m in lengths if each ** (self.others + m) <= _MOST_CASES), default=2)
 
     def remark(self, largest: int) -> str:
         """What a finite check of such a claim must say of itself."""
         sizes = groupby(range(1, largest + 1), self.most_members)
-        tried = ", and ".join(f"1 to {m} members to n = {max(ns)}" for m, ns in sizes)
-        return f"Of all the lists, these were tried: {tried}."
+        tried = ", ".join(f"{m} to n = {max(ns)}" for m, ns in sizes)
+        return f"Lists were tried with at most so many members: {tried}."
 
     def tasks(self, n: int) -> list[Task]:
         return Partitions().tasks(n)

@@ -10,7 +10,7 @@ import pytest
 
 import exact
 from exact import Partition, Table, TooLargeError, hamming
-from proofs_checks import assume, check, claim, covers, prove
+from proofs_checks import assume, check, claim, covers, extremes, prove
 
 
 def meet_is_a_median(members: list[Partition], c: Partition) -> bool:
@@ -31,8 +31,8 @@ def test_every_list_is_tried_in_a_copy_of_its_own():
         return type(members) is list and members.pop().n > 0
 
     verdict = check(emptied, n=3)
-    assert verdict.cases == sum(bell**m for bell in (1, 2, 5) for m in (1, 2, 3, 4))
-    assert "1 to 4 members to n = 3" in verdict.reason
+    assert verdict.cases == 8 + (2 + 4 + 8 + 16 + 32) + (5 + 25 + 125 + 625)
+    assert "8 to n = 1, 5 to n = 2, 4 to n = 3" in verdict.reason
 
 
 def test_values_are_tried_beside_the_thresholds_and_named():
@@ -93,3 +93,8 @@ def related(p: Partition, q: Partition, members: Sequence[Partition]): ...
 def test_what_is_past_the_limits_is_refused(predicate, traits, cause):
     with pytest.raises((TypeError, TooLargeError), match=cause):
         check(claim(**traits)(predicate))
+
+
+def test_a_few_lists_have_no_extremes():
+    with pytest.raises(TypeError, match="annotate each parameter"):
+        extremes(meet_is_a_median)

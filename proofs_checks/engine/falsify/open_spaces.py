@@ -12,8 +12,8 @@ from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.falsify import moves
 from proofs_checks.engine.falsify.joints import Joint
 
-MAX_MEMBERS, MAX_VALUE = 200, 10**6
-_MOST_ITEMS = 10**5
+MAX_MEMBERS, MAX_HEIGHT, _FEW = 200, 10**6, 12
+_MOST_ITEMS, _MOST_ITEMS_OF_NEIGHBOURS = 10**5, 40
 
 
 class MemberSpace:
@@ -23,10 +23,18 @@ class MemberSpace:
     continued = staticmethod(moves.continued)
 
     def __init__(self, domain: WithMembers) -> None:
-        self._domain = domain
+        self._domain, self._most = domain, MAX_MEMBERS
+
+    def is_narrowed_by(self, slow: Joint) -> bool:
+        """Whether a case was slow for its many members, so that lists will now be shorter."""
+        if is_long := (members := _width(slow) - self._domain.others) > max(_FEW, slow.n):
+            self._most = min(self._most, members * 2 // 3)
+        return is_long
 
     def start(self, rng: Random, n: int) -> Joint:
-        members = moves.any_size(rng, rng.choice((5, 5, 20, MAX_MEMBERS)))
+        members = moves.any_size(rng, min(self._most, rng.choice((5, 12, 12, 30, MAX_MEMBERS))))
+        if n <= _MOST_ITEMS_OF_NEIGHBOURS and rng.random() < 0.3:
+            return _neighbours(rng, n, self._domain.others, members)
         distinct = rng.choice((members, moves.any_size(rng, members)))
         width = self._domain.others + distinct
         repeats = rng.choices(range(self._domain.others, width), k=members - distinct)
@@ -50,7 +58,7 @@ class MemberSpace:
     def fitted(self, point: Joint) -> Joint | None:
         if not 0 < len(point.cells) <= moves.MAX_CELLS:
             return None
-        return point if 0 < _width(point) - self._domain.others <= MAX_MEMBERS else None
+        return point if 0 < _width(point) - self._domain.others <= self._most else None
 
     def case(self, point: Joint) -> Case:
         return self._domain.case(point.partitions())
@@ -60,6 +68,15 @@ class MemberSpace:
 
     def rank(self, point: Joint) -> tuple[int, ...]:
         return point.n, _width(point), point.extent
+
+
+def _neighbours(rng: Random, n: int, others: int, members: int) -> Joint:
+    """One partition, and members that each move an item of it, as the runs of an ensemble do."""
+    blocks = rng.choice((n, moves.any_size(rng, n)))
+    columns = [[item % blocks for item in range(n)] for _ in range(others + members)]
+    for column in columns[others:]:
+        column[rng.randrange(n)] = rng.randrange(blocks + 1)
+    return Joint.of((labels, 1) for labels in zip(*columns, strict=True))
 
 
 def _width(joint: Joint) -> int:
@@ -88,8 +105,17 @@ class ParameterSpace:
         """The claim as it is tried: its parameters are part of the case."""
         self._inner, self.largest = inner, inner.largest
         self._tried = [claim.over[name] for name in claim.parameters]
+        self._usual = max(_height(x) for values in self._tried for x in values)
+        self._most = MAX_HEIGHT * self._usual
         names = [*claim.parameters, *claim.ranging]
         self._places = [names.index(name) for name in self.claim.ranging]
+
+    def is_narrowed_by(self, slow: Valued) -> bool:
+        """Whether a case was slow for a long value or list, so that those will now be shorter."""
+        if (height := max(map(_height, slow.values))) > _FEW * self._usual:
+            self._most = min(self._most, height // 2)
+            return True
+        return isinstance(self._inner, MemberSpace) and self._inner.is_narrowed_by(slow.inner)
 
     def start(self, rng: Random, n: int) -> Valued:
         values = map(rng.choice, self._tried)
@@ -114,9 +140,8 @@ class ParameterSpace:
             yield from (_with_value(point, place, y) for y in plainer)
 
     def fitted(self, point: Valued) -> Valued | None:
-        for x, tried in zip(point.values, self._tried, strict=True):
-            if (type(x) is int and x < 1) or _height(x) > MAX_VALUE * max(map(_height, tried)):
-                return None
+        if any((type(x) is int and x < 1) or _height(x) > self._most for x in point.values):
+            return None
         inner = self._inner.fitted(point.inner)
         return None if inner is None else point._replace(inner=inner)
 
@@ -129,6 +154,10 @@ class ParameterSpace:
 
     def rank(self, point: Valued) -> tuple[int, ...]:
         return *self._inner.rank(point.inner), sum(map(_height, point.values))
+
+
+Open = MemberSpace | ParameterSpace
+"""A space of which enumeration has tried no size in full."""
 
 
 def _height(value: int | Fraction) -> int:

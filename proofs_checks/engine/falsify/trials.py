@@ -11,7 +11,7 @@ from exact.terms import BOTTOM, TOP, Term, Unsupported, walk
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.evaluation import NoOutcome, arguments_of, outcome, replay
 from proofs_checks.engine.falsify.meter import Meter
-from proofs_checks.engine.falsify.open_spaces import MemberSpace, ParameterSpace
+from proofs_checks.engine.falsify.open_spaces import Open, ParameterSpace
 from proofs_checks.engine.falsify.paths import Path, Trial, note
 from proofs_checks.engine.falsify.slack import RoughValues
 from proofs_checks.engine.falsify.spaces import MAX_LISTED_ITEMS, JointSpace, Space
@@ -35,7 +35,7 @@ class Trials:
         self.claim = space.claim if isinstance(space, ParameterSpace) else claim
         self.space, self.meter = space, meter
         # Enumeration has tried only some of the values and of the lists.
-        self.passed = 0 if isinstance(space, MemberSpace | ParameterSpace) else passed
+        self.passed = 0 if isinstance(space, Open) else passed
         """Every case up to this size is known to pass."""
         self.ceiling = min(space.largest, claim.limit or space.largest)
         """No larger case is tried. It falls below each that fails, and each that is too slow."""
@@ -75,7 +75,7 @@ class Trials:
             trial, is_slow = work(case, Budget(inf)), False
         else:
             trial, is_slow = self.meter.run(partial(work, case))
-        if is_slow:
+        if is_slow and not (isinstance(self.space, Open) and self.space.is_narrowed_by(case)):
             self.ceiling = min(self.ceiling, case.n - 1, max(case.n // 2, 32))
         if trial is not None and trial.outcome is not None and case.n > self.passed:
             self.tried += 1

@@ -19,6 +19,7 @@ from proofs_checks.certificates.checker.members import for_each
 from proofs_checks.certificates.theorems import NoProof, Theorem
 from proofs_checks.engine.confirmation import _Plain
 from proofs_checks.proving import _attempt
+from tests.proofs_checks.certificates.printed import faults_in
 from tests.proofs_checks.certificates.test_lemmas import document_of
 
 
@@ -80,7 +81,7 @@ def test_theorems_on_any_number_of_members(theorem):
     found = _attempt(claim(theorem), 2)
     assert isinstance(found, Theorem), found
     assert "every list of one or more members" in check_certificate(found.to_json())
-    assert "members" in found.axioms and found.lines()
+    assert "members" in found.axioms and not faults_in(found.document)[0]
 
 
 def late_failures(k):

@@ -24,8 +24,8 @@ def tversky_metric(p: Partition, q: Partition, r: Partition, alpha: Fraction):
     assume(alpha >= 1)
 
     def d(a, b):
-        apart = alpha * hamming(a, b)
-        return apart / (shared_pairs(a, b) + apart) if apart else 0
+        shared, apart = shared_pairs(a, b), hamming(a, b)
+        return 1 - shared / (shared + alpha * apart) if shared + apart else 0
 
     return d(p, r) <= d(p, q) + d(q, r)
 

@@ -1,13 +1,14 @@
 """Splitting a goal into cases, until it is true in each or the case can be refuted."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
 from exact.budget import Budget
-from exact.terms import N, Term, number, walk
+from exact.terms import FALSE, N, Term, number, walk
 from proofs_checks.certificates.checker.algebra import Polynomial, Product, operand
 from proofs_checks.certificates.checker.expansion import degree, with_all_pairs
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided, signs_of_product
@@ -36,6 +37,7 @@ from proofs_checks.certificates.search.products import by_coefficients
 
 Tactic: TypeAlias = Callable[["Branch"], list[Step] | None]
 """A way to refute a case, or to split it into easier ones. None if it has nothing to offer."""
+_TACTICS_FOR_ROOTS = 8
 
 
 class Stuck(Exception):
@@ -106,23 +108,22 @@ class Branch:
     def _divided(self, x: Constraint) -> Constraint:
         """A supposition without factors n − 1. They remain of the number of all pairs, once n is
         cancelled, and would hide that only pairs are counted."""
-        if x.is_fact or x.relation not in (">", ">=") or degree(with_all_pairs(x.polynomial)) < 2:
+        others, lowered = SOME_ITEM.polynomial, with_all_pairs(x.polynomial)
+        if x.is_fact or x.relation == "!=" or degree(lowered) < 2 or N not in lowered.atoms:
             return x
-        others = SOME_ITEM.polynomial
-        if x.relation == ">=" and 0 in self.case.signs_of_polynomial(others):
-            return x
-        if N not in with_all_pairs(x.polynomial).atoms or x.polynomial.atoms == {N}:
+        if x.relation != ">" and 0 in self.case.signs_of_polynomial(others):
             return x
         self.budget.spend(200 + 20 * len(x.polynomial.terms))
         value = factored(Product.of(x.polynomial))
-        if not (k := value.powers.get(others, 0)):
+        if not (k := value.powers.get(others, 0)) or x.polynomial.atoms == {N}:
             return x
-        rest = value * Product(1, {others: -k})
-        wrong = Constraint((-rest).expanded, "", spelling=(-rest).term)
-        condition = compared(rest.term, "<=" if x.relation == ">" else "<")
-        proof = contradiction([(1, [x]), (1, [wrong, *[SOME_ITEM] * k])])
-        lemma = {"suppose": condition.text, "proof": proof}
-        return Constraint(rest.expanded, x.relation, (lemma,), spelling=rest.term)
+        rest, lemmas = value * Product(1, {others: -k}), []
+        for sign, side in [(1, rest), (-1, -rest)][: 1 + (x.relation == "==")]:
+            wrong = Constraint((-side).expanded, "", spelling=(-side).term)
+            condition = compared(side.term, "<=" if x.relation == ">" else "<")
+            proof = contradiction([(sign, [x]), (1, [wrong, *[SOME_ITEM] * k])])
+            lemmas.append({"suppose": condition.text, "proof": proof})
+        return Constraint(rest.expanded, x.relation, tuple(lemmas), spelling=rest.term)
 
     def supposing(self, condition: Term) -> "Branch":
         """The branch in which a condition holds."""
@@ -140,7 +141,9 @@ class Branch:
         if self.case.is_absurd:
             return []
         whole = rounded(x for x in self.constraints if not x.is_fact)
-        if steps := linear_refutation([*self.constraints, *whole], self.budget):
+        bilinear = (x for x in self.supposed if degree(with_all_pairs(x.polynomial)) == 2)
+        divided = [y for x in bilinear if (y := self._divided(x)) is not x]
+        if steps := linear_refutation([*self.constraints, *whole, *divided], self.budget):
             return steps
         for x in self.supposed[:1]:
             if (
@@ -161,8 +164,19 @@ class Branch:
             is_true = False
         except Undecided as question:
             steps = self.plain_refutation
+            steps = self._by_its_roots() if steps is None else steps
             return self.split(self._condition(question)) if steps is None else steps
         return [] if is_true else self._refutation()
+
+    def _by_its_roots(self) -> list[Step] | None:
+        """Refute a side that a root makes impossible, rather than prove the goal there too."""
+        with_roots = [x for x in self.supposed if x.square_roots]
+        if not with_roots or with_roots[0] is not self.supposed[0] or with_roots[0].relation != ">":
+            return None
+        alone = self.within(self.case, *(x.content for x in with_roots[1:]))
+        with suppress(Stuck):
+            return replace(alone, goal=FALSE, tactics=self.tactics[:_TACTICS_FOR_ROOTS]).proof()
+        return None
 
     def _refutation(self) -> list[Step]:
         if (steps := self.plain_refutation) is not None:

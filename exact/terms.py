@@ -117,6 +117,7 @@ OPERATIONS = {
     **_operations("any", "exit", "literal any ..."),
     **_operations("any", "each", "any ..."),
 }
+_WITH_LITERALS = {op for op, operation in OPERATIONS.items() if "literal" in operation.takes}
 VARIABLES = ("var", "shape", "count", "real", "kind", "condition")
 SUMS = ("over_blocks", "over_cells", "over_empty", "over_items")
 MAXIMA = ("best_cells", "best_matching")
@@ -154,7 +155,9 @@ class Term:
 
     def __new__(cls, op: str, *args: Any) -> "Term":
         # Options such as 1 and True are equal, and yet differ. Their text tells them apart.
-        key = op, *[x if type(x) in (Term, str, int, Fraction) else (repr(x), x) for x in args]
+        key = op, *args
+        if op in _WITH_LITERALS:
+            key = op, *[x if type(x) in (Term, str, int, Fraction) else (repr(x), x) for x in args]
         if (link := cls._made.get(key)) and (known := link()) is not None:
             return known
         term = super().__new__(cls)

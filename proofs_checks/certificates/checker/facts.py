@@ -1,6 +1,7 @@
 """The axioms, which the checker takes as given and docs/proofs.md argues, and the lemmas."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from . import terms
@@ -242,6 +243,11 @@ def instance(name: str, arguments: Sequence[Term]) -> tuple[Term, Term]:
     """
     if name == "pattern":
         return terms.TRUE, Term("ge", _pattern(*arguments), terms.ZERO)
+    return _instance(name, *arguments)
+
+
+@lru_cache(maxsize=1 << 12)
+def _instance(name: str, *arguments: Term) -> tuple[Term, Term]:
     replaced = terms.Rewriting(dict(zip(parameters_of(name), arguments, strict=True)))
     premise, conclusion = replaced(parse(FACTS[name].premise)), parse(FACTS[name].conclusion)
     # The premise would be of the item at hand, and the sum would use it for every item.

@@ -106,8 +106,8 @@ def after(task: Task, step: Any) -> Case:
         case {"copies": _}:
             return case.assuming(inequality_from_copies(case, step))
         case {"absurd": list(summands)}:
-            total = _positive_sum(case, summands)
-            require(not total.terms, "the terms of a contradiction do not add up to 0")
+            rest = _positive_sum(case, summands)
+            require(not rest.terms, "the terms of a contradiction do not add up to 0")
             return _closed(case)
         case {"expand": list(), "in": list()}:
             is_cancelled = all(multiplier > 0 for multiplier in _left_out(case, step).values())

@@ -38,7 +38,7 @@ def heron(branch: Branch) -> list[Step] | None:
         sides = [next(x for x in parts if not case.signs(x) <= SIGNS["<="]), *short]
         arguments = [x.term for x in (*sides, _curvature(branch, sides))]
         premise = instance("heron", arguments)[0]
-        step = {"fact": "heron", "of": [x.text for x in arguments]}
+        step: Step = {"fact": "heron", "of": [x.text for x in arguments]}
         if arguments[-1] is not ZERO:
             if case.truth(premise):
                 return [step]

@@ -43,8 +43,13 @@ def term_by_term(branch: Branch) -> list[Step] | None:
     aims, tactics = list(_aims(branch)), branch.tactics[:_TACTICS_FOR_A_TERM]
     of_logs = (tangent_of_logarithms(x.polynomial) for x in branch.supposed if x.relation == ">")
     of_sums = [x for total in walk(branch.goal) for x in tangents_of_sum(total) if not sides_in(x)]
+    # Of several bounds on a sum that are claimed with `or`, any one may be the true one.
+    earlier = (
+        x for x in branch.supposed[1:3] if x.relation == ">" and _is_about_sums(x.polynomial)
+    )
+    others = [(_against(branch, x.polynomial), ">=") for x in earlier]
     return (
-        _one_more(branch, [*aims[:1], *_tangents(of_logs)], vanishing)
+        _one_more(branch, [*aims[:1], *others, *_tangents(of_logs)], vanishing)
         or comparing_sums(branch, _of_equations(branch), vanishing, tactics)
         or comparing_sums(branch, list(_plainly_cleared(case, of_sums)), vanishing, tactics)
         or _one_more(

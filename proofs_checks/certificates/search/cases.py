@@ -262,14 +262,17 @@ def _routes(
     case: Case, weight: Term, tactics: tuple[Tactic, ...], instances: Instances
 ) -> Iterator[Step]:
     is_monotone = False
-    for some in tactics[:3], tactics:  # A wrong guess should fail quickly.
-        for order, route in product(KINDS["rise"], ROUTES):
-            proofs = []
+    for some, order in product((tactics[:3], tactics), KINDS["rise"]):  # A wrong guess fails soon.
+        monotone = None
+        for route in ROUTES:
+            first, *others = with_distance(case, weight, order, route)[0]
             try:
-                for task in with_distance(case, weight, order, route)[0]:
-                    proofs.append(Branch(*task, instances, some).proof())
+                if monotone is None:  # This task is the same for each route.
+                    monotone, is_monotone = Branch(*first, instances, some).proof(), True
+                proofs = [monotone, *(Branch(*task, instances, some).proof() for task in others)]
             except Stuck:
-                is_monotone |= bool(proofs)
+                if monotone is None:
+                    break
             else:
                 yield {"distance": weight.text, "order": order, "route": route, "proofs": proofs}
     if is_monotone:

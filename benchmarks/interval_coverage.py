@@ -13,6 +13,7 @@ import numpy as np
 import exact
 
 MEASURES = ("adjusted_rand", "normalized_mutual_information", "adjusted_mutual_information")
+OF_SHARES = ("adjusted_rand", "normalized_mutual_information", "purity")
 
 
 class Design(NamedTuple):
@@ -66,8 +67,32 @@ class Design(NamedTuple):
         return float(2 - (joint * np.log(joint)).sum() / (p * np.log(p)).sum())
 
 
+class Shares(NamedTuple):
+    """Items drawn from a table of shares. A worse run also misplaces one item in 500."""
+
+    items: int
+    table: tuple[tuple[int, ...], ...]
+    leave_out: str = "items"
+
+    def draw(self, random: np.random.Generator) -> tuple[Any, Any, Any]:
+        """The reference, the run, and the worse run."""
+        table = np.array(self.table)
+        cells = random.choice(table.size, self.items, p=table.ravel() / table.sum())
+        truth, run = np.divmod(cells, table.shape[1])
+        return truth, run, (run + (random.random(self.items) < 1 / 500)) % table.shape[1]
+
+    def targets(self, name: str, trials: int) -> tuple[float, float]:
+        """The population's score, and its difference from the worse run's."""
+        table, measure = np.array(self.table) * 10**9, exact.MEASURES[name]
+        first, second = (
+            float(measure(exact.Table(shares)))
+            for shares in (500 * table, 499 * table + np.roll(table, 1, axis=1))
+        )
+        return first, first - second
+
+
 def coverage(
-    design: Design, name: str, trials: int, paired: bool, target: float
+    design: Design | Shares, name: str, trials: int, paired: bool, target: float
 ) -> tuple[int, int]:
     """How many intervals were given, and how many of those covered the target."""
     random, given, covered = np.random.default_rng(0), 0, 0
@@ -94,6 +119,13 @@ DESIGNS = {
     "200 blocks of about 5": Design("blocks", 1000, 200, 0.3),
     "1,000 blocks of about 2": Design("blocks", 2000, 1000, 0.3),
 }
+SHARES = {
+    "1,000 items, a class of 0.2%": Shares(1000, ((9975, 5), (6, 14))),
+    "100 items, a class of 1%": Shares(100, ((985, 4), (3, 8))),
+    "1,000 items, 0.05% errors": Shares(1000, ((9995, 5), (5, 9995))),
+    "300 items, classes of 2% and 1%": Shares(300, ((970, 2, 1), (2, 15, 1), (1, 1, 7))),
+    "300 items, every best match tied": Shares(300, ((3, 3, 1), (1, 3, 3), (3, 1, 3))),
+}
 
 
 def _cell(given: int, covered: int, trials: int) -> str:
@@ -103,18 +135,24 @@ def _cell(given: int, covered: int, trials: int) -> str:
     return share if given == trials else f"{share} of {given:,}"
 
 
-def main(trials: int = 1000) -> None:
-    """Print the percentage covered, among the intervals that were not refused."""
-    print("| Data | Left out | ARI | NMI | AMI | ARI, paired | NMI, paired | AMI, paired |")
+def _print(designs: dict[str, Any], names: tuple[str, ...], titles: str, trials: int) -> None:
+    columns = [title + paired for paired in ("", ", paired") for title in titles.split()]
+    print("| Data | Left out |", " | ".join(columns), "|")
     print("|---" * 8 + "|")
-    for title, design in DESIGNS.items():
-        targets = {name: design.targets(name, trials) for name in MEASURES}
+    for title, design in designs.items():
+        targets = {name: design.targets(name, trials) for name in names}
         cells = (
             _cell(*coverage(design, name, trials, paired, targets[name][paired]), trials)
             for paired in (False, True)
-            for name in MEASURES
+            for name in names
         )
         print(f"| {title} | {design.leave_out} |", " | ".join(cells), "|", flush=True)
+
+
+def main(trials: int = 1000) -> None:
+    """Print the percentage covered, among the intervals that were not refused."""
+    _print(SHARES, OF_SHARES, "ARI NMI Purity", trials)
+    _print(DESIGNS, MEASURES, "ARI NMI AMI", trials)
 
 
 if __name__ == "__main__":

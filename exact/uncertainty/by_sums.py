@@ -23,6 +23,7 @@ from exact.table.contingency import Table
 from exact.table.histogram import Histogram
 from exact.terms import Fold, N, Term, rule, walk
 from exact.uncertainty.chance_without_block import expected_mi_without_each_row
+from exact.uncertainty.further_item import Places, extreme_effects
 from exact.uncertainty.sample import Floats, Integers, Replicates, Sample, contrast
 
 Leaves: TypeAlias = dict[Term, Any]
@@ -103,6 +104,21 @@ def _k_log_k(sizes: Any) -> Any:
     return sizes * np.log(np.maximum(sizes, 1))
 
 
+_SUMS = {
+    leaf: (term, side)
+    for leaves, term in ((PAIR_COUNTS, _pairs), (ENTROPIES, _k_log_k))
+    for side, leaf in enumerate(leaves)
+}
+"""For each leaf, the term that it adds up, and over what."""
+
+
+def _from_total(leaf: Term, total: Any, n: Any) -> Any:
+    if leaf in PAIR_COUNTS:
+        return total
+    entropy = np.log(n) - total / n
+    return np.where(entropy < 10 * _ROUNDING, 0.0, entropy)
+
+
 class _Run:
     """One run's table, with its leaves in full and without each unit."""
 
@@ -115,14 +131,11 @@ class _Run:
         # In a population there is no chance term, so there AMI is NMI.
         without: Leaves = {N: n - lost, _CHANCE: 0.0}
         used = _parts(tree)
-        for side, (pairs, entropy) in enumerate(zip(PAIR_COUNTS, ENTROPIES, strict=True)):
-            if pairs in used:
-                self.whole[pairs], without[pairs] = self._sums(_pairs, side)
-            if entropy in used:
-                totals = self._sums(_k_log_k, side)
-                for leaves, total in zip((self.whole, without), totals, strict=True):
-                    value = np.log(leaves[N]) - total / leaves[N]
-                    leaves[entropy] = np.where(value < 10 * _ROUNDING, 0.0, value)
+        self._totals: dict[Term, float] = {}
+        for leaf in used & _SUMS.keys():
+            self._totals[leaf], rest = self._sums(*_SUMS[leaf])
+            self.whole[leaf] = _from_total(leaf, self._totals[leaf], n)
+            without[leaf] = _from_total(leaf, rest, without[N])
         if of_blocks and _CHANCE in used:
             without[_CHANCE] = expected_mi_without_each_row(table)
         self.value = float(_evaluated(tree, self.whole))
@@ -157,6 +170,15 @@ class _Run:
             return 0.0
         moved = _evaluated(self.tree, self.whole | {leaf: self.whole[leaf] + change})
         return float(moved) - self.value
+
+    def effects_of_an_item(self, places: Places) -> Any:
+        """How far the measure moves with one more item, in each of these places."""
+        leaves = self.whole | {N: self.whole[N] + 1}
+        for leaf, total in self._totals.items():
+            term, side = _SUMS[leaf]
+            gained = term(places.sizes[side] + 1) - term(places.sizes[side])
+            leaves[leaf] = _from_total(leaf, total + gained, leaves[N])
+        return np.broadcast_to(_evaluated(self.tree, leaves) - self.value, len(places.rows))
 
     def unseen_entropies(self) -> tuple[Floats, float]:
         """The effect of what the jackknife cannot correct in the three entropies.
@@ -217,22 +239,24 @@ def replicates_by_sums(
     """
     runs = [_Run(tree, sample, *each, of_blocks) for each in zip(sample.runs, tables, strict=True)]
     values, value = contrast([run.values for run in runs]), contrast([run.value for run in runs])
+    further = extreme_effects(sample, lambda run, places: runs[run].effects_of_an_item(places))
     if of_blocks:
-        return Replicates(values, np.ones(len(values), int))
+        return Replicates(values, np.ones(len(values), int), further)
     n = tables[0].n
     least_error = hypot(*(run.error_under_independence() for run in runs))
     bias = (n - 1) * float((values - value).dot(sample.counts)) / n
     rounding = n * _ROUNDING * max(1, abs(value))
     if not corrects:
         twice = 0.0 if reads_entropies(tree) else _variance_from_single_pairs(runs, sample)
-        return Replicates(values, sample.counts, (), abs(bias) + rounding, least_error, twice)
+        doubt = abs(bias) + rounding
+        return Replicates(values, sample.counts, further, (), doubt, least_error, twice)
     effects, tails = map(np.array, zip(*(run.unseen_entropies() for run in runs), strict=True))
     # These estimates are rough, so those of two runs are trusted to cancel by half at most.
     unseen = abs(contrast(list(effects))) + abs(effects).min(axis=0) * (len(runs) - 1) / 2
     # No sample shows how long the tail is, so the interval reaches from no tail to a long one.
     shifts = [0, *(contrast(list(tails * trust)) for trust in (1 + np.eye(len(runs))) / 2)]
     centres = tuple(value - bias + shift for shift in shifts)
-    return Replicates(values, sample.counts, centres, unseen.sum() + rounding, least_error)
+    return Replicates(values, sample.counts, further, centres, unseen.sum() + rounding, least_error)
 
 
 def _variance_from_single_pairs(runs: list[_Run], sample: Sample) -> float:

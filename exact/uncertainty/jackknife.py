@@ -23,7 +23,9 @@ __all__ = ["Interval", "confidence_interval", "difference_interval"]
 FEWEST_ITEMS = 30
 FEWEST_BLOCKS = 15
 # A bias of this many standard errors takes a 95% interval down to 93%.
-_MOST_BIAS = 0.4
+_HARMLESS_BIAS = 0.4
+# The weight of the further item. Where no error was seen, a 95% interval then allows for three.
+_FURTHER = 1 / 3
 POPULATIONS = {
     "items": "the score on the whole population from which the items were drawn independently",
     "blocks": "the mean score on data sets of as many reference blocks, drawn independently",
@@ -113,8 +115,9 @@ def difference_interval(
 ) -> Interval:
     """An interval for measure(reference, a) − measure(reference, b), on the same items.
 
-    Each item or block is left out of both runs at once, so what they share cancels. One partition
-    given twice has the difference 0. `confidence_interval` says what is covered.
+    Each item or block is left out of both runs at once, so what they share cancels. One run given
+    twice has the difference 0, but two that agree here may differ on other items.
+    `confidence_interval` says what is covered.
 
     Args:
         measure: A measure, or its name.
@@ -132,7 +135,10 @@ def difference_interval(
     True
     """
     jackknife = Jackknife.of(measure, level, leave_out, options)
-    return jackknife.of_two_runs(Sample.of_two_runs(reference, a, b, noise, ignore))
+    sample = Sample.of_two_runs(reference, a, b, noise, ignore)
+    if a is b:
+        return Interval(0.0, 0.0, 0.0, 0.0, jackknife.level, leave_out)
+    return jackknife.of_two_runs(sample)
 
 
 @dataclass(frozen=True)
@@ -161,9 +167,6 @@ class Jackknife:
     def of_table(self, table: Table) -> Interval:
         """The interval for the score on this table."""
         sample = Sample.of_table(table)
-        if table.is_diagonal:
-            self._score(table)
-            raise self._refusal("the partitions are equal, which does not show how rare errors are")
         low, high = self.measure.range
         # A change of base keeps only the bound 0.
         is_scaled = self._scale != 1
@@ -173,9 +176,6 @@ class Jackknife:
     def of_two_runs(self, sample: Sample) -> Interval:
         """The interval for the first run's score less the second's."""
         tables = list(sample.tables(sample.counts))
-        if Table.from_labels(*sample.runs).is_diagonal:
-            self._score(tables[0])
-            return Interval(0.0, 0.0, 0.0, 0.0, self.level, self.leave_out)
         low, high = self.measure.range
         if low is None or high is None or self._scale != 1:
             return self._interval(sample, tables, None, None)
@@ -196,29 +196,35 @@ class Jackknife:
 
         value = contrast([self._score(table) for table in tables])
         replicates, units = self._replicates(sample, tables)
-        values, copies, centres, doubt, least_error, counted_twice = replicates
+        values, copies, effects, centres, doubt, least_error, counted_twice = replicates
+        least, most = -inf if least is None else float(least), inf if most is None else float(most)
         if not np.isfinite(values).all():
-            raise self._refusal(f"it is undefined once one of the {self.leave_out} is left out")
+            if most - least == inf:
+                raise self._refusal(f"it is undefined once one of the {self.leave_out} is left out")
+            # The score hangs on one unit. No standard error exceeds half the range.
+            return Interval(value, least, most, (most - least) / 2, self.level, self.leave_out)
         count = int(copies.sum())
         influence = values.dot(copies) / count - values
         variance = float(copies.dot(influence**2)) * (count - 1) / count
         error = max(sqrt(variance - min(counted_twice, variance / 2)), least_error)
-        if error <= 1e-15 * sqrt(count) * max(1, abs(value)):
+        if all(table.is_diagonal for table in tables):
+            # Nothing shows what an error is like, so it may take a whole unit.
+            effects = tuple(effect * tables[0].n / units for effect in effects)
+        if max(error, *map(abs, effects)) <= 1e-15 * sqrt(count) * max(1, abs(value)):
             raise self._refusal(f"leaving out any one of the {self.leave_out} gives the same score")
-        if not doubt <= _MOST_BIAS * error:
+        quantile = float(stdtrit(min(units, count) - 1, (1 + self.level) / 2))
+        third_moment = float(copies.dot(influence**3)) * min(1, error / sqrt(variance or 1)) ** 3
+        down = _reach(-quantile, error**2, third_moment, min(effects))
+        up = _reach(quantile, error**2, third_moment, max(effects))
+        if not doubt <= (up - down) / 2:
             raise self._refusal(
                 f"it may be biased by {doubt:.2g}, with a standard error of {error:.2g}; "
                 "where blocks are small, try leave_out='blocks' (--leave-out blocks)"
             )
-        # As in Wilson's interval, each end is judged by the variance that would hold there, which
-        # changes with the score in proportion to the skewness.
-        quantile = float(stdtrit(min(units, count) - 1, (1 + self.level) / 2))
-        lean = quantile * float(copies.dot(influence**3)) / max(variance, error**2) ** 1.5 / 2
-        middles = [float(centre) + error * quantile * lean for centre in centres or [value]]
-        reach = error * quantile * sqrt(1 + lean**2)
-        low = max(min(min(middles) - reach, value), -inf if least is None else float(least))
-        high = min(max(max(middles) + reach, value), inf if most is None else float(most))
-        return Interval(value, low, high, error, self.level, self.leave_out)
+        stretch = max(0, doubt - _HARMLESS_BIAS * error)
+        low = max(min(min(centres, default=value) + down - stretch, value), least)
+        high = min(max(max(centres, default=value) + up + stretch, value), most)
+        return Interval(value, float(low), float(high), error, self.level, self.leave_out)
 
     def _replicates(self, sample: Sample, tables: list[Table]) -> tuple[Replicates, float]:
         """The replicates, and how many equal units they are worth."""
@@ -266,3 +272,16 @@ class Jackknife:
                 f"{table.rows.blocks:,} weigh as {int(units)}"
             )
         return units
+
+
+def _reach(quantile: float, variance: float, third_moment: float, effect: float) -> float:
+    """From a score to one end of its interval, once a further item with this effect has joined.
+
+    The score is taken to have a gamma law with these moments, so its cube root is nearly normal
+    (Wilson and Hilferty). For a count of errors that is the law of Garwood's exact interval.
+    """
+    variance += _FURTHER * effect**2
+    if not variance:
+        return 0.0
+    lean = (third_moment + _FURTHER * effect**3) / variance**1.5 * quantile / 3
+    return _FURTHER * effect + sqrt(variance) * quantile * (1 + lean + lean**2 / 3)

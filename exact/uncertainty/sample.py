@@ -63,13 +63,15 @@ class Sample(NamedTuple):
 class Replicates(NamedTuple):
     """A score, or the first run's less the second's, with each unit left out in turn.
 
-    `values[i]` stands for `copies[i]` units. The score less its bias is between the `centres`, if
-    there are any, and `doubt` is the bias that may be left. The standard error is at least
-    `least_error`, and the jackknife overstates its square by `counted_twice`.
+    `values[i]` stands for `copies[i]` units, and a further item moves the score by between the two
+    `effects`. The score less its bias is between the `centres`, if there are any, and `doubt` is
+    the bias that may be left. The standard error is at least `least_error`, and the jackknife
+    overstates its square by `counted_twice`.
     """
 
     values: Floats
     copies: Integers
+    effects: tuple[float, ...]
     centres: tuple[float, ...] = ()
     doubt: float = 0.0
     least_error: float = 0.0
@@ -77,10 +79,11 @@ class Replicates(NamedTuple):
 
     def scaled(self, factor: float) -> "Replicates":
         """The same for the score times this factor."""
+        effects = tuple(effect * factor for effect in self.effects)
         centres = tuple(centre * factor for centre in self.centres)
         errors = self.doubt * abs(factor), self.least_error * abs(factor)
         twice = self.counted_twice * factor**2
-        return Replicates(self.values * factor, self.copies, centres, *errors, twice)
+        return Replicates(self.values * factor, self.copies, effects, centres, *errors, twice)
 
 
 def contrast(scores: list[Any]) -> Any:

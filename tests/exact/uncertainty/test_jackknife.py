@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import exact
-from benchmarks.interval_coverage import Design, coverage
+from benchmarks.interval_coverage import SHARES, Design, coverage
 from exact import Table, UndefinedError, confidence_interval, difference_interval, rank_runs
 from tests.oracles.jackknife import standard_error
 
@@ -66,6 +66,34 @@ def test_intervals_allow_for_a_long_tail_of_rare_blocks(design):
     assert given > 30 and covered >= 0.95 * given
 
 
+@pytest.mark.parametrize("design", SHARES.values(), ids=SHARES)
+@pytest.mark.parametrize("name", ["adjusted_rand", "normalized_mutual_information"])
+def test_intervals_cover_rare_classes_and_rare_errors(design, name):
+    given, covered = coverage(design, name, 100, False, design.targets(name, 0)[0])
+    assert given == 100 and covered >= 93
+
+
+def test_intervals_cover_a_tie_for_the_best_match():
+    design = SHARES["300 items, every best match tied"]
+    assert coverage(design, "purity", 15, False, 3 / 7) == (15, 15)
+
+
+def test_equal_partitions_allow_for_about_three_errors():
+    interval = confidence_interval("matching_accuracy", Table([[500, 0], [0, 500]]))
+    assert interval.high == 1 and 3 < 1000 * (1 - interval.low) < 3.7
+    blocks = np.arange(1000) // 10
+    assert 0.9 < confidence_interval("ari", blocks, blocks, leave_out="blocks").low < 0.97
+
+
+def test_a_class_that_the_run_never_showed_is_allowed_for():
+    assert confidence_interval("ari", Table([[998], [2]])).high > 0.72
+
+
+def test_a_score_that_hangs_on_one_item_may_be_anything():
+    interval = confidence_interval("homogeneity", [1] + [0] * 119, ITEMS[1])
+    assert (interval.low, interval.high) == (0, 1)
+
+
 def test_a_tie_that_the_sample_happens_to_break_is_allowed_for():
     # A draw from a population whose two rows are each split evenly, so that its purity is 1/2.
     interval = confidence_interval("purity", Table([[87, 63], [63, 87]]))
@@ -85,8 +113,6 @@ def test_a_tie_that_the_sample_happens_to_break_is_allowed_for():
         ("ari", ITEMS[:2], "blocks", "15 reference blocks"),
         ("ari", ([0] * 100 + [*range(50)] * 2, [0, 1] * 100), "blocks", "weigh as 1"),
         ("ari", ([0, 0, 1], [0, 1, 1]), "items", "30 items"),
-        ("ari", (ITEMS[0], ITEMS[0]), "items", "equal"),
-        ("homogeneity", ([1] + [0] * 119, ITEMS[1]), "items", "undefined once"),
     ],
 )
 def test_an_interval_that_would_not_cover_is_refused(name, labels, leave_out, cause):

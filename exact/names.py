@@ -6,6 +6,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+_FEW_ENOUGH_TO_LIST = 12
 SHORT_NAMES = {
     "ami": "adjusted_mutual_information",
     "ari": "adjusted_rand",
@@ -19,6 +20,8 @@ SHORT_NAMES = {
     "nid": "normalized_information_distance",
     "nmi": "normalized_mutual_information",
     "nvi": "normalized_variation_of_information",
+    "omega": "omega_index",
+    "onmi": "overlapping_nmi",
     "psi": "pair_sets_index",
     "ri": "rand",
     "rmi": "reduced_mutual_information",
@@ -45,11 +48,16 @@ def unknown_name(kind: str, name: object, known: Iterable[str]) -> ValueError:
 
     >>> unknown_name("measure", "ARI", ["purity", "adjusted_rand"])
     ValueError("unknown measure 'ARI'; did you mean 'adjusted_rand'?")
+    >>> unknown_name("norm", "sqrt", ["arithmetic", "geometric"])
+    ValueError("unknown norm 'sqrt'; choose from 'arithmetic', 'geometric'")
     """
     given, names = str(name).lower(), list(known)
     # People write initials, with or without a last I for "index".
     nearest = [full for end in ("", "i") for full in names if _initials(full) + end == given]
-    nearest += get_close_matches(given, names, n=1, cutoff=0)
+    are_few = len(names) <= _FEW_ENOUGH_TO_LIST
+    nearest += get_close_matches(given, names, n=1, cutoff=0.6 if are_few else 0)
+    if not nearest:
+        return ValueError(f"unknown {kind} {name!r}; choose from {', '.join(map(repr, names))}")
     return ValueError(f"unknown {kind} {name!r}; did you mean {nearest[0]!r}?")
 
 

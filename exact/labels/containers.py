@@ -5,13 +5,13 @@ container reads both ways, it is refused with the spelling of each reading.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.labels.numbering import refuse_missing
+from exact.labels.numbering import is_missing, refuse_missing
 
 _CHANNELS_OF_COLOUR = 3, 4
 
@@ -47,7 +47,9 @@ def vector_of(clustering: Any) -> Sequence[Any] | NDArray[Any]:
             "pass one column of it, or its counts as Table(frame)"
         )
     if hasattr(type(clustering), "membership"):
-        return list(clustering.membership)
+        return _only_memberships(list(clustering.membership))
+    if hasattr(type(clustering), "as_clustering"):
+        raise TypeError("a dendrogram holds many clusterings; choose one with .as_clustering()")
     if not isinstance(clustering, Iterable):
         raise TypeError(f"a clustering cannot be of type {type(clustering).__name__}")
     if hasattr(clustering, "__array__"):
@@ -55,6 +57,41 @@ def vector_of(clustering: Any) -> Sequence[Any] | NDArray[Any]:
     if getattr(clustering, "ndim", 1) != 1:
         raise ValueError(f"labels must form a vector, not a {type(clustering).__name__}")
     return list(clustering)
+
+
+def _only_memberships(memberships: list[Any]) -> list[Any]:
+    """igraph's labels. A cover has a list for each vertex, and may still be a partition."""
+    if not memberships or not isinstance(memberships[0], list):
+        return memberships
+    for vertex, clusters in enumerate(memberships):
+        if len(clusters) != 1:
+            raise ValueError(
+                f"vertex {vertex} is in {len(clusters)} clusters, so this is no partition; "
+                "use a measure of covers, such as omega_index"
+            )
+    return [cluster for (cluster,) in memberships]
+
+
+def labels_present(clustering: Any) -> tuple[Sequence[Any] | NDArray[Any], NDArray[np.bool_]]:
+    """The labels that are not missing, and which items have them.
+
+    >>> labels, present = labels_present([3, None, 4])
+    >>> labels, present.tolist()
+    ([3, 4], [True, False, True])
+    """
+    if isinstance(dtype := getattr(clustering, "dtype", None), np.dtype) and dtype.kind in "iufmM":
+        array = np.asarray(clustering).ravel()
+        present = (array == array) & ~np.ma.getmaskarray(clustering).ravel()
+        return array[present], present
+    if hasattr(type(clustering), "is_null"):
+        # Arrow and polars keep nulls apart from the values, among which may be NaN too.
+        present = ~np.asarray(clustering.is_null())
+        labels, numbers = labels_present(vector_of(clustering.filter(present)))
+        present[present] = numbers
+        return labels, present
+    values = clustering.tolist() if hasattr(clustering, "tolist") else vector_of(clustering)
+    present = np.array([not is_missing(value) for value in values], bool)
+    return list(compress(values, present)), present
 
 
 def image_shape(clustering: Any) -> tuple[int, ...] | None:
@@ -93,7 +130,11 @@ def _array_of(clustering: Any) -> Sequence[Any] | NDArray[Any]:
         return _array_of(getattr(clustering, "array", clustering).__arrow_array__())
     # numpy has no dtype for many of polars': it rounds some, and spreads others over a matrix.
     if type(clustering).__module__.startswith("polars.") and not _has_numpy_dtype(clustering):
-        return list(clustering.to_list())
+        labels = list(clustering.to_list())
+        # Python's times end at microseconds. The column's own integers do not.
+        if clustering.dtype.is_temporal() and len(set(labels)) < clustering.n_unique():
+            return _array_of(clustering.to_physical())
+        return labels
     array = np.asarray(clustering)
     if not array.ndim:
         raise ValueError("labels must form a vector, not a single value")

@@ -1,9 +1,10 @@
 """A user's clustering, in any of its forms, as an array of block numbers; two in one order."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
+from math import nan
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from exact.labels.containers import (
     category_codes,
     image_shape,
+    labels_present,
     look_like_blocks,
     refuse_blocks,
     series_index,
@@ -19,11 +21,18 @@ from exact.labels.containers import (
 )
 from exact.labels.numbering import (
     Codes,
+    MissingLabelError,
     Numbered,
+    bounds,
     in_ascending_order,
     integer_array,
     number_array,
     number_list,
+)
+
+CANNOT_MATCH = (
+    "cannot match labels that go by position with a mapping or list of sets, which goes by item, "
+    "unless its items are 0 to n − 1; name the items with dict(zip(items, labels))"
 )
 
 
@@ -35,13 +44,16 @@ class Encoded:
     labels: Sequence[Hashable]
     """The label of each block number: ascending where labels can be sorted."""
     items: Sequence[Hashable] | None = None
-    """The item at each position, if the clustering names its items."""
+    """The item at each position, if the clustering names its items. A range if they are 0..n−1."""
     index: Any = None
     """The index of a pandas Series."""
     shape: tuple[int, ...] | None = None
     """The shape of a label image."""
     has_labels: bool = True
     """False for a Partition or a list of sets, whose `labels` only number its blocks."""
+
+    def _encoded(self) -> "Encoded":
+        return self
 
 
 def encode(clustering: Any, *, said_labels: bool = False) -> Encoded:
@@ -52,7 +64,7 @@ def encode(clustering: Any, *, said_labels: bool = False) -> Encoded:
     >>> encode(["b", "a", "b"]).codes.tolist()
     [1, 0, 1]
     """
-    if hasattr(type(clustering), "_encoded"):  # A Partition, whose module imports this one.
+    if hasattr(type(clustering), "_encoded"):  # A Partition or a consensus, which import this.
         own: Encoded = clustering._encoded()
         return own
     items = list(clustering) if isinstance(clustering, Mapping) else None
@@ -61,13 +73,44 @@ def encode(clustering: Any, *, said_labels: bool = False) -> Encoded:
     if not len(labels):
         raise ValueError("the clustering has no items")
     if items is None and isinstance(labels[0], Set):
-        return _encode_blocks(labels)
+        return in_order(_encode_blocks(labels))
     if isinstance(clustering, Set):
         raise TypeError("a set of labels has no order; pass a list, or a list of sets of items")
     codes, distinct = _numbered(labels, is_mapping=items is not None, said_labels=said_labels)
     if categories is not None:
         codes, distinct = in_ascending_order(codes, clustering.dtype.categories[distinct].tolist())
-    return Encoded(codes, distinct, items, series_index(clustering), image_shape(clustering))
+    index, shape = series_index(clustering), image_shape(clustering)
+    return in_order(Encoded(codes, distinct, items, index, shape))
+
+
+def encode_with_gaps(clustering: Any) -> Encoded:
+    """`encode`, but the items whose label is missing make a last block, with the label `nan`.
+
+    >>> encode_with_gaps([None, "a", nan]).codes.tolist()
+    [1, 0, 1]
+    """
+    clustering = list(clustering) if isinstance(clustering, Iterator) else clustering
+    try:
+        return encode(clustering)
+    except MissingLabelError:
+        labels, present = labels_present(clustering)
+    known = encode(labels) if present.any() else Encoded(np.empty(0, np.intp), [])
+    codes = np.full(len(present), len(known.labels))
+    codes[present] = known.codes
+    items = list(clustering) if isinstance(clustering, Mapping) else None
+    index, shape = series_index(clustering), image_shape(clustering)
+    return in_order(Encoded(codes, [*known.labels, nan], items, index, shape))
+
+
+def in_order(encoded: Encoded) -> Encoded:
+    """Items named 0..n−1, as a graph's nodes often are, are put at those positions."""
+    if encoded.items is None or (places := integer_array(encoded.items)) is None:
+        return encoded
+    if bounds(places) == (0, len(places) - 1):
+        codes = np.empty_like(encoded.codes)
+        codes[places] = encoded.codes
+        encoded.codes, encoded.items = codes, range(len(places))
+    return encoded
 
 
 def _numbered(
@@ -110,15 +153,12 @@ def _shape(labels: Any) -> tuple[int, ...]:
 
 def align(a: Encoded, b: Encoded) -> Codes:
     """The codes of `b` in the order of the items of `a`."""
-    if a.items is None and b.items is None:
+    if _goes_by_position(a, b) and _goes_by_position(b, a):
         _check_positions(a.shape or a.codes.shape, b.shape or b.codes.shape, a.index, b.index)
         return b.codes
     if a.items is None or b.items is None:
-        raise TypeError(
-            "cannot match a sequence or Partition, which goes by position, "
-            "with a mapping or list of sets, which goes by item"
-        )
-    if a.items is b.items:
+        raise TypeError(CANNOT_MATCH)
+    if a.items is b.items or a.items == b.items:
         return b.codes
     code_of = dict(zip(b.items, b.codes.tolist(), strict=True))
     if len(a.items) == len(b.items):
@@ -131,6 +171,17 @@ def align(a: Encoded, b: Encoded) -> Codes:
         f"the clusterings have different items: {len(unshared)} are in only one, "
         f"such as {min(map(repr, unshared))}"
     )
+
+
+def _goes_by_position(encoded: Encoded, other: Encoded) -> bool:
+    if encoded.items is None:
+        return True
+    return other.items is None and isinstance(encoded.items, range) and counts_from_0(other.index)
+
+
+def counts_from_0(index: Any) -> bool:
+    """Whether a Series, if there is one, has no other names for its items than their positions."""
+    return index is None or index.tolist() == list(range(len(index)))
 
 
 def _check_positions(a: tuple[int, ...], b: tuple[int, ...], index_a: Any, index_b: Any) -> None:

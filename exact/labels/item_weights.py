@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.labels.containers import image_shape, series_index, vector_of
-from exact.labels.encoding import Encoded, align
+from exact.labels.encoding import Encoded, align, in_order
 from exact.labels.numbering import integer_array
 
 _BITS_OF_A_DOUBLE = 53
@@ -29,15 +29,15 @@ def weights_for(clusterings: Sequence[Encoded], weights: Any) -> ItemWeights:
     """The weights in the order of the first clustering's items. They are matched as labels are."""
     if isinstance(weights, str | Set) or not isinstance(weights, Iterable):
         raise TypeError(f"sample_weight has a number for each item, in order, not {weights!r}")
-    is_by_item = isinstance(weights, Mapping)
-    if is_by_item != (clusterings[0].items is not None):
+    is_by_item, named = isinstance(weights, Mapping), clusterings[0].items
+    if is_by_item != (named is not None) and not isinstance(named, range):
         form = "a sequence, by position" if is_by_item else "a mapping from item to weight"
         raise TypeError(f"for these clusterings sample_weight is {form}")
     shape = image_shape(weights)
     try:
         vector = np.asarray(weights).ravel() if shape else vector_of(weights)
         items = list(weights) if is_by_item else None
-        places = Encoded(np.arange(len(vector)), (), items, series_index(weights), shape)
+        places = in_order(Encoded(np.arange(len(vector)), (), items, series_index(weights), shape))
         order, *_ = [align(each, places) for each in clusterings]
     except ValueError as error:
         raise ValueError(f"sample_weight does not fit the clusterings: {error}") from None

@@ -20,6 +20,10 @@ _HASH_FROM, _SHORT = 2000, 4096
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
+class MissingLabelError(ValueError):
+    """An item has None, NaN, NA, a null or a masked entry for a label."""
+
+
 def integer_array(labels: Sequence[Any]) -> NDArray[Any] | None:
     """The labels as machine integers, if each is one. `np.asarray` would round or stringify."""
     if not labels or not isinstance(labels[0], int | np.integer) or type(labels[0]) is bool:
@@ -122,7 +126,10 @@ def wrapped(number: int) -> int:
 
 def refuse_missing(label: Any, where: NDArray[np.bool_]) -> NoReturn:
     """Raise the error for a missing label, at the first place where it stands."""
-    raise ValueError(f"missing label ({label}) at position {where.argmax()}")
+    raise MissingLabelError(
+        f"missing label ({label}) at position {where.argmax()}; noise=math.nan makes each such "
+        "item a block of its own, and ignore=math.nan leaves out those of the first clustering"
+    )
 
 
 def _number_by_offset(labels: NDArray[Any], low: int, high: int) -> Numbered:

@@ -1,14 +1,15 @@
 """Two clusterings item by item, once `ignore=`, `sample_weight=` and `noise=` have applied."""
 
+from math import nan
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from exact.errors import TooLargeError
-from exact.labels.encoding import Encoded, align, encode
+from exact.labels.encoding import Encoded, align
 from exact.labels.item_weights import ItemWeights, weights_for
-from exact.labels.numbering import Codes, number_array
-from exact.labels.selection import blocks_named, check_named, with_noise
+from exact.labels.numbering import Codes, number_array, refuse_missing
+from exact.labels.selection import blocks_named, check_named, encode_for, with_noise
 
 MAX_REPEATED_NOISE = 10**7
 
@@ -23,7 +24,7 @@ class Paired(NamedTuple):
 
 def pair_clusterings(a: Any, b: Any, noise: Any, ignore: Any, sample_weight: Any) -> Paired:
     """Two clusterings in any accepted form, under the keywords of `Table.from_labels`."""
-    both = encode(a), encode(b)
+    both = encode_for(a, noise, ignore), encode_for(b, noise, ignore)
     weights = None if sample_weight is None else weights_for(both, sample_weight)
     pair = paired(*both, noise, ignore, weights)
     check_named(both, noise)
@@ -33,7 +34,7 @@ def pair_clusterings(a: Any, b: Any, noise: Any, ignore: Any, sample_weight: Any
 def paired(a: Encoded, b: Encoded, noise: Any, ignore: Any, weights: ItemWeights | None) -> Paired:
     """Drop the items that `a` labels as `ignore` or that weigh 0, and then split the `noise`.
 
-    >>> paired(encode([0, 1, 1]), encode([5, 6, 6]), 6, 0, None).b.codes.tolist()
+    >>> paired(encode_for([0, 1, 1]), encode_for([5, 6, 6]), 6, 0, None).b.codes.tolist()
     [0, 1]
     """
     if ignore is not None and not a.has_labels:
@@ -45,6 +46,9 @@ def paired(a: Encoded, b: Encoded, noise: Any, ignore: Any, weights: ItemWeights
         positions = (kept if weights is None else kept & (weights.counts > 0)).nonzero()[0]
         if not len(positions):
             raise ValueError("no item is left: each is ignored or has the weight 0")
+        has_gaps = b.labels[-1] is nan and not blocks_named(b, noise, "noise")[-1]
+        if has_gaps and (unlabelled := kept & (aligned == len(b.labels) - 1)).any():
+            refuse_missing(nan, unlabelled)
         if weights is not None:
             is_noise = blocks_named(a, noise, "noise")[a.codes]
             is_noise |= blocks_named(b, noise, "noise")[aligned]

@@ -2,13 +2,21 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from math import nan
 from numbers import Number
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.labels.encoding import Encoded
+from exact.labels.encoding import Encoded, encode, encode_with_gaps
+from exact.labels.numbering import is_missing
+
+
+def encode_for(clustering: Any, *named: Any) -> Encoded:
+    """`encode`, with missing labels allowed if one of these keywords names them, as by NaN."""
+    wanted = (label for each in named if each is not None for label in _listed(each, ()))
+    return encode_with_gaps(clustering) if nan in wanted else encode(clustering)
 
 
 def blocks_named(encoded: Encoded, named: Any, keyword: str) -> NDArray[np.bool_]:
@@ -47,7 +55,7 @@ def check_named(clusterings: Iterable[Encoded], named: Any, keyword: str = "nois
     types = {kind for labels in sides for kind in set(map(type, labels))}
     whole = {label for labels in sides for label in labels} if isinstance(named, Iterable) else ()
     for label in _listed(named, whole):
-        if not any(issubclass(kind, _comparable(label)) for kind in types):
+        if label is not nan and not any(issubclass(kind, _comparable(label)) for kind in types):
             raise TypeError(
                 f"{keyword}={label!r} can match no label, "
                 f"since they are of another type, such as {sides[0][0]!r}"
@@ -67,15 +75,15 @@ def with_noise(encoded: Encoded, noise: Any) -> Encoded:
 
 
 def _listed(named: Any, labels: Any) -> list[Any]:
-    """A tuple is one label where it is a label, and otherwise several."""
+    """A tuple is one label where it is a label, and otherwise several. All that miss are `nan`."""
     if hasattr(named, "tolist") and getattr(named, "ndim", None) != 0:
         named = named.tolist()
     is_several = isinstance(named, Iterable) and not isinstance(named, str | bytes)
     if not is_several or (isinstance(named, tuple | frozenset) and named in labels):
-        return [named]
+        named = [named]
     if iter(named) is named:
         raise TypeError("several labels are given as a list, not as an iterator")
-    return list(named)
+    return [nan if is_missing(label) else label for label in named]
 
 
 def _comparable(label: Any) -> tuple[type, ...]:

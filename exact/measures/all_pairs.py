@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
+from inspect import signature
+from itertools import combinations_with_replacement
 from math import nan
 from typing import Any
 
@@ -10,16 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.errors import UndefinedError
-from exact.labels.encoding import Encoded, align, encode
+from exact.labels.encoding import Encoded, align
 from exact.labels.item_weights import weights_for
 from exact.labels.pairing import paired
-from exact.labels.selection import check_named, with_noise
+from exact.labels.selection import check_named, encode_for, with_noise
 from exact.markup import GAP, cell_text, short_label, shown_positions
 from exact.measures.batches import Batch
 from exact.measures.registry import MEASURES, Measure
 from exact.names import look_up
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
+from exact.overlapping import COVER_MEASURES
 from exact.table.contingency import Table, cross_tabulate
 from exact.watching.watch import call_exactly
 
@@ -95,6 +98,10 @@ class Pairwise(Sequence[Any]):
     def to_numpy(self) -> NDArray[np.float64]:
         """The correctly rounded doubles, with NaN for None."""
         return np.array([[_double(value) for value in row] for row in self.values])
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        """numpy and matplotlib get the doubles, unless they ask for objects."""
+        return np.array(self.values if np.dtype(dtype).kind == "O" else self.to_numpy(), dtype)
 
     def to_pandas(self) -> Any:
         """The doubles as a DataFrame, with the names as its index and its columns.
@@ -188,24 +195,31 @@ def pairwise(
     """A measure on all ordered pairs, with each clustering encoded once.
 
     `clusterings` is a sequence of them, a mapping from names to them, or a DataFrame with a column
-    for each. `measure` is a measure, its name, or any function of a `Table`. `noise`, `ignore` and
-    `sample_weight` are as in a single call, and other `options` go to the measure.
+    for each. `measure` is a measure of partitions or of covers, its name, or any function of a
+    `Table`. `noise`, `ignore` and `sample_weight` are as in a single call, and other `options` go
+    to the measure.
 
     >>> result = pairwise([[0, 0, 1, 1], [0, 1, 0, 1], "a a b b".split()], "adjusted_rand")
     >>> print(*result[0])
     1 -1/2 1
     """
-    formula = look_up("measure", measure, MEASURES) if isinstance(measure, str) else measure
+    formula = measure_or_cover_measure(measure)
     named = named_clusterings(clusterings)
     names = tuple(name for name, _ in named)
+    if formula in COVER_MEASURES.values():
+        if noise is not None:
+            raise TypeError("noise= is for partitions; in a cover, such items are in no cluster")
+        return _of_covers(named, partial(formula, **options))
     traits = formula if isinstance(formula, Measure) else Measure(lambda table: None)
     ignore, given_weights = traits.take_item_keywords(options)
     is_plain = ignore is None and given_weights is None
-    encoded = lined_up(named, noise if is_plain else None)
+    encoded = lined_up(named, noise, ignore)
+    check_named(encoded, noise)
+    if is_plain:
+        encoded = [with_noise(each, noise) for each in encoded]
     weights = None if given_weights is None else weights_for(encoded, given_weights)
     if weights is not None and weights.is_scaled:
         traits.check_takes_shares((), options)
-    check_named(encoded, noise)
     call = formula if formula is traits else partial(call_exactly, "the measure", formula)
     mirrored = traits.symmetric and ignore is None
 
@@ -233,12 +247,36 @@ def pairwise(
     return Pairwise(names, tuple(map(tuple, values)))
 
 
+def measure_or_cover_measure(measure: Callable[..., Any] | str) -> Callable[..., Any]:
+    """The measure of partitions or of covers with this name; a function is returned as it is."""
+    if isinstance(measure, str):
+        return look_up("measure", measure, COVER_MEASURES | MEASURES)
+    return measure
+
+
+def none_if_undefined(measure: Callable[..., Any]) -> dict[str, Any]:
+    """The option that gives None in place of an UndefinedError, if the measure has it."""
+    return {"undefined": None} if "undefined" in signature(measure).parameters else {}
+
+
+def _of_covers(named: Sequence[tuple[Hashable, Any]], measure: Callable[..., Any]) -> Pairwise:
+    covers = [list(each) if isinstance(each, Iterator) else each for _, each in named]
+    values: list[list[Any]] = [[None] * len(named) for _ in named]
+    for i, j in combinations_with_replacement(range(len(named)), 2):
+        try:
+            values[i][j] = values[j][i] = measure(covers[i], covers[j])
+        except (TypeError, ValueError, UndefinedError) as error:
+            raise type(error)(f"on {named[i][0]!r} and {named[j][0]!r}, {error}") from None
+    return Pairwise(tuple(name for name, _ in named), tuple(map(tuple, values)))
+
+
 def all_tables(
     named: Sequence[tuple[Hashable, Any]], noise: Any = None
 ) -> Iterator[tuple[int, int, Table]]:
     """(i, j, table) for each i ≤ j among these (name, clustering) pairs, one table at a time."""
     encoded = lined_up(named, noise)
     check_named(encoded, noise)
+    encoded = [with_noise(each, noise) for each in encoded]
     for i, a in enumerate(encoded):
         for j in range(i, len(encoded)):
             yield i, j, cross_tabulate(a, encoded[j])
@@ -254,15 +292,15 @@ def named_clusterings(clusterings: Any) -> list[tuple[Hashable, Any]]:
     return list(enumerate(clusterings))
 
 
-def lined_up(named: Sequence[tuple[Hashable, Any]], noise: Any) -> list[Encoded]:
-    """The clusterings with their items in one order."""
+def lined_up(named: Sequence[tuple[Hashable, Any]], *keywords: Any) -> list[Encoded]:
+    """The clusterings with their items in one order. The `keywords` may allow missing labels."""
     if not named:
         raise ValueError("there are no clusterings to compare")
     in_order: list[Encoded] = []
     reference = None
     for name, clustering in named:
         try:
-            encoded = with_noise(encode(clustering), noise)
+            encoded = encode_for(clustering, *keywords)
             codes = align(reference or encoded, encoded)
         except (TypeError, ValueError) as error:
             raise type(error)(f"clustering {name!r}: {error}") from None

@@ -1,4 +1,4 @@
-"""What `help()` says of a measure: its formula's docstring, with the call and every argument."""
+"""What `help()` says of a measure: its formula's docstring, with every argument."""
 
 from collections.abc import Mapping
 from inspect import cleandoc
@@ -7,7 +7,7 @@ from typing import Any
 _CLUSTERINGS = """\
     a, b: Two clusterings of the same items: sequences or arrays of labels, Partitions, mappings
         from item to label, or lists of sets. `a` is the reference where the order matters.
-    table: A `Table` of counts, in place of both. It takes no keyword that is about items."""
+        One `Table` of counts may stand for both, and then takes no keyword that is about items."""
 
 _SHARED_OPTIONS = {
     "norm": 'The "arithmetic" or "geometric" mean of the two entropies, their "min" or "max",\n'
@@ -25,17 +25,11 @@ _KEYWORDS = """\
     undefined: What to return where there is no value, in place of raising UndefinedError."""
 
 
-def help_text(name: str, docstring: str | None, options: Mapping[str, Any], is_ours: bool) -> str:
-    """The docstring with both calls and the arguments set in before its examples."""
+def help_text(docstring: str | None, options: Mapping[str, Any], is_ours: bool) -> str:
+    """The docstring with the arguments set in before its examples."""
     prose, prompt, examples = cleandoc(docstring or "").partition(">>>")
-    own = "".join(f", {option}={default!r}" for option, default in options.items())
-    calls = (
-        f"    {name}(a, b{own}, *,\n"
-        "        base=None, noise=None, ignore=None, sample_weight=None, undefined=<raise>)\n"
-        f"    {name}(table, ...)"
-    )
     # A user's option may have one of our names and another meaning.
     shared = [f"    {k}: {_SHARED_OPTIONS[k]}" for k in options if is_ours and k in _SHARED_OPTIONS]
     arguments = "\n".join([_CLUSTERINGS, *shared, _KEYWORDS])
-    parts = prose.strip(), f"Calls:\n{calls}", f"Args:\n{arguments}", prompt + examples
+    parts = prose.strip(), f"Args:\n{arguments}", prompt + examples
     return "\n\n".join(filter(None, parts))

@@ -3,8 +3,20 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property, lru_cache, update_wrapper
-from inspect import Parameter, signature
-from typing import Any, Generic, Literal, TypeAlias, TypeVar, overload
+from inspect import Parameter, Signature, signature
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Concatenate,
+    Generic,
+    Literal,
+    ParamSpec,
+    Protocol,
+    TypeAlias,
+    TypeVar,
+    Unpack,
+    overload,
+)
 
 from exact.errors import UndefinedError
 from exact.labels.pairing import pair_clusterings
@@ -21,6 +33,7 @@ from exact.watching.watch import call_exactly
 
 __all__ = ["MEASURES", "Measure", "measure"]
 
+P = ParamSpec("P")
 T = TypeVar("T")
 Bound: TypeAlias = int | Fraction | None
 Kind: TypeAlias = Literal["similarity", "distance", "statistic"]
@@ -28,7 +41,13 @@ Kind: TypeAlias = Literal["similarity", "distance", "statistic"]
 MEASURES: dict[str, "Measure[Any]"] = {}
 """Every measure by name, users' own included."""
 
-RAISE: Any = object()
+
+class _Raise:
+    def __repr__(self) -> str:
+        return "<raise>"
+
+
+RAISE: Any = _Raise()
 _REMEMBERED_UP_TO_N = 32
 _MAX_REMEMBERED = 1 << 16
 ITEM_KEYWORDS = frozenset({"ignore", "sample_weight"})
@@ -105,6 +124,20 @@ class Measure(Generic[T]):
         return {p.name: p.default for p in parameters if p.default is not Parameter.empty}
 
     @cached_property
+    def __signature__(self) -> Signature:
+        """The call as an editor shows it. The formula's own is of a table."""
+        own = list(signature(self.formula).parameters.values())[1:]
+        a, b = (Parameter(side, Parameter.POSITIONAL_OR_KEYWORD) for side in "ab")
+        shared = dict.fromkeys(["base", "noise", *sorted(ITEM_KEYWORDS)]) | {"undefined": RAISE}
+        keywords = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=default)
+            for name, default in shared.items()
+            if all(name != parameter.name for parameter in own)
+        ]
+        parameters = sorted([a, b.replace(default=None), *own, *keywords], key=lambda p: p.kind)
+        return Signature(parameters, __validate_parameters__=False)
+
+    @cached_property
     def is_built_in(self) -> bool:
         """Whether this is one of partlab's own measures."""
         is_registered = MEASURES.get(self.name) is self
@@ -121,6 +154,8 @@ class Measure(Generic[T]):
         undefined: Any = RAISE,
         **options: Any,
     ) -> T:
+        if not rest and "b" in options and "b" not in self.options:
+            rest = (options.pop("b"),)
         if base is not None:
             check_base(base)
         elif type(a) is Partition and len(rest) == 1 and type(rest[0]) is Partition:
@@ -253,10 +288,29 @@ class Measure(Generic[T]):
         return f"<measure {self.name}>"
 
 
+if TYPE_CHECKING:
+    from exact.measures.keywords import Keywords
+
+    class TypedMeasure(Measure[T], Generic[P, T]):
+        """A measure as a type checker sees it, which knows the keywords that it takes."""
+
+        @overload  # type: ignore[no-overload-impl, override]
+        def __call__(
+            self, a: Any, b: Any = None, *rest: Any, **keywords: Unpack[Keywords]
+        ) -> T: ...
+        @overload
+        def __call__(self, a: Any, b: Any, *rest: P.args, **options: P.kwargs) -> T: ...
+        @overload
+        def __call__(self, a: Table, *rest: P.args, **options: P.kwargs) -> T: ...
+
+    class Register(Protocol):
+        def __call__(self, formula: Callable[Concatenate[Any, P], T], /) -> TypedMeasure[P, T]: ...
+
+
 @overload
-def measure(formula: Callable[..., T], /) -> Measure[T]: ...
+def measure(formula: Callable[Concatenate[Any, P], T], /) -> "TypedMeasure[P, T]": ...
 @overload
-def measure(**traits: Any) -> Callable[[Callable[..., T]], Measure[T]]: ...
+def measure(**traits: Any) -> "Register": ...
 def measure(formula: Callable[..., T] | None = None, /, **traits: Any) -> Any:
     """Register a `formula` on a `Table` under its own name. The `traits` are those of `Measure`.
 
@@ -274,7 +328,7 @@ def measure(formula: Callable[..., T] | None = None, /, **traits: Any) -> Any:
         if new.name in MEASURES and MEASURES[new.name].is_built_in:
             raise ValueError(f"{new.name} is a built-in measure; give yours another name")
         MEASURES[new.name] = new
-        new.__doc__ = help_text(new.name, new.__doc__, new.options, new.is_built_in)
+        new.__doc__ = help_text(new.__doc__, new.options, new.is_built_in)
         return new
 
     return register if formula is None else register(formula)

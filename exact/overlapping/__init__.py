@@ -1,5 +1,8 @@
 """Overlapping and hierarchical clusterings, which have no contingency table."""
 
+from collections.abc import Callable
+from typing import Any
+
 from exact.overlapping.cover import Cover
 from exact.overlapping.elements import overlapping_element_centric, overlapping_element_scores
 from exact.overlapping.hierarchy import Hierarchy
@@ -15,3 +18,9 @@ __all__ = [
     "overlapping_nmi",
     "overlapping_nmi_lfk",
 ]
+
+COVER_MEASURES: dict[str, Callable[..., Any]] = {
+    function.__name__: function
+    for function in (omega_index, overlapping_nmi, overlapping_nmi_lfk, overlapping_element_centric)
+}
+"""The measures that take two covers, by name. Each is symmetric."""

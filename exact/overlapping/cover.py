@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from exact.errors import UndefinedError
-from exact.labels.encoding import check_same_positions, encode
+from exact.labels.encoding import CANNOT_MATCH, check_same_positions, counts_from_0, encode
 from exact.labels.numbering import is_missing
 from exact.measures.registry import RAISE
 from exact.ranges import blocks_of
@@ -157,6 +157,8 @@ def as_cover(clustering: Any) -> Cover:
         return clustering
     if isinstance(clustering, Mapping):
         return Cover.from_memberships(clustering)
+    if hasattr(type(clustering), "membership"):  # One of igraph's clusterings or covers.
+        return Cover.from_memberships(clustering.membership)
     if isinstance(clustering, Partition):
         clustering = clustering.labels
     if getattr(clustering, "ndim", 1) == 2:
@@ -174,32 +176,36 @@ def as_cover(clustering: Any) -> Cover:
             return Cover(entries)
         if iter(clustering) is clustering:
             clustering = entries
-    codes = encode(clustering).codes
-    return cover_of(blocks_of(codes), range(len(codes)), by_position=True)
+    encoded = encode(clustering)
+    if (items := encoded.items) is not None:
+        return Cover([items[i] for i in block] for block in blocks_of(encoded.codes))
+    return cover_of(blocks_of(encoded.codes), range(len(encoded.codes)), by_position=True)
 
 
 def as_covers(a: Any, b: Any) -> tuple[Cover, Cover]:
     """Two covers of the same items."""
     first, second = as_cover(a), as_cover(b)
-    check_same_indexes([a, b])
+    check_same_indexes([a, b], [first, second])
     check_same_items(first, second)
     return first, second
 
 
-def check_same_indexes(clusterings: Iterable[Any]) -> None:
-    """Refuse pandas Series that list their items differently."""
-    for a, b in pairwise(series for series in clusterings if hasattr(series, "iloc")):
+def check_same_indexes(clusterings: Iterable[Any], covers: Iterable[Cover]) -> None:
+    """Refuse pandas Series that list their items differently, or not as named `covers` would."""
+    series = [clustering for clustering in clusterings if hasattr(clustering, "iloc")]
+    for a, b in pairwise(series):
         check_same_positions(a, b)
+    has_names = not all(cover.by_position for cover in covers)
+    if series and has_names and not counts_from_0(series[0].index):
+        raise TypeError(CANNOT_MATCH)
 
 
 def check_same_items(a: Cover, b: Cover) -> None:
     """Refuse two covers that cannot be matched item by item."""
-    if a.by_position != b.by_position:
-        raise TypeError(
-            "cannot match a sequence, Partition or linkage, which goes by position, "
-            "with a mapping or list of sets, which goes by item"
-        )
-    if a.by_position:
+    placed, named = (a, b) if a.by_position else (b, a)
+    if a.by_position != b.by_position and not named._memberships.keys() <= set(placed.items):
+        raise TypeError(CANNOT_MATCH)
+    if a.by_position and b.by_position:
         check_same_positions(a.items, b.items)
     elif a._memberships.keys() != b._memberships.keys():
         unshared = a._memberships.keys() ^ b._memberships.keys()

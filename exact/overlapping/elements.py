@@ -13,7 +13,7 @@ from exact.numbers import Real
 from exact.numbers.fraction import Ratio
 from exact.overlapping.cover import Cover, Memberships, as_covers, cells_of
 from exact.overlapping.fixed_point import MAX_SIDE
-from exact.overlapping.hierarchy import Hierarchy, LevelWeight
+from exact.overlapping.hierarchy import Hierarchy, LevelWeight, as_hierarchy_or_cover
 from exact.overlapping.meeting import Meeting, SharedMass
 from exact.overlapping.walk import Walk
 from exact.table.components import row_components
@@ -89,6 +89,7 @@ class _Comparison:
         self.walked = _walked_share(alpha, steps)
         alpha = Ratio(int(alpha.numerator), int(alpha.denominator))
         steps = None if steps is None else int(steps)
+        a, b = as_hierarchy_or_cover(a), as_hierarchy_or_cover(b)
         covers = as_covers(*(x.cover if isinstance(x, Hierarchy) else x for x in (a, b)))
         self.cover = covers[0]
         covers, weights = zip(*map(_with_lone_items, (a, b), covers), strict=True)

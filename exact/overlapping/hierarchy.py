@@ -30,7 +30,7 @@ class Hierarchy:
     """Nested clusterings, whose levels run evenly from 0 to 1.
 
     Args:
-        levels: A list of partitions or covers, the coarsest first.
+        levels: Partitions or covers, from the coarsest to the finest or the other way round.
         r: A cluster weighs exp(r·level). By default r is 1.
         weights: Rational weights in place of `r`: one for each clustering, or a function of the
             level.
@@ -50,24 +50,28 @@ class Hierarchy:
         r: int | Fraction | None = None,
         weights: Sequence[int | Fraction] | WeightByLevel | None = None,
     ) -> None:
-        if getattr(levels, "ndim", 1) != 1:
+        if getattr(levels, "ndim", 1) != 1 or not isinstance(levels, Iterable):
             raise TypeError(
-                "levels are a list of clusterings, not a matrix; "
-                "read a linkage with Hierarchy.from_linkage"
+                "levels are a list of clusterings; "
+                "read a linkage or a dendrogram with Hierarchy.from_linkage"
             )
         given = list(levels)
         if not given:
             raise ValueError("a hierarchy needs at least one level")
         covers = [as_cover(level) for level in given]
-        check_same_indexes(given)
-        for number, (coarse, fine) in enumerate(pairwise(covers)):
-            check_same_items(coarse, fine)
-            if not _is_nested(coarse, fine):
-                raise ValueError(
-                    f"levels[{number + 1}] has a cluster that lies in none of levels[{number}]; "
-                    "levels are nested, and the coarsest comes first"
-                )
+        check_same_indexes(given, covers)
+        for one, other in pairwise(covers):
+            check_same_items(one, other)
+        steps = list(pairwise(covers))
+        crossed = [number for number, step in enumerate(steps) if not _is_nested(*step)]
+        if crossed and not all(_is_nested(coarse, fine) for fine, coarse in steps):
+            raise ValueError(
+                f"levels[{crossed[0] + 1}] has a cluster that lies in none of "
+                f"levels[{crossed[0]}]; levels are nested"
+            )
         spaced = [Fraction(number, max(len(covers) - 1, 1)) for number in range(len(covers))]
+        if crossed:
+            spaced.reverse()
         if weights is not None and not callable(weights):
             if len(weights) != len(covers):
                 raise ValueError(f"{len(weights)} weights for {len(covers)} levels")
@@ -85,13 +89,14 @@ class Hierarchy:
         weights: WeightByLevel | None = None,
         items: Iterable[Hashable] | None = None,
     ) -> "Hierarchy":
-        """The tree of a scipy linkage, whose leaves go by position unless `items` names them.
+        """The tree of a linkage, whose leaves go by position unless `items` names them.
 
         Every node is a cluster. Its level is depth/(depth + height), counted in edges from the
         root and to its farthest leaf; the merge distances play no part.
 
         Args:
-            linkage: The matrix that `scipy.cluster.hierarchy.linkage` returns.
+            linkage: The matrix that `scipy.cluster.hierarchy.linkage` returns, or one of igraph's
+                dendrograms.
             r: A cluster weighs exp(r·level). By default r is 1.
             weights: In place of `r`, a function from the level to a rational weight.
             items: The names of the leaves, in order.
@@ -101,20 +106,19 @@ class Hierarchy:
         """
         if weights is not None and not callable(weights):
             raise TypeError("a linkage's weights are a function of the level, which is in [0, 1]")
-        merges = _merges(linkage)
-        n = len(merges) + 1
+        merges, n = _merges(linkage)
         names: list[Any] = list(range(n) if items is None else items)
         if len(names) != n:
             raise ValueError(f"{len(names)} items for a linkage of {n} leaves")
         clusters = [frozenset([name]) for name in names]
-        heights, depths = [0] * n, [0] * (2 * n - 1)
+        heights, depths = [0] * n, [0] * (n + len(merges))
         for left, right in merges:
             clusters.append(clusters[left] | clusters[right])
             heights.append(1 + max(heights[left], heights[right]))
         for node, (left, right) in reversed(list(enumerate(merges, n))):
             depths[left] = depths[right] = depths[node] + 1
         places = list(zip(depths, heights, strict=True))
-        levels = {(depth, height): Fraction(depth, depth + height) for depth, height in set(places)}
+        levels = {place: Fraction(place[0], sum(place) or 1) for place in set(places)}
         weight_at = dict(zip(levels, _weigh(list(levels.values()), r, weights), strict=True))
         hierarchy = object.__new__(Hierarchy)
         hierarchy.cover = cover_of(clusters, names, by_position=items is None)
@@ -135,21 +139,30 @@ def _is_nested(coarse: Cover, fine: Cover) -> bool:
     )
 
 
-def _merges(linkage: Any) -> list[list[int]]:
-    matrix = np.asarray(linkage, dtype=float)
-    if matrix.ndim != 2 or matrix.shape[1] != 4 or not len(matrix):
-        raise ValueError(f"a linkage has a row of 4 numbers for each merge, not {matrix.shape}")
-    n = len(matrix) + 1
+def as_hierarchy_or_cover(clustering: Any) -> Any:
+    """The Hierarchy of one of igraph's dendrograms, and anything else as it is."""
+    is_dendrogram = hasattr(type(clustering), "as_clustering")
+    return Hierarchy.from_linkage(clustering) if is_dendrogram else clustering
+
+
+def _merges(linkage: Any) -> tuple[list[list[int]], int]:
+    """The two nodes of each merge, and the number of leaves."""
+    if hasattr(type(linkage), "as_clustering"):
+        # On a graph of several components, the merges end before all is one.
+        nodes, n = np.reshape(linkage.merges, (-1, 2)), len(linkage.as_clustering().membership)
+    else:
+        matrix = np.asarray(linkage, dtype=float)
+        if matrix.ndim != 2 or matrix.shape[1] != 4 or not len(matrix):
+            raise ValueError(f"a linkage has a row of 4 numbers for each merge, not {matrix.shape}")
+        nodes, n = matrix[:, :2], len(matrix) + 1
     if n > MAX_LEAVES:
         raise TooLargeError(f"a linkage has at most {MAX_LEAVES:,} leaves; cut it into levels")
-    nodes = matrix[:, :2]
-    each_once = np.array_equal(np.sort(nodes, axis=None), np.arange(2 * n - 2))
-    if not each_once or (nodes.max(axis=1) >= np.arange(n, 2 * n - 1)).any():
+    each_once = len(np.intersect1d(nodes, np.arange(2 * n - 2))) == nodes.size
+    if not each_once or (nodes.max(axis=1) >= n + np.arange(len(nodes))).any():
         raise ValueError(
             "not a scipy linkage: each node, counted from 0, must be merged once, after it is made"
         )
-    merges: list[list[int]] = nodes.astype(int).tolist()
-    return merges
+    return nodes.astype(int).tolist(), n
 
 
 def _weigh(levels: list[Fraction], r: Any, weights: WeightByLevel | None) -> list[LevelWeight]:

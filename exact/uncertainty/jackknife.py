@@ -1,6 +1,6 @@
 """Confidence intervals for a score, and for the difference of two, by the jackknife."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
 from numbers import Real as RealNumber
@@ -98,7 +98,10 @@ def confidence_interval(
     0.420, 95% interval 0.26... to 0.54... (jackknife estimate over items)
     """
     jackknife = Jackknife.of(measure, level, leave_out, options)
-    return jackknife.of_table(table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight))
+    table = table_of(a, b, noise, ignore=ignore, sample_weight=sample_weight)
+    return jackknife.of_table(
+        table._require_counts("an interval"), jackknife.measure(table, **options)
+    )
 
 
 def difference_interval(
@@ -164,22 +167,23 @@ class Jackknife:
         look_up("leave_out", leave_out, POPULATIONS)
         return Jackknife(measure, float(level), leave_out, options)
 
-    def of_table(self, table: Table) -> Interval:
-        """The interval for the score on this table."""
+    def of_table(self, table: Table, value: Any) -> Interval:
+        """The interval for the score on this table, which has this `value`."""
         sample = Sample.of_table(table)
         low, high = self.measure.range
         # A change of base keeps only the bound 0.
         is_scaled = self._scale != 1
         bounds = [None if is_scaled and bound else bound for bound in (low, high)]
-        return self._interval(sample, [table], *bounds)
+        return self._interval(sample, [table], float(value), *bounds)
 
-    def of_two_runs(self, sample: Sample) -> Interval:
-        """The interval for the first run's score less the second's."""
+    def of_two_runs(self, sample: Sample, values: Sequence[Any] = ()) -> Interval:
+        """The interval for the first run's score less the second's. The `values` may be known."""
         tables = list(sample.tables(sample.counts))
+        value = contrast([float(score) for score in values or map(self._score, tables)])
         low, high = self.measure.range
         if low is None or high is None or self._scale != 1:
-            return self._interval(sample, tables, None, None)
-        return self._interval(sample, tables, low - high, high - low)
+            return self._interval(sample, tables, value, None, None)
+        return self._interval(sample, tables, value, low - high, high - low)
 
     def _score(self, table: Table) -> float:
         return float(self.measure(table, **self.options))
@@ -191,10 +195,11 @@ class Jackknife:
     def _refusal(self, cause: str) -> UndefinedError:
         return UndefinedError(f"no interval for {self.measure.name} would cover: {cause}")
 
-    def _interval(self, sample: Sample, tables: list[Table], least: Any, most: Any) -> Interval:
+    def _interval(
+        self, sample: Sample, tables: list[Table], value: float, least: Any, most: Any
+    ) -> Interval:
         from scipy.special import stdtrit
 
-        value = contrast([self._score(table) for table in tables])
         replicates, units = self._replicates(sample, tables)
         values, copies, effects, centres, doubt, least_error, counted_twice = replicates
         least, most = -inf if least is None else float(least), inf if most is None else float(most)
@@ -218,13 +223,18 @@ class Jackknife:
         up = _reach(quantile, error**2, third_moment, max(effects))
         if not doubt <= (up - down) / 2:
             raise self._refusal(
-                f"it may be biased by {doubt:.2g}, with a standard error of {error:.2g}; "
-                "where blocks are small, try leave_out='blocks' (--leave-out blocks)"
+                "small blocks, such as noise makes, may bias it by more than its error; "
+                f"{self._remedy(tables[0])}"
             )
         stretch = max(0, doubt - _HARMLESS_BIAS * error)
         low = max(min(min(centres, default=value) + down - stretch, value), least)
         high = min(max(max(centres, default=value) + up + stretch, value), most)
         return Interval(value, float(low), float(high), error, self.level, self.leave_out)
+
+    def _remedy(self, table: Table) -> str:
+        if _like_blocks(table, power=2) >= FEWEST_BLOCKS:
+            return "if whole blocks were drawn, pass leave_out='blocks' (--leave-out blocks)"
+        return "ARI has no such bias"
 
     def _replicates(self, sample: Sample, tables: list[Table]) -> tuple[Replicates, float]:
         """The replicates, and how many equal units they are worth."""
@@ -261,17 +271,19 @@ class Jackknife:
             if table.n < FEWEST_ITEMS:
                 raise self._refusal(f"it takes {FEWEST_ITEMS} items, and there are {table.n}")
             return float(table.n)
-        # Kish's effective number: a few large blocks can outweigh any number of small ones.
-        power = 2 if by_pairs else 1
-        first = table.rows.sum(lambda size: size**power)
-        second = table.rows.sum(lambda size: size ** (2 * power))
-        units: float = first**2 / second
+        units = _like_blocks(table, power=2 if by_pairs else 1)
         if units < FEWEST_BLOCKS:
             raise self._refusal(
                 f"it takes {FEWEST_BLOCKS} reference blocks of like size, and these "
                 f"{table.rows.blocks:,} weigh as {int(units)}"
             )
         return units
+
+
+def _like_blocks(table: Table, power: int) -> float:
+    """Kish's effective number: a few large blocks can outweigh any number of small ones."""
+    first = table.rows.sum(lambda size: size**power)
+    return float(first**2 / table.rows.sum(lambda size: size ** (2 * power)))
 
 
 def _reach(quantile: float, variance: float, third_moment: float, effect: float) -> float:

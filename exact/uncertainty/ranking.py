@@ -82,17 +82,16 @@ def rank_runs(
         raise ValueError(f"{jackknife.measure.name} is no similarity or distance, so ranks nothing")
     if not (named := named_clusterings(runs)):
         raise ValueError("there are no runs to rank")
-    # This names the run that does not fit, if one does not.
-    lined_up([("reference", reference), *named], None)
+    reference, *encoded = lined_up([("reference", reference), *named], noise, ignore)
     scored, unscored = [], []
-    for name, run in named:
+    for (name, _), run in zip(named, encoded, strict=True):
         table = Table.from_labels(reference, run, noise=noise, ignore=ignore)
         try:
             value = jackknife.measure(table, **options)
         except UndefinedError as error:
             unscored.append(RankedRun(name, refusals=(str(error),)))
             continue
-        row = _with(RankedRun(name, value=value), "interval", jackknife.of_table, table)
+        row = _with(RankedRun(name, value=value), "interval", jackknife.of_table, table, value)
         scored.append((value, row, run))
     scored.sort(key=lambda each: each[0], reverse=jackknife.measure.kind == "similarity")
     shared = replace(jackknife, level=1 - (1 - jackknife.level) / max(len(scored) - 1, 1))
@@ -100,18 +99,15 @@ def rank_runs(
     for place, (value, row, run) in enumerate(scored, 1):
         if ranked:
             sample = Sample.of_two_runs(reference, run, scored[0][2], noise, ignore)
-            row = _with(row, "difference", shared.of_two_runs, sample)
+            row = _with(row, "difference", shared.of_two_runs, sample, (value, scored[0][0]))
         is_tie = ranked and value == ranked[-1].value
         ranked.append(replace(row, rank=ranked[-1].rank if is_tie else place))
     return ranked + unscored
 
 
-def _with(row: RankedRun, field: str, find: Callable[[Any], Interval], data: Any) -> RankedRun:
+def _with(row: RankedRun, field: str, find: Callable[..., Interval], *data: Any) -> RankedRun:
     try:
-        found: dict[str, Any] = {field: find(data)}
+        found: dict[str, Any] = {field: find(*data)}
     except UndefinedError as error:
-        if str(error) in row.refusals:
-            return row
-        prefix = "against the best, " if field == "difference" else ""
-        found = {"refusals": (*row.refusals, f"{prefix}{error}")}
+        found = {"refusals": tuple(dict.fromkeys([*row.refusals, str(error)]))}
     return replace(row, **found)

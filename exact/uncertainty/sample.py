@@ -31,7 +31,6 @@ class Sample(NamedTuple):
         >>> Sample.of_table(Table([[2, 0], [1, 3]])).counts.tolist()
         [2, 1, 3]
         """
-        table._require_counts("an interval")
         if table.n > MAX_ITEMS:
             raise TooLargeError(f"an interval takes at most {MAX_ITEMS:,} items")
         rows, columns, counts = table.arrays

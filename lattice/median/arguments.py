@@ -3,23 +3,20 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
+from math import nan
 from numbers import Integral, Rational
 from typing import Any
 
 import numpy as np
 
 from exact import Partition
-from exact.labels.encoding import Encoded, align, encode
-from exact.labels.selection import check_named, with_noise
+from exact.labels.encoding import Encoded, align
+from exact.labels.numbering import MissingLabelError, in_ascending_order
+from exact.labels.selection import check_named, encode_for, with_noise
 from exact.numbers.fraction import Ratio
 from lattice.median.arrays import Labels, renumber
 from lattice.median.members import ANY_NUMBER
-from lattice.median.unlabelled import (
-    all_name_items,
-    encode_with_gaps,
-    on_all_items,
-    without_label,
-)
+from lattice.median.unlabelled import all_name_items, on_all_items, without_label
 
 _TOO_MANY_SINGLETONS = 20
 
@@ -31,19 +28,22 @@ def read_members(
     if noise is None and ignore is None and (numbered := _small_integers(partitions)) is not None:
         return numbered, None
     try:
-        encoded = encode_members(partitions, noise, partial)
+        encoded = encode_members(partitions, noise, partial, ignore)
         check_named(encoded, ignore, "ignore")
         encoded = [without_label(member, ignore) for member in encoded]
         rows, ids = (
             on_all_items(encoded) if partial and all_name_items(encoded) else aligned(encoded)
         )
     except ValueError as error:
-        if partial or not any(
-            words in str(error) for words in ("missing label", "different items")
-        ):
+        if partial or not (isinstance(error, MissingLabelError) or "different items" in str(error)):
             raise
-        raise ValueError(f"{error}; if members leave items unlabelled, pass partial=True") from None
-    return np.array(rows), ids
+        cause = str(error).partition(";")[0]
+        raise ValueError(f"{cause}; if members leave items unlabelled, pass partial=True") from None
+    if ids is None or any(member.has_labels for member in encoded):
+        return np.array(rows), ids
+    # Sets have no order of their own.
+    places, ids = in_ascending_order(np.arange(len(ids)), list(ids))
+    return np.array(rows)[:, np.argsort(places)], tuple(ids)
 
 
 def _small_integers(partitions: Any) -> Labels | None:
@@ -60,7 +60,9 @@ def _small_integers(partitions: Any) -> Labels | None:
     return labels
 
 
-def encode_members(partitions: Any, noise: Any = None, partial: bool = False) -> list[Encoded]:
+def encode_members(
+    partitions: Any, noise: Any = None, partial: bool = False, ignore: Any = None
+) -> list[Encoded]:
     """Number the blocks of each member, be they in a list, a mapping by name or a DataFrame."""
     if _is_frame(partitions):
         partitions = [_not_ids(name, column) for name, column in partitions.items()]
@@ -68,8 +70,9 @@ def encode_members(partitions: Any, noise: Any = None, partial: bool = False) ->
         partitions = partitions.values()
     elif isinstance(partitions, str | Partition) or not isinstance(partitions, Iterable):
         raise TypeError(f"pass a list of partitions, not one {type(partitions).__name__}")
+    gap = nan if partial else None
     encoded = [
-        encode_with_gaps(member, noise) if partial else with_noise(encode(member), noise)
+        without_label(with_noise(encode_for(member, gap, noise, ignore), noise), gap)
         for member in partitions
     ]
     if not encoded:

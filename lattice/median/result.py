@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from exact import Partition
+from exact.labels.encoding import Encoded, encode
 from exact.numbers import Exact
 from lattice.median.agreement import firmness
 from lattice.median.deadline import Deadline
@@ -36,14 +37,18 @@ class _Found:
 
     @property
     def labels(self) -> tuple[int, ...]:
-        """Each position's block, numbered from 0 in order of first appearance."""
+        """The block of each item, in the order of `ids`, numbered from 0 as they first appear."""
         return self.partition.labels
 
     @property
     def blocks(self) -> list[set[Hashable]]:
-        """The blocks as sets of ids, or of the elements 1..n if the items have no ids."""
-        ids = range(1, self.partition.n + 1) if self.ids is None else self.ids
+        """The blocks as sets of ids, or of positions from 0 if the items have no ids."""
+        ids = range(self.partition.n) if self.ids is None else self.ids
         return [{ids[item - 1] for item in block} for block in self.partition.blocks]
+
+    def _encoded(self) -> Encoded:
+        """So a result serves as a clustering, and is matched by item where it has ids."""
+        return encode(self.partition if self.ids is None else self.blocks)
 
 
 @dataclass(frozen=True)
@@ -115,7 +120,7 @@ class CliquePartition(_Found):
     >>> from lattice import clique_partition
     >>> best = clique_partition([[0, 1, 1], [1, 0, -3], [1, -3, 0]], max_blocks=1)
     >>> best.blocks, best.value, best.gap, best.stopped
-    ([{1, 2, 3}], -1, 0, 'optimal')
+    ([{0, 1, 2}], -1, 0, 'optimal')
     """
 
     partition: Partition

@@ -1,45 +1,16 @@
 """Members that leave some items unlabelled, as runs on subsamples do."""
 
-from collections.abc import Hashable, Mapping, Sequence, Set
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import chain, compress
 from typing import Any
 
 import numpy as np
 
-from exact import Partition
-from exact.labels.containers import image_shape, series_index, vector_of
-from exact.labels.encoding import Encoded, encode
-from exact.labels.numbering import is_missing
-from exact.labels.selection import blocks_named, with_noise
+from exact.labels.encoding import Encoded
+from exact.labels.selection import blocks_named
 from lattice.median.arrays import Labels
 from lattice.median.members import UNLABELLED
-
-_NO_LABELS = "a member labels no item; leave it out"
-
-
-def encode_with_gaps(member: Any, noise: Any) -> Encoded:
-    """Number a member's blocks, with UNLABELLED for None, NaN, NA, null and masked values."""
-    if isinstance(member, Partition | Set):
-        return with_noise(encode(member), noise)
-    values: Any
-    if isinstance(dtype := getattr(member, "dtype", None), np.dtype) and dtype.kind in "iuf":
-        values = np.asarray(member).ravel()
-        present = (values == values) & ~np.ma.getmaskarray(member).ravel()
-        values = values[present]
-    else:
-        lists = (getattr(member, way, None) for way in ("to_pylist", "to_list", "tolist"))
-        values = next(filter(None, lists), lambda: vector_of(member))()
-        present = np.array([not is_missing(value) for value in values], bool)
-        values = list(compress(values, present))
-    if present.all():
-        return with_noise(encode(member), noise)
-    if not present.any():
-        raise ValueError(_NO_LABELS)
-    encoded, codes = with_noise(encode(values), noise), np.full(len(present), UNLABELLED)
-    codes[present] = encoded.codes
-    items = list(member) if isinstance(member, Mapping) else None
-    return Encoded(codes, encoded.labels, items, series_index(member), image_shape(member))
 
 
 def without_label(member: Encoded, ignore: Any) -> Encoded:
@@ -51,7 +22,7 @@ def without_label(member: Encoded, ignore: Any) -> Encoded:
     named = set(compress(labels, blocks_named(replace(member, labels=labels), ignore, "ignore")))
     kept = np.array([label not in named for label in member.labels])
     if not kept.any():
-        raise ValueError(_NO_LABELS)
+        raise ValueError("a member labels no item; leave it out")
     numbers = np.append(np.where(kept, np.cumsum(kept) - 1, UNLABELLED), UNLABELLED)
     return replace(member, codes=numbers[member.codes], labels=list(compress(member.labels, kept)))
 

@@ -1,6 +1,6 @@
 """Each cell's residual, or its share of a measure, as a heat map."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact import TooLargeError, cell_contributions, relative_residuals, residual_matrix
-from exact.markup import short_label
 from exact.measures.registry import table_of
 from exact.measures.units import NATS, unit_name
 from exact.names import full_name, look_up
-from lattice.pictures.canvas import AS_TEXT, Canvas, Destination, inches
+from lattice.pictures.canvas import Canvas, Destination
 from lattice.pictures.charts import plotted
+from lattice.pictures.grid import named_grid, write_in_cells
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 MAX_CELLS = 250_000
 _MOST_ANNOTATED = 12
-_MOST_TICKS = 40
 _TITLES = {
     "delta": "Residuals δ = p − q",
     "epsilon": "Relative residuals ε = p/q − 1",
@@ -78,14 +77,9 @@ def draw_residuals(
     rounded = {key: plotted(value) for key, value in distinct.items()}
     values = np.array([[rounded[id(value)] for value in row] for row in matrix])
 
-    row_labels = [short_label(label, 24) for label in table.row_labels]
-    column_labels = [short_label(label, 24) for label in table.column_labels]
-    ax = canvas.axes(
-        2.2 + np.clip(0.7 * width, 2.4, 8.4) + 0.08 * max(map(len, row_labels)),
-        1.0 + np.clip(0.5 * height, 1.8, 7.5) + 0.08 * max(map(len, column_labels)),
-    )
+    ax = named_grid(canvas, table.row_labels, table.column_labels)
     _paint(ax, values, kind)
-    _name_cells(ax, row_labels, column_labels)
+    ax.set(xlabel="blocks of b", ylabel="blocks of a")
     ax.set_title(title)
     return canvas.finish()
 
@@ -105,24 +99,6 @@ def _paint(ax: "Axes", values: NDArray[np.float64], kind: str) -> None:
     if isinstance(norm, TwoSlopeNorm):
         ticks = [-1, -0.5, 0, reach / 2, reach]
         bar.set_ticks(ticks, labels=[f"{tick:.3g}".replace("-", "−") for tick in ticks])
-    ax.grid(visible=False)
-    if max(values.shape) > _MOST_ANNOTATED:
-        return
-    texts = {cell: f"{value:.3g}".replace("-", "−") for cell, value in np.ndenumerate(values)}
-    cell_points = 72 * inches(ax)[0] / values.shape[1]
-    size = min(9, 1.45 * cell_points / max(map(len, texts.values())))
-    for (row, column), text in texts.items():
-        is_dark = np.mean(image.to_rgba(values[row, column])[:3]) < 0.45
-        ink = "white" if is_dark else "black"
-        ax.text(column, row, text, ha="center", va="center", size=size, color=ink)
-
-
-def _name_cells(ax: "Axes", rows: Sequence[str], columns: Sequence[str]) -> None:
-    axes = ax.xaxis, ax.yaxis
-    for axis, labels, length in zip(axes, (columns, rows), inches(ax), strict=True):
-        room = max(1, min(_MOST_TICKS, int(length / 0.17)))
-        places = range(0, len(labels), -(-len(labels) // room))
-        is_crowded = axis is ax.xaxis and 0.1 * max(map(len, labels)) * len(places) > length
-        shown = [labels[place] for place in places]
-        axis.set_ticks(places, shown, size=9, rotation=90 if is_crowded else 0, **AS_TEXT)
-    ax.set(xlabel="blocks of b", ylabel="blocks of a")
+    if max(values.shape) <= _MOST_ANNOTATED:
+        cells = np.ndenumerate(values)
+        write_in_cells(ax, {(i, j): f"{x:.3g}".replace("-", "−") for (i, j), x in cells})

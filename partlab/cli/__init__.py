@@ -6,6 +6,8 @@ from typing import NoReturn
 
 import click
 
+import partlab
+
 # The summaries stand here so that --help imports no subcommand.
 SUBCOMMANDS = {
     "verify": "Check claims, with a smallest witness for each false one.",
@@ -38,7 +40,7 @@ class _Subcommands(click.Group):
 
 
 @click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="partlab")
+@click.version_option(partlab.__version__)
 def partlab() -> None:
     """Exact research on set partitions.
 

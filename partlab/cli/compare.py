@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 import exact
-from exact import Table, UndefinedError
+import partlab
+from exact import Table, TooLargeError, UndefinedError
 from exact.files import Clusterings
 from exact.files.words import is_number
 from exact.markup import printable
@@ -18,26 +19,28 @@ from exact.measures.options import parse_option
 from exact.progress import progress_display
 from partlab.cli.compared_files import CompareCommand, named_clusterings
 from partlab.cli.file_options import Reading, reading_options, tell_reading
-from partlab.cli.ranked_runs import Ranking
+from partlab.cli.ranked_runs import Ranking, Stability
 from partlab.cli.request import Request, Values
 from partlab.cli.terminal import echo, echo_json, echo_lines, json_option
 from partlab.cli.values import echo_csv, json_value, with_unit
+from partlab.scores import Scores
 
 _DRIVEN = ("mutual_information", "adjusted_rand")
 
 
 @click.command("compare", cls=CompareCommand)
-@click.argument("files", nargs=-1, required=True, metavar="A [B]")
+@click.argument("files", nargs=-1, required=True, metavar="A [B ...]")
 @click.option(
     "--columns",
     multiple=True,
     metavar="X Y",
-    help="Two columns, or one in each of two files; with --all-pairs or --reference, any number.",
+    help="Two columns, or one in each of two files; with many runs, any number.",
 )
 @click.option("--all-pairs", is_flag=True, help="Compare every two columns, and print CSV.")
 @click.option(
-    "--reference", metavar="COLUMN", help="Rank the other columns against this one, with intervals."
+    "--reference", metavar="COLUMN|FILE", help="Rank the other runs against this, with intervals."
 )
+@click.option("--stability", is_flag=True, help="Score each run against all the others.")
 @click.option(
     "--leave-out",
     type=click.Choice(["items", "blocks"]),
@@ -77,12 +80,22 @@ _DRIVEN = ("mutual_information", "adjusted_rand")
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV, a row for each measure.")
 @json_option
+@click.option("--latex", "markup", flag_value="latex", help="Print many runs' table as LaTeX.")
+@click.option("--markdown", "markup", flag_value="markdown", help="Or as Markdown.")
+@click.option(
+    "--draw",
+    type=click.Choice(["table", "tree", "similarity"]),
+    help="Draw the counts of two clusterings, the tree of many, or their similarity.",
+)
+@click.option("--out", metavar="FILE", help="With --draw: an .svg, .png or .pdf file.")
+@click.option("--force", is_flag=True, help="Let --out replace a file.")
 def command(
     *,
     files: tuple[str, ...],
     columns: tuple[str, ...],
     all_pairs: bool,
     reference: str | None,
+    stability: bool,
     leave_out: str | None,
     level: float | None,
     reading: Reading,
@@ -95,32 +108,54 @@ def command(
     cells: int | None,
     as_csv: bool,
     as_json: bool,
+    markup: str | None,
+    draw: str | None,
+    out: str | None,
+    force: bool,
 ) -> None:
-    """Compare the clusterings in two files, or in the columns of one. '-' is standard input.
+    """Compare the clusterings in several files, or in the columns of one. '-' is standard input.
 
     The first is the reference in an asymmetric measure. Without --measure, the measures are Rand,
-    ARI, MI, NMI, AMI and VI; --reference ranks by ARI. With two files, --id, --header, --delimiter,
+    ARI, MI, NMI, AMI and VI; many runs are scored by ARI. With two files, --id, --header, --delimiter,
     --skip, --format, --encoding and --sheet may each be given once for each file; "auto" leaves one
     to the rules.
     """
-    if len(files) > 2 or (all_pairs and len(files) > 1):
-        raise click.UsageError("give two files, or one file with --columns or --all-pairs")
-    if (as_csv and as_json) or (cells and (as_csv or all_pairs)):
-        raise click.UsageError("--csv cannot go with --json, nor --cells with --csv or --all-pairs")
-    options = dict(map(parse_option, settings)) | ({"norm": norm} if norm else {})
-    if reference is not None:
-        if len(files) > 1 or all_pairs or cells:
-            raise click.UsageError("--reference takes one file, and no --all-pairs or --cells")
-        request = Request.of(names or ["ari"], options, base, noise)
-        found = named_clusterings(
-            files, columns, reading, reference=reference, noise=noise, ignore=ignore
-        )
-        ranking = Ranking.of(found, request, level or 0.95, leave_out or "items")
-        tell_reading(found, in_full=as_csv)
-        (ranking.print_json if as_json else ranking.print_csv if as_csv else ranking.print_table)()
-        return
-    if leave_out or level:
+    is_ranking = reference is not None
+    stability = stability or (len(files) > 2 and not (is_ranking or all_pairs or draw))
+    _one_of(reference=is_ranking, stability=stability, all_pairs=all_pairs, draw=draw, cells=cells)
+    _one_of(csv=as_csv, json=as_json, draw=draw, **{markup or "latex": markup})
+    _one_of(csv=as_csv, cells=cells)
+    if (leave_out or level) and not is_ranking:
         raise click.UsageError("--leave-out and --level go with --reference")
+    if markup and not (is_ranking or stability):
+        raise click.UsageError(f"--{markup} goes with --reference or --stability")
+    if bool(draw) != bool(out):
+        raise click.UsageError("--draw and --out go together")
+    options = dict(map(parse_option, settings)) | ({"norm": norm} if norm else {})
+    if is_ranking or stability or draw:
+        request = Request.of(names or ["ari"], options, base, noise)
+        if request.of_covers:
+            raise click.UsageError("measures of covers are for two clusterings, or --all-pairs")
+        many = not is_ranking and draw != "table"
+        if many and ignore:
+            raise click.UsageError("--ignore names a label of the reference, and there is none")
+        found = named_clusterings(
+            files, columns, reading, reference=reference, many=many, noise=noise, ignore=ignore
+        )
+        if draw:
+            _draw(draw, found, request, out=out, force=force)
+            tell_reading(found, in_full=True)
+            return
+        level, leave_out = level or 0.95, leave_out or "items"
+        scores = _scores(found, request, is_ranking, level=level, leave_out=leave_out)
+        tell_reading(found, in_full=as_csv or bool(markup))
+        if markup:
+            echo_lines(getattr(scores, f"to_{markup}")().splitlines())
+            return
+        ranking = Ranking(found, request, level, leave_out, scores)
+        report = ranking if is_ranking else Stability(found, scores)
+        (report.print_json if as_json else report.print_csv if as_csv else report.print_table)()
+        return
     request = Request.of(names, options, base, noise)
     if request.of_covers and (noise or (cells and not request.of_tables)):
         raise click.UsageError("--noise and --cells are for partitions, not for measures of covers")
@@ -143,6 +178,46 @@ def command(
         _print_csv([(found.names[0], found.names[1], values)], request)
     else:
         _print_report(found, table, values, drivers, request)
+
+
+def _one_of(**options: object) -> None:
+    given = [f"--{name.replace('_', '-')}" for name, value in options.items() if value]
+    if len(given) > 1:
+        raise click.UsageError(f"{given[0]} cannot go with {given[1]}")
+
+
+def _scores(found: Clusterings, request: Request, is_ranking: bool, **interval: Any) -> Scores:
+    first = 1 if is_ranking else 0
+    reference, runs = found.labels[0] if is_ranking else None, _runs(found, first)
+    try:
+        return partlab.compare(reference, runs, request.of_tables, **interval, **request.options)
+    except (TypeError, TooLargeError) as error:
+        raise click.UsageError(str(error)) from None
+
+
+def _runs(found: Clusterings, first: int = 0) -> dict[str, list[Any]]:
+    """The clusterings by name. One whose name is taken gets its number too."""
+    runs: dict[str, list[Any]] = {}
+    for place in range(first, len(found.names)):
+        name = found.names[place]
+        runs[f"{name} ({place + 1})" if name in runs else name] = found.labels[place]
+    return runs
+
+
+def _draw(kind: str, found: Clusterings, request: Request, **file: Any) -> None:
+    try:
+        if kind == "table":
+            names = found.names[0], found.names[1]
+            partlab.draw_table(*found.labels, names=names, noise=request.noise, **file)
+        elif kind == "tree":
+            partlab.draw_tree(_runs(found), noise=request.noise, **file)
+        else:
+            measure, *others = request.of_tables
+            if others:
+                raise click.UsageError("--draw similarity shows one measure")
+            partlab.draw_similarity(_runs(found), measure, **request.options, **file)
+    except ModuleNotFoundError as error:
+        raise click.ClickException(str(error)) from None
 
 
 def _top_cells(table: Table, measure: str, limit: int, base: int | None) -> list[Cell]:

@@ -1,47 +1,38 @@
-"""`partlab compare --reference`: the other columns of a file, ranked against one."""
+"""`partlab compare` on many runs: ranked against a reference, or scored against each other."""
 
 from dataclasses import dataclass
+from math import inf, isnan
 from typing import Any
 
-import click
-
-from exact import Interval, RankedRun, TooLargeError, rank_runs
+from exact import Interval, RankedRun
 from exact.files import Clusterings
 from exact.markup import printable
 from exact.uncertainty.jackknife import POPULATIONS
 from partlab.cli.request import Request
 from partlab.cli.terminal import echo, echo_json, echo_lines, echo_table
 from partlab.cli.values import echo_csv, json_value
+from partlab.scores import Scores
 
 _MARKS = {True: "*", False: "", None: "?"}
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """The runs of a file under each measure, by its name."""
+    """The `scores` of the clusterings that were `found`, against the first of them."""
 
     found: Clusterings
     request: Request
     level: float
     leave_out: str
-    runs: dict[str, list[RankedRun]]
+    scores: Scores
 
-    @staticmethod
-    def of(found: Clusterings, request: Request, level: float, leave_out: str) -> "Ranking":
-        """Rank the clusterings that were `found` against the first, as `exact.rank_runs` does."""
-        if request.of_covers:
-            raise click.UsageError("--reference ranks by measures of partitions, not of covers")
-        reference, *runs = found.labels
-        common: dict[str, Any] = {"level": level, "leave_out": leave_out, "base": request.base}
-        ranked = {}
-        for measure, options in request.of_tables.items():
-            try:
-                ranked[measure.name] = rank_runs(
-                    measure, reference, runs, noise=request.noise, **common, **options
-                )
-            except (TypeError, TooLargeError) as error:
-                raise click.UsageError(f"{measure.name}: {error}") from None
-        return Ranking(found, request, level, leave_out, ranked)
+    @property
+    def runs(self) -> dict[str, list[RankedRun]]:
+        """The runs under each measure, from the best on."""
+        return {
+            name: sorted((x.ranked for x in column if x.ranked), key=lambda run: run.rank or inf)
+            for name, column in self.scores.columns.items()
+        }
 
     def _name(self, run: RankedRun) -> str:
         # Runs go by position, since two columns may have one name.
@@ -63,8 +54,7 @@ class Ranking:
                 rows.append([*cells, value, _bounds(run.interval, places), difference])
             echo()
             echo_table(rows, gap="  ")
-            for run in runs:
-                echo_lines(f"{self._name(run)}: {refusal}" for refusal in run.refusals)
+            echo_lines(dict.fromkeys(refusal for run in runs for refusal in run.refusals))
         echo()
         echo(
             f"* the best, or cannot be told from it at {percent} for all runs together; ? untested"
@@ -101,6 +91,37 @@ class Ranking:
             "may_be_best": run.may_be_best,
             "refused": "; ".join(run.refusals) or None,
         }
+
+
+@dataclass(frozen=True)
+class Stability:
+    """The `scores` of the clusterings that were `found`, against each other."""
+
+    found: Clusterings
+    scores: Scores
+
+    def print_table(self) -> None:
+        """A row for each run."""
+        echo(f"items: {self.found.n:,}")
+        echo_lines(["", *str(self.scores).splitlines(), *self.found.read])
+
+    def print_json(self) -> None:
+        """One document, with a record for each measure and run."""
+        echo_json({"n": self.found.n, "stability": self._records(), "read": self.found.read})
+
+    def print_csv(self) -> None:
+        """A row for each measure and run."""
+        records = [record | {"run": printable(record["run"])} for record in self._records()]
+        echo_csv([list(records[0]), *(list(record.values()) for record in records)])
+
+    def _records(self) -> list[dict[str, Any]]:
+        records = []
+        for measure, column in self.scores.columns.items():
+            for run, score in zip(self.found.names, column, strict=True):
+                figures = {"mean": score.value, "least": score.low, "greatest": score.high}
+                known = {name: None if isnan(x) else x for name, x in figures.items()}
+                records.append({"measure": measure, "run": run, **known})
+        return records
 
 
 def _bounds(interval: Interval | None, places: int) -> str:

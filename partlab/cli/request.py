@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any, TypeAlias
 
 import click
@@ -9,18 +10,12 @@ import click
 import exact
 from exact import MEASURES, Measure, Table, TooLargeError, UndecidedError, UndefinedError
 from exact.measures.units import in_base, unit_name
+from exact.names import full_name
 from exact.numbers import Exact, nearest_float
+from exact.overlapping import COVER_MEASURES
 from partlab.cli.measure_names import measures_named
 
 DEFAULT_MEASURES = ("ri", "ari", "mi", "nmi", "ami", "vi")
-COVER_MEASURES = {
-    "omega_index": (),
-    "overlapping_nmi": (),
-    "overlapping_nmi_lfk": (),
-    "overlapping_element_centric": ("alpha", "steps"),
-}
-"""The functions of `exact` that take covers, with their options."""
-_SHORT_NAMES = {"omega": "omega_index", "onmi": "overlapping_nmi"}
 
 Values: TypeAlias = dict[str, Exact | str]
 """Each measure's value, or the cause of its having none."""
@@ -48,7 +43,10 @@ class Request:
             return {name: value for name, value in options.items() if name in known}
 
         of_tables = {measure: taken(measure.options) for measure in measures}
-        of_covers = {name: taken(COVER_MEASURES[name]) for name in filter(None, full.values())}
+        of_covers = {
+            name: taken(signature(COVER_MEASURES[name]).parameters)
+            for name in filter(None, full.values())
+        }
         for option in options:
             if not any(option in given for given in (*of_tables.values(), *of_covers.values())):
                 raise click.UsageError(f"none of the chosen measures has the option {option!r}")
@@ -67,8 +65,14 @@ class Request:
         values = self.on_table(table) if table else {}
         covers = [exact.Cover.from_memberships(side) for side in (a, b) if self.of_covers]
         for name, options in self.of_covers.items():
-            values[name] = _value(name, getattr(exact, name), covers, options, is_ours=True)
+            values[name] = _value(name, COVER_MEASURES[name], covers, options, is_ours=True)
         return table, values
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keywords of all the measures of partitions together."""
+        own = {name: value for each in self.of_tables.values() for name, value in each.items()}
+        return {"base": self.base, "noise": self.noise, **own}
 
     def unit(self, name: str) -> str:
         """The unit of the measure with this name."""
@@ -76,7 +80,7 @@ class Request:
 
 
 def _cover_name(name: str) -> str | None:
-    full = _SHORT_NAMES.get(name.lower(), name.lower().replace("-", "_"))
+    full = full_name(name.lower().replace("-", "_"), COVER_MEASURES)
     return full if full in COVER_MEASURES and name not in MEASURES else None
 
 

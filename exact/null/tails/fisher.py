@@ -38,10 +38,17 @@ def fisher_exact(
     0.942601987906
     """
     table = counted_table(a, b, noise, ignore, sample_weight)
-    chance = tail_chance(table, LogFactorials(), True)
-    return (
-        by_enumeration(table, LogFactorials(), True, table_budget()) if chance is None else chance
-    )
+    try:
+        chance = tail_chance(table, LogFactorials(), True)
+        if chance is None:
+            return by_enumeration(table, LogFactorials(), True, table_budget())
+    except TooLargeError as error:
+        cause = str(error).partition(";")[0]
+        raise TooLargeError(
+            f"{cause}; exact.estimate_null(exact.table_probability, a, b, tail='lower') gives a "
+            "Monte Carlo estimate with its interval"
+        ) from None
+    return chance
 
 
 def table_probability(

@@ -52,7 +52,7 @@ def test_repr_rebuilds():
         (lambda: Cover({"x": [1]}), "from_memberships"),
         (lambda: Cover(["ab"]), "set or list"),
         (lambda: Hierarchy([]), "one level"),
-        (lambda: Hierarchy([[0, 1], [0, 0]]), "coarsest"),
+        (lambda: Hierarchy([[0, 1, 1], [0, 0, 1]]), "nested"),
         (lambda: Hierarchy([pd.Series([0, 0]), pd.Series([0, 1], [1, 0])]), "indexes"),
         (lambda: Hierarchy([SETS], r=0.5), r"Fraction\('0.5'\)"),
         (lambda: Hierarchy([SETS], r=1, weights=[1]), "not both"),

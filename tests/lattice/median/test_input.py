@@ -24,7 +24,7 @@ ROWS = [[0, 0, 1, 1], [0, 0, 0, 1], [5, 5, 7, 7]]
 def test_members_by_position(members):
     result = consensus(members)
     assert (result.partition, result.cost, result.ids) == (Partition.parse("12|34"), 3, None)
-    assert (result.blocks, result.members, result.items) == ([{1, 2}, {3, 4}], 3, 4)
+    assert (result.blocks, result.members, result.items) == ([{0, 1}, {2, 3}], 3, 4)
 
 
 def test_members_by_item_keep_their_ids():

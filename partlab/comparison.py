@@ -53,10 +53,12 @@ def compare(
     >>> runs = {k: [x ^ (k <= i < 2 * k) for i, x in enumerate(truth)] for k in (10, 12, 60)}
     >>> print(compare(truth, runs, "ari"))
         ari
-    10  0.809 [0.685, 0.900] *
-    12  0.773 [0.642, 0.873] *
-    60  0.156 [0.072, 0.277]
-    ...
+    10  0.809 [0.676, 0.900] *
+    12  0.773 [0.634, 0.872] *
+    60  0.156 [0.049, 0.255]
+    <BLANKLINE>
+    In brackets, a 95% interval for the score on the whole population from which the items ...
+    *: the best run, and those that cannot be told from it.
     """
     if runs is None:
         reference, runs = None, reference

@@ -41,7 +41,7 @@ def _places(sample: Sample, run: Integers, rows: list[int], row_sizes: Floats) -
     extreme, found = _extreme_blocks(column_sizes), []
     for row in rows:
         cells = np.bincount(run, sample.counts * (sample.reference == row), len(column_sizes))
-        columns = [*extreme, cells.argmax(), np.argmax(column_sizes * (cells == 0))]
+        columns = [*extreme, int(cells.argmax()), int(np.argmax(column_sizes * (cells == 0)))]
         found += [(row, column, cells[column]) for column in columns]
     at_rows, at_columns, counts = map(np.array, zip(*found, strict=True))
     return Places(at_rows, at_columns, (row_sizes[at_rows], column_sizes[at_columns], counts))

@@ -295,5 +295,5 @@ def _reach(quantile: float, variance: float, third_moment: float, effect: float)
     variance += _FURTHER * effect**2
     if not variance:
         return 0.0
-    lean = (third_moment + _FURTHER * effect**3) / variance**1.5 * quantile / 3
+    lean = (third_moment + _FURTHER * effect**3) / sqrt(variance) ** 3 * quantile / 3
     return _FURTHER * effect + sqrt(variance) * quantile * (1 + lean + lean**2 / 3)

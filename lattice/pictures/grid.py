@@ -41,7 +41,7 @@ def _side(cells: int, each: float, least: float) -> float:
 def write_in_cells(ax: "Axes", texts: Mapping[tuple[int, int], str]) -> None:
     """Write on the heat map, in ink that shows, unless the texts would be too small or many."""
     image = ax.images[-1]
-    values = np.ma.asarray(image.get_array())
+    values: np.ndarray = np.ma.asarray(image.get_array())
     across, down = 72 * np.divide(inches(ax), values.shape[::-1])
     size = min(9, 1.45 * across / max(map(len, texts.values()), default=1), 0.8 * down)
     if size < _SMALLEST_POINTS or len(texts) > _MOST_TEXTS:

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-import partlab
+from partlab import __version__
 
 # The summaries stand here so that --help imports no subcommand.
 SUBCOMMANDS = {
@@ -40,7 +40,7 @@ class _Subcommands(click.Group):
 
 
 @click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(partlab.__version__)
+@click.version_option(__version__)
 def partlab() -> None:
     """Exact research on set partitions.
 

@@ -116,9 +116,9 @@ def command(
     """Compare the clusterings in several files, or in the columns of one. '-' is standard input.
 
     The first is the reference in an asymmetric measure. Without --measure, the measures are Rand,
-    ARI, MI, NMI, AMI and VI; many runs are scored by ARI. With two files, --id, --header, --delimiter,
-    --skip, --format, --encoding and --sheet may each be given once for each file; "auto" leaves one
-    to the rules.
+    ARI, MI, NMI, AMI and VI; many runs are scored by ARI. --id, --header, --delimiter, --skip,
+    --format, --encoding and --sheet may each be given once for each file; "auto" leaves one to the
+    rules.
     """
     is_ranking = reference is not None
     stability = stability or (len(files) > 2 and not (is_ranking or all_pairs or draw))

@@ -8,6 +8,7 @@ from tests.oracles.jackknife import standard_error
 
 ITEMS = Design("items", 120, 2, 0.4).draw(np.random.default_rng(0))
 BLOCKS = Design("blocks", 150, 40, 0.3).draw(np.random.default_rng(0))
+SPARSE = Design("items", 400, 200, 0.6).draw(np.random.default_rng(0))
 SETTINGS = [
     (exact.adjusted_rand, {}),
     (exact.fowlkes_mallows, {}),
@@ -89,6 +90,12 @@ def test_a_class_that_the_run_never_showed_is_allowed_for():
     assert confidence_interval("ari", Table([[998], [2]])).high > 0.72
 
 
+def test_a_score_that_a_block_of_two_sways_has_an_interval_that_reaches_the_score_without_it():
+    table = [[90, 10, 0], [10, 90, 0], [0, 0, 2]]
+    interval = confidence_interval("renyi_contrast", Table(table))
+    assert interval.low < float(exact.renyi_contrast(Table(table[:2])))
+
+
 def test_a_score_that_hangs_on_one_item_may_be_anything():
     interval = confidence_interval("homogeneity", [1] + [0] * 119, ITEMS[1])
     assert (interval.low, interval.high) == (0, 1)
@@ -103,13 +110,12 @@ def test_a_tie_that_the_sample_happens_to_break_is_allowed_for():
 @pytest.mark.parametrize(
     ("name", "labels", "leave_out", "cause"),
     [
-        ("nmi", BLOCKS[:2], "items", "biased"),
-        ("ami", BLOCKS[:2], "items", "biased"),
-        ("purity", BLOCKS[:2], "items", "biased"),
+        ("nmi", SPARSE[:2], "items", "bias"),
+        ("ami", SPARSE[:2], "items", "bias"),
+        ("purity", SPARSE[:2], "items", "bias"),
         ("hamming", ITEMS[:2], "items", "number of items"),
         ("chi_squared", (Table([[53, 47], [47, 53]]),), "items", "number of items"),
         ("pair_z_score", (Table([[53, 47], [47, 53]]),), "items", "number of items"),
-        ("renyi_contrast", (Table([[90, 10, 0], [10, 90, 0], [0, 0, 2]]),), "items", "biased"),
         ("ari", ITEMS[:2], "blocks", "15 reference blocks"),
         ("ari", ([0] * 100 + [*range(50)] * 2, [0, 1] * 100), "blocks", "weigh as 1"),
         ("ari", ([0, 0, 1], [0, 1, 1]), "items", "30 items"),

@@ -72,5 +72,5 @@ def test_a_word_in_prose_or_in_an_example_explains_nothing():
 
 def test_help_shows_the_real_call_of_a_measure():
     shown = pydoc.render_doc(exact.adjusted_mutual_information, renderer=pydoc.plaintext)
-    assert "adjusted_mutual_information(a, b, norm='arithmetic', *," in shown
+    assert "adjusted_mutual_information(a, b=None, norm: str = 'arithmetic', *," in shown
     assert {*CALL, "norm"} <= explained(shown)

@@ -25,11 +25,11 @@ _KEYWORDS = """\
     undefined: What to return where there is no value, in place of raising UndefinedError."""
 
 
-def help_text(docstring: str | None, options: Mapping[str, Any], is_ours: bool) -> str:
-    """The docstring with the arguments set in before its examples."""
+def help_text(call: str, docstring: str | None, options: Mapping[str, Any], is_ours: bool) -> str:
+    """The docstring with the call and the arguments set in before its examples."""
     prose, prompt, examples = cleandoc(docstring or "").partition(">>>")
     # A user's option may have one of our names and another meaning.
     shared = [f"    {k}: {_SHARED_OPTIONS[k]}" for k in options if is_ours and k in _SHARED_OPTIONS]
     arguments = "\n".join([_CLUSTERINGS, *shared, _KEYWORDS])
-    parts = prose.strip(), f"Args:\n{arguments}", prompt + examples
+    parts = prose.strip(), f"Call:\n    {call}", f"Args:\n{arguments}", prompt + examples
     return "\n\n".join(filter(None, parts))

@@ -102,6 +102,7 @@ class Measure(Generic[T]):
             raise ValueError(f"kind is 'similarity', 'distance' or 'statistic', not {kind!r}")
         update_wrapper(self, formula, updated=())
         self.formula = formula
+        self.__signature__ = _call_of(formula)
         self.name: str = formula.__name__
         self.range = range
         self.kind = kind
@@ -122,20 +123,6 @@ class Measure(Generic[T]):
         """The formula's own options, with their defaults."""
         parameters = list(signature(self.formula).parameters.values())[1:]
         return {p.name: p.default for p in parameters if p.default is not Parameter.empty}
-
-    @cached_property
-    def __signature__(self) -> Signature:
-        """The call as an editor shows it. The formula's own is of a table."""
-        own = list(signature(self.formula).parameters.values())[1:]
-        a, b = (Parameter(side, Parameter.POSITIONAL_OR_KEYWORD) for side in "ab")
-        shared = dict.fromkeys(["base", "noise", *sorted(ITEM_KEYWORDS)]) | {"undefined": RAISE}
-        keywords = [
-            Parameter(name, Parameter.KEYWORD_ONLY, default=default)
-            for name, default in shared.items()
-            if all(name != parameter.name for parameter in own)
-        ]
-        parameters = sorted([a, b.replace(default=None), *own, *keywords], key=lambda p: p.kind)
-        return Signature(parameters, __validate_parameters__=False)
 
     @cached_property
     def is_built_in(self) -> bool:
@@ -328,10 +315,26 @@ def measure(formula: Callable[..., T] | None = None, /, **traits: Any) -> Any:
         if new.name in MEASURES and MEASURES[new.name].is_built_in:
             raise ValueError(f"{new.name} is a built-in measure; give yours another name")
         MEASURES[new.name] = new
-        new.__doc__ = help_text(new.__doc__, new.options, new.is_built_in)
+        new.__doc__ = help_text(
+            f"{new.name}{new.__signature__}", new.__doc__, new.options, new.is_built_in
+        )
         return new
 
     return register if formula is None else register(formula)
+
+
+def _call_of(formula: Callable[..., Any]) -> Signature:
+    """The call of a measure, as an editor shows it. The formula's own is of a table."""
+    own = list(signature(formula).parameters.values())[1:]
+    a, b = (Parameter(side, Parameter.POSITIONAL_OR_KEYWORD) for side in "ab")
+    shared = dict.fromkeys(["base", "noise", *sorted(ITEM_KEYWORDS)]) | {"undefined": RAISE}
+    keywords = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=default)
+        for name, default in shared.items()
+        if all(name != parameter.name for parameter in own)
+    ]
+    parameters = sorted([a, b.replace(default=None), *own, *keywords], key=lambda p: p.kind)
+    return Signature(parameters, __validate_parameters__=False)
 
 
 @lru_cache(maxsize=_MAX_REMEMBERED)

@@ -28,7 +28,7 @@ def test_every_form_of_clustering_gives_the_same_value():
         ([{1, 2}, {2}], [{1, 2}], "overlapping"),
         (np.eye(2), [0, 1], "vector"),
         ([[0, 1], [1, 0]], [0, 1], "vector"),
-        ([0, 1], {0: 0, 1: 1}, "by position"),
+        ([0, 1], {1: 0, 2: 1}, "by position"),
         ({0: 0, 2: 1}, {0: 0, 1: 1}, "different items"),
         ("12|3", "1|23", "Partition.parse"),
     ],
@@ -123,7 +123,7 @@ def test_a_users_measure_survives_cloudpickle():
 @pytest.mark.parametrize("short", SHORT_NAMES)
 def test_each_short_name_is_a_measure(short):
     square = exact.pairwise([[0, 0, 1, 2], [0, 1, 1, 1]], short.upper(), undefined=None)
-    assert square[0, 1] == exact.MEASURES[SHORT_NAMES[short]](
+    assert square[0, 1] == getattr(exact, SHORT_NAMES[short])(
         [0, 0, 1, 2], [0, 1, 1, 1], undefined=None
     )
 

@@ -18,7 +18,7 @@ PACKAGES = [
     "proofs_checks.certificates",
     "proofs_checks.vectors",
 ]
-CALL = ["a", "b", "table", "base", "noise", "ignore", "sample_weight", "undefined"]
+CALL = ["a", "b", "base", "noise", "ignore", "sample_weight", "undefined"]
 
 
 def explained(docstring):

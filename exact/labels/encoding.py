@@ -132,8 +132,9 @@ def _numbered(
 def integer_labels(clustering: Any) -> NDArray[Any] | None:
     """The labels themselves, if they are machine integers that can be counted unnumbered."""
     if type(clustering) is np.ndarray:
-        is_usable = clustering.dtype.kind in "iu" and clustering.dtype.isnative and clustering.size
-        return np.asarray(vector_of(clustering)) if is_usable else None
+        if not ((dtype := clustering.dtype).kind in "iu" and dtype.isnative and clustering.size):
+            return None
+        return clustering if clustering.ndim == 1 else np.asarray(vector_of(clustering))
     if type(clustering) is list or type(clustering) is tuple:
         return integer_array(clustering)
     is_series = series_index(clustering) is not None and clustering.ndim == 1

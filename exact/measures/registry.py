@@ -48,10 +48,29 @@ class _Raise:
 
 
 RAISE: Any = _Raise()
+_EXACT = frozenset({int, Ratio, Real})
 _REMEMBERED_UP_TO_N = 32
 _MAX_REMEMBERED = 1 << 16
 ITEM_KEYWORDS = frozenset({"ignore", "sample_weight"})
 """The keywords that say which items count, unless a formula has an option of the same name."""
+
+
+class _Call:
+    """The call of a measure, as an editor shows it. The formula's own is of a table."""
+
+    def __get__(self, measure: "Measure[Any] | None", owner: type) -> Signature | None:
+        if measure is None:
+            return None
+        own = list(signature(measure.formula).parameters.values())[1:]
+        a, b = (Parameter(side, Parameter.POSITIONAL_OR_KEYWORD) for side in "ab")
+        shared = dict.fromkeys(["base", "noise", *sorted(ITEM_KEYWORDS)]) | {"undefined": RAISE}
+        keywords = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=default)
+            for name, default in shared.items()
+            if all(name != parameter.name for parameter in own)
+        ]
+        parameters = sorted([a, b.replace(default=None), *own, *keywords], key=lambda p: p.kind)
+        return Signature(parameters, __validate_parameters__=False)
 
 
 class Measure(Generic[T]):
@@ -81,6 +100,8 @@ class Measure(Generic[T]):
     3
     """
 
+    __signature__ = _Call()
+
     def __init__(
         self,
         formula: Callable[..., T],
@@ -102,8 +123,8 @@ class Measure(Generic[T]):
             raise ValueError(f"kind is 'similarity', 'distance' or 'statistic', not {kind!r}")
         update_wrapper(self, formula, updated=())
         self.formula = formula
-        self.__signature__ = _call_of(formula)
         self.name: str = formula.__name__
+        self._what = f"the measure {self.name}"
         self.range = range
         self.kind = kind
         self.unit = unit
@@ -223,7 +244,7 @@ class Measure(Generic[T]):
     def _evaluate(self, table: Table, positional: tuple[Any, ...], options: dict[str, Any]) -> Any:
         if table.is_symbolic and not self.symbolic:
             raise TypeError(f"{self.name} is an algorithm on counts, and cannot take symbols")
-        what = f"the measure {self.name}"
+        what = self._what
         try:
             if self.is_built_in:
                 value: Any = self.formula(table, *positional, **options)
@@ -232,7 +253,7 @@ class Measure(Generic[T]):
         except ZeroDivisionError:
             return self._divided_by_zero(table, positional, options)
         if not table.is_symbolic:
-            return value if type(value) is int else as_exact(value, what)
+            return value if type(value) in _EXACT else as_exact(value, what)
         import sympy
 
         expression = _as_expression(value, self.name)
@@ -321,20 +342,6 @@ def measure(formula: Callable[..., T] | None = None, /, **traits: Any) -> Any:
         return new
 
     return register if formula is None else register(formula)
-
-
-def _call_of(formula: Callable[..., Any]) -> Signature:
-    """The call of a measure, as an editor shows it. The formula's own is of a table."""
-    own = list(signature(formula).parameters.values())[1:]
-    a, b = (Parameter(side, Parameter.POSITIONAL_OR_KEYWORD) for side in "ab")
-    shared = dict.fromkeys(["base", "noise", *sorted(ITEM_KEYWORDS)]) | {"undefined": RAISE}
-    keywords = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=default)
-        for name, default in shared.items()
-        if all(name != parameter.name for parameter in own)
-    ]
-    parameters = sorted([a, b.replace(default=None), *own, *keywords], key=lambda p: p.kind)
-    return Signature(parameters, __validate_parameters__=False)
 
 
 @lru_cache(maxsize=_MAX_REMEMBERED)

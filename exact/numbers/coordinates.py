@@ -39,7 +39,7 @@ def coordinates(numbers: Sequence[Exact]) -> Coordinates:
                 basis.setdefault(base, log(base))
                 part[base] = Fraction(coefficient, form.denominator)
         else:
-            for monomial, factor in number._terms.items():
+            for monomial, factor in number._as_terms().items():
                 basis.setdefault(monomial, from_terms({monomial: Fraction(1)}))
                 part[monomial] = factor
         parts.append(part)

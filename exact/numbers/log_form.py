@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import repeat
 from math import gcd
+from operator import mul
+from typing import TypeAlias
 
 from flint import arb
 
@@ -12,6 +15,9 @@ from exact.numbers.integers import Factors, factor_together, split
 from exact.numbers.precision import TIE_PRECISION, doubling, sign_by_balls, working_precision
 
 FIXED_POINT = 112
+_MOST_PARTS = 16
+
+Parts: TypeAlias = tuple[tuple[int, list[int], list[int] | None], ...]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -179,3 +185,82 @@ class LogForm:
         except OverflowError:
             return None
         return low if low == high else None
+
+
+class Unfactored(LogForm):
+    """A form Σ weight·Σ k·log k over lists of counts, which factors them only when it must.
+
+    Factoring is most of the cost of an entropy, and a double or a comparison seldom needs it.
+    """
+
+    __slots__ = ("_logs", "_parts")
+
+    def __init__(self, parts: Parts, denominator: int, middle: int, radius: int) -> None:
+        self._parts, self.constant, self.denominator = parts, 0, denominator
+        self.middle, self.radius = middle, radius
+
+    @staticmethod
+    def entropy(counts: list[int], n: int, copies: list[int] | None = None) -> "Unfactored":
+        """(n·log n − Σ k·log k)/n, for `counts` that add up to `n`, with any `copies` of each."""
+        if copies is None:
+            total = sum(map(_K_LOG_K.__getitem__, filter(None, counts)))
+        else:
+            total = sum(map(mul, copies, map(_K_LOG_K.__getitem__, counts)))
+        parts = (1, [n], None), (-1, counts, copies)
+        # The error of log k is at most its number of factors.
+        return Unfactored(parts, n, _K_LOG_K[n] - total, 2 * n * n.bit_length())
+
+    @property
+    def logs(self) -> dict[int, int]:  # type: ignore[override]
+        if not hasattr(self, "_logs"):
+            self._logs = LogForm.of_logs(
+                (weight * times * k, k)
+                for weight, counts, copies in self._parts
+                for k, times in zip(counts, copies or repeat(1), strict=False)
+            ).logs
+        return self._logs
+
+    @property
+    def is_positive(self) -> bool:
+        """Whether the enclosure shows so."""
+        return self.middle > self.radius
+
+    def plus(self, other: LogForm, sign: int = 1) -> LogForm:
+        if (
+            type(other) is not Unfactored
+            or self.denominator != other.denominator
+            or len(self._parts) + len(other._parts) > _MOST_PARTS
+        ):
+            return super().plus(other, sign)
+        added = other._parts if sign == 1 else [(sign * w, k, m) for w, k, m in other._parts]
+        middle, radius = self.middle + sign * other.middle, self.radius + abs(sign) * other.radius
+        return Unfactored((*self._parts, *added), self.denominator, middle, radius)
+
+    def times(self, numerator: int, denominator: int = 1) -> LogForm:
+        if numerator != 1:
+            return super().times(numerator, denominator)
+        return Unfactored(self._parts, self.denominator * denominator, self.middle, self.radius)
+
+
+class _KLogK(dict[int, int]):
+    """k·log k in fixed point, for each k that has been asked for of late."""
+
+    def __missing__(self, k: int) -> int:
+        if len(self) >= 1 << 16:
+            self.clear()
+        value = self[k] = k * _split_log(k)[1]
+        return value
+
+
+_K_LOG_K = _KLogK()
+
+
+def quick_quotient(top: LogForm, bottom: LogForm) -> float | None:
+    """The double nearest to the quotient of two positive forms, if their enclosures tell."""
+    low, high = (
+        (top.middle + side * top.radius)
+        * bottom.denominator
+        / ((bottom.middle - side * bottom.radius) * top.denominator)
+        for side in (-1, 1)
+    )
+    return low if low == high else None

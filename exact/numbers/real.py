@@ -20,7 +20,7 @@ from exact.numbers.deferred import Deferred
 from exact.numbers.foreign import divert_equality, equals_formula, foreign_value, is_symbolic
 from exact.numbers.formatting import MAX_DIGITS, check_digits, in_units_of_place, like_float
 from exact.numbers.fraction import FRACTIONS, Ratio, plain_fraction, to_flint
-from exact.numbers.log_form import LogForm
+from exact.numbers.log_form import LogForm, Unfactored, quick_quotient
 from exact.numbers.printing import MathText, PythonText, to_sympy
 from exact.numbers.rounding import Rounded, round_irrational, round_terms, to_double
 from exact.numbers.terms import Compound, LogSum, Symbol, Terms, bases, constant, lone, scale
@@ -60,10 +60,12 @@ class Real:
     Real(Fraction(3, 2))
     """
 
-    # A linear form in logarithms has `_form`, and any other value has `_terms`.
-    __slots__ = ("_form", "_hash", "_rational", "_terms")
+    # A linear form in logarithms has `_form`, and any other value has `_terms`; but a quotient of
+    # two positive forms that are not yet factored has `_quotient`, until its terms are asked for.
+    __slots__ = ("_form", "_hash", "_quotient", "_rational", "_terms")
     _form: LogForm | None
     _terms: Terms
+    _quotient: tuple[LogForm, LogForm]
     _rational: Fraction | None
     _hash: int
 
@@ -71,7 +73,7 @@ class Real:
         return require_real(value, "Real()")
 
     def __reduce__(self) -> tuple[object, ...]:
-        return (from_form, (self._form,)) if self._form else (from_terms, (self._terms,))
+        return (from_form, (self._form,)) if self._form else (from_terms, (self._as_terms(),))
 
     @staticmethod
     def deferred(quantity: Deferred) -> "Real":
@@ -92,13 +94,17 @@ class Real:
         if form := self._form:
             return Ratio(form.constant, form.denominator) if form.is_rational() else None
         if not hasattr(self, "_rational"):
-            self._rational = decisions.rational_value(self._terms)
+            self._rational = decisions.rational_value(self._as_terms())
         return self._rational
 
     def _as_terms(self) -> Terms:
         if not hasattr(self, "_terms"):
-            assert self._form
-            self._terms = arithmetic.from_form(self._form)
+            form = self._form
+            terms = (
+                arithmetic.from_form(form) if form else arithmetic.ratio_of_logs(*self._quotient)
+            )
+            assert terms is not None
+            self._terms = terms
         return self._terms
 
     def _plus(self, other: "Real", sign: int) -> "Real":
@@ -118,6 +124,8 @@ class Real:
     __radd__ = __add__
 
     def __sub__(self, other: "Exact") -> "Real":
+        if type(other) is Real:
+            return self._plus(other, -1)
         operand = _operand(other)
         return NotImplemented if operand is None else self._plus(operand, -1)
 
@@ -144,10 +152,16 @@ class Real:
         return from_terms(arithmetic.raise_to(self._as_terms(), -1))
 
     def __truediv__(self, other: "Exact") -> "Real":
+        if type(other) is int and other > 0 and self._form:
+            return from_form(self._form.times(1, other))
         operand = _operand(other)
         if operand is None:
             return NotImplemented
         top, bottom = self._form, operand._form
+        if type(top) is type(bottom) is Unfactored and top.is_positive and bottom.is_positive:
+            real = object.__new__(Real)
+            real._form, real._quotient = None, (top, bottom)
+            return real
         if top and bottom and bottom.logs and (ratio := arithmetic.ratio_of_logs(top, bottom)):
             return from_terms(ratio)
         return self * operand._reciprocal()
@@ -206,7 +220,7 @@ class Real:
         return self._sign() != 0
 
     def _sign(self) -> int:
-        return self._form.sign() if self._form else decisions.sign(self._terms)
+        return self._form.sign() if self._form else decisions.sign(self._as_terms())
 
     def _compare(self, other: object) -> float | None:
         """A number with the sign of self - other (NaN against NaN), or None for a foreign type."""
@@ -274,7 +288,7 @@ class Real:
 
     def _rounded(self, rounder: Callable[[fmpq], Rounded], bits: int = 0) -> Rounded:
         if not self._form:
-            return round_terms(self._terms, rounder, bits)
+            return round_terms(self._as_terms(), rounder, bits)
         if (rational := self.as_fraction()) is not None:
             return rounder(to_flint(rational))
         # Large coefficients can cancel about as many bits as they have.
@@ -282,6 +296,8 @@ class Real:
 
     def _double(self) -> float:
         quick = self._form.quick_float() if self._form else None
+        if not self._form and hasattr(self, "_quotient"):
+            quick = quick_quotient(*self._quotient)
         return self._rounded(to_double) if quick is None else quick
 
     def _to_digits(self, rounder: Callable[[fmpq], Rounded], digits: int) -> Rounded:

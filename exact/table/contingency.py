@@ -15,9 +15,9 @@ from exact.labels.encoding import Encoded, align, check_same_positions, integer_
 from exact.labels.item_weights import ItemWeights
 from exact.labels.pairing import pair_clusterings
 from exact.table.components import components, row_components
-from exact.table.counting import Span, count_cells, count_integers, kinds_of_cells
+from exact.table.counting import Counted, Dense, Span, count_cells, count_integers, kinds_of_cells
 from exact.table.counts import Count, choose, ratio, sum_of_ratios
-from exact.table.histogram import Histogram
+from exact.table.histogram import Histogram, Unsorted
 from exact.table.partition import Partition
 from exact.table.sparse import (
     Sparse,
@@ -110,9 +110,10 @@ class Table:
                 if isinstance(table := a._table_without_items(b), Table):
                     return table
             elif (x := integer_labels(a)) is not None and (y := integer_labels(b)) is not None:
-                check_same_positions(a, b)
+                if not (x is a and y is b and len(x) == len(y)):
+                    check_same_positions(a, b)
                 if (counted := count_integers(x, y)) is not None:
-                    return _restore(counted[0], False, counted[1], n=len(x))
+                    return _of_counted(counted, len(x))
         pair = pair_clusterings(a, b, noise, ignore, sample_weight)
         if pair.weights is not None and pair.weights.is_scaled:
             raise ValueError(
@@ -327,6 +328,25 @@ class Table:
         return f"Table.from_cells({{{listed}}})"
 
 
+class _DenseTable(Table):
+    """A table as it was counted. Most measures read only its histograms, and never list cells."""
+
+    _dense: Dense
+    _counted = True
+
+    @cached_property
+    def _cells(self) -> Counted:
+        return self._dense.cells()
+
+    @cached_property
+    def sparse(self) -> Sparse:  # type: ignore[override]
+        return self._cells[0]
+
+    @cached_property
+    def _names(self) -> tuple[Any, Any]:  # type: ignore[override]
+        return self._cells[1]
+
+
 class DirectSum(Table):
     """Copies of tables along a diagonal. Its histograms never lay the copies out."""
 
@@ -416,8 +436,24 @@ class DirectSum(Table):
 def cross_tabulate(a: Encoded, b: Encoded, weights: ItemWeights | None = None) -> Table:
     """The table of two numbered clusterings, with their weights as they have been scaled."""
     rows, columns = Span(a.codes, 0, len(a.labels)), Span(align(a, b), 0, len(b.labels))
-    sparse, _ = count_cells(rows, columns, None if weights is None else weights.counts)
-    return _restore(sparse, False, (a.labels, b.labels))
+    counted = count_cells(rows, columns, None if weights is None else weights.counts)
+    if isinstance(counted, Dense):
+        return _of_counted(counted, len(a.codes), (a.labels, b.labels))
+    return _restore(counted[0], False, (a.labels, b.labels))
+
+
+def _of_counted(counted: Counted | Dense, n: int, names: Any = None) -> Table:
+    if not isinstance(counted, Dense) or not _SHARED_UP_TO_N < n <= _SQUARES_FIT_UP_TO_N:
+        sparse, integers = counted.cells() if isinstance(counted, Dense) else counted
+        return _restore(sparse, False, names or integers, n=n)
+    table = object.__new__(_DenseTable)
+    rows, columns = counted.margins()
+    state = table.__dict__
+    state["rows"], state["columns"] = Unsorted(rows, n), Unsorted(columns, n)
+    state["cells"], state["n"], state["_dense"] = Unsorted(counted.counts, n), n, counted
+    if names:
+        state["_names"] = names
+    return table
 
 
 @lru_cache(maxsize=1 << 14)

@@ -8,7 +8,8 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +27,11 @@ _LONG = 2 * _CHUNK
 _NEVER_DENSE = 1 << 22
 _ITEMS_PER_THREAD = 1 << 21
 _MOST_THREADS = 4
+_ONES = np.ones(2048, np.int64)
 
 
-class Span(NamedTuple):
+@dataclass(slots=True)
+class Span:
     """A vector of integers, and where they lie: among the `length` that begin with `low`."""
 
     values: Integers
@@ -37,10 +40,35 @@ class Span(NamedTuple):
     is_guess: bool = False
 
 
-def count_integers(a: Integers, b: Integers) -> Counted | None:
+class Dense:
+    """The count of every cell of two spans, empty ones too, row by row. It keeps no item."""
+
+    __slots__ = ("counts", "dtypes", "height", "lows", "width")
+
+    def __init__(self, counts: Integers, rows: Span, columns: Span) -> None:
+        self.counts, self.height, self.width = counts, rows.length, columns.length
+        self.lows, self.dtypes = (rows.low, columns.low), (rows.values.dtype, columns.values.dtype)
+
+    def margins(self) -> tuple[Integers, Integers]:
+        """The sums of the rows, and of the columns."""
+        height, width = self.height, self.width
+        matrix = self.counts.reshape(height, width)
+        if len(self.counts) <= len(_ONES):  # There, a product is quicker than a sum.
+            return matrix.dot(_ONES[:width]), _ONES[:height].dot(matrix)
+        return np.add.reduce(matrix, 1), np.add.reduce(matrix, 0)
+
+    def cells(self) -> Counted:
+        """The cells that are not empty."""
+        keys = self.counts.nonzero()[0]
+        empty = (np.empty(0, dtype) for dtype in self.dtypes)
+        rows, columns = map(Span, empty, self.lows, (self.height, self.width))
+        return _cells(keys, self.counts[keys], rows, columns)
+
+
+def count_integers(a: Integers, b: Integers) -> Counted | Dense | None:
     """The cells of two vectors of any integers, or None if they are too scattered to index by.
 
-    >>> count_integers(np.array([-1, -1, 5]), np.array([2, 2, 3]))[0].counts.tolist()
+    >>> count_integers(np.array([-1, -1, 5]), np.array([2, 2, 3])).cells()[0].counts.tolist()
     [2, 1]
     """
     if len(a) > _LONG:
@@ -50,12 +78,14 @@ def count_integers(a: Integers, b: Integers) -> Counted | None:
             with suppress(IndexError):
                 return _counted_in_place(rows, columns)
     rows, columns = _span(a), _span(b)
+    if rows.length * columns.length <= _SHORT:
+        return _counted_in_place(rows, columns)
     if max(rows.length, columns.length) > 4 * len(a) + _SHORT:
         return None
     return count_cells(rows, columns)
 
 
-def count_cells(rows: Span, columns: Span, weights: Integers | None = None) -> Counted:
+def count_cells(rows: Span, columns: Span, weights: Integers | None = None) -> Counted | Dense:
     """The cells of two vectors, whose items count once each or by their positive weights."""
     if weights is not None:
         cell_of_item, cells = number_array(_keys(rows, columns))
@@ -119,7 +149,7 @@ def _check_guess(values: Integers, span: Span) -> None:
 
 
 def _is_dense(rows: Span, columns: Span) -> bool:
-    return rows.length * columns.length <= min(max(len(rows.values) // 4, _SHORT), _NEVER_DENSE)
+    return rows.length * columns.length <= min(max(len(rows.values) // 2, _SHORT), _NEVER_DENSE)
 
 
 def _keys(rows: Span, columns: Span, chunk: slice = slice(None)) -> Integers:
@@ -127,13 +157,15 @@ def _keys(rows: Span, columns: Span, chunk: slice = slice(None)) -> Integers:
     return i * columns.length + j
 
 
-def _counted_in_place(rows: Span, columns: Span) -> Counted:
+def _counted_in_place(rows: Span, columns: Span) -> Dense:
     n = len(rows.values)
+    if n < _SHORT:
+        keys = offsets(rows.values, rows.low) * columns.length
+        keys += offsets(columns.values, columns.low)
+        return Dense(np.bincount(keys, None, rows.length * columns.length), rows, columns)
     # Each thread takes the next chunk when it is free, so none waits for a core that is busy.
     job = rows, columns, iter(range(0, n, _CHUNK))
-    if n < _SHORT:
-        dense = np.bincount(_keys(rows, columns))
-    elif n < 2 * _ITEMS_PER_THREAD or _cores() == 1:
+    if n < 2 * _ITEMS_PER_THREAD or _cores() == 1:
         dense = _count_chunks(*job)
     else:
         from concurrent.futures import ThreadPoolExecutor
@@ -142,8 +174,7 @@ def _counted_in_place(rows: Span, columns: Span) -> Counted:
         with ThreadPoolExecutor(helpers) as pool:
             others = [pool.submit(_count_chunks, *job) for _ in range(helpers)]
             dense = _count_chunks(*job) + sum(other.result() for other in others)
-    keys = dense.nonzero()[0]
-    return _cells(keys, dense[keys], rows, columns)
+    return Dense(dense, rows, columns)
 
 
 def _cores() -> int:

@@ -10,14 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.numbers import Real
+from exact.numbers.log_form import Unfactored
+from exact.numbers.real import from_form
 from exact.table.counts import Count, choose, weighted_logs
 
 # Enumerations meet the same few small shapes millions of times, so these share one histogram
 # and with it every sum that it has worked out.
 _SHARED_UP_TO = 32
+_LISTED_UP_TO = 200
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Histogram:
     """Block sizes with their multiplicities. N items have at most √(2N) distinct sizes.
 
@@ -33,7 +36,7 @@ class Histogram:
         """The histogram of these sizes. Zeros are no blocks, and are left out."""
         if isinstance(sizes, np.ndarray):
             if len(sizes) > _SHARED_UP_TO:
-                return Histogram(_bins_of_array(sizes))
+                return Histogram(tuple(zip(*_distinct(sizes), strict=True)))
             sizes = sizes.tolist()
         if len(sizes) <= _SHARED_UP_TO:
             return _shared(tuple(sizes))
@@ -49,6 +52,12 @@ class Histogram:
         if all(type(size) is int for size in merged):
             return Histogram(tuple(sorted(merged.items(), reverse=True)))
         return Histogram(tuple(merged.items()))
+
+    def __eq__(self, other: object) -> bool:
+        return self.bins == other.bins if isinstance(other, Histogram) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.bins)
 
     def sum(self, term: Callable[[Count], Any]) -> Any:
         """Σ term(size) over the blocks."""
@@ -80,15 +89,57 @@ class Histogram:
         return weighted_logs([(self.n, self.n), *terms], self.n)
 
 
-def _bins_of_array(sizes: NDArray[Any]) -> tuple[tuple[int, int], ...]:
-    if sizes.dtype == np.int64 and sizes.max() <= 4 * len(sizes):
+class Unsorted(Histogram):
+    """The sizes as they were counted, zeros and all. Pairs and entropy need no bins.
+
+    `n` is their sum, and its square fits in 63 bits.
+    """
+
+    _sizes: NDArray[Any]
+
+    def __init__(self, sizes: NDArray[Any], n: int) -> None:
+        state = self.__dict__
+        state["_sizes"], state["n"] = sizes, n
+
+    @cached_property
+    def bins(self) -> tuple[tuple[Count, Count], ...]:  # type: ignore[override]
+        return Histogram.of(self._sizes).bins
+
+    @property
+    def pairs(self) -> Count:  # type: ignore[override]
+        return (int(self._sizes.dot(self._sizes)) - self.n) // 2
+
+    @property
+    def entropy(self) -> Real:  # type: ignore[override]
+        # On Python 3.11 a cached_property takes a lock, which costs as much as a few blocks.
+        state = self.__dict__
+        if "_entropy" not in state:
+            if len(self._sizes) <= _LISTED_UP_TO:
+                form = Unfactored.entropy(self._sizes.tolist(), self.n)
+            else:
+                sizes, copies = _distinct(self._sizes)
+                form = Unfactored.entropy(sizes, self.n, copies)
+            state["_entropy"] = from_form(form)
+        entropy: Real = state["_entropy"]
+        return entropy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Histogram, (self.bins,)
+
+    def __repr__(self) -> str:
+        return repr(Histogram(self.bins))
+
+
+def _distinct(sizes: NDArray[Any]) -> tuple[list[int], list[int]]:
+    """The sizes that occur, from the largest to 1, and how often each does."""
+    if sizes.dtype == np.int64 and sizes.item(sizes.argmax()) <= 4 * len(sizes):
         tally = np.bincount(sizes)
         values = (tally != 0).nonzero()[0]
         copies = tally[values]
     else:
         values, copies = np.unique(sizes, return_counts=True)
-    bins = zip(values[::-1].tolist(), copies[::-1].tolist(), strict=True)
-    return tuple((size, count) for size, count in bins if size)
+    end = None if values[0] else 0
+    return values[:end:-1].tolist(), copies[:end:-1].tolist()
 
 
 @lru_cache(maxsize=1 << 16)

@@ -153,3 +153,20 @@ def test_a_table_outlives_edits_to_its_labels():
     a[:] = 7
     assert pickle.loads(pickle.dumps(table)) == table == Table([[1, 0], [0, 2]])
     assert table.row_labels == (0, 1)
+
+
+@pytest.mark.parametrize(("n", "k"), [(17, 2), (40, 1), (100, 7), (3000, 30), (9000, 3)])
+def test_a_table_that_is_counted_whole_has_the_values_of_one_that_is_typed_in(n, k):
+    random = np.random.default_rng(n)
+    a = random.integers(k, size=n) * 2 - 1
+    independent = np.arange(n) % 2, np.arange(n) // 2 % 2
+    for x, y in (a, random.integers(k + 1, size=n)), (a, a), (a, a // 4), independent:
+        counted = Table.from_labels(x, y)
+        typed = Table(Table.from_labels(x, y).counts)
+        for name in "adjusted_rand", "normalized_mutual_information", "variation_of_information":
+            found, expected = (exact.MEASURES[name](t, undefined=0) for t in (counted, typed))
+            assert float(found) == float(expected)
+            assert (found, str(found), hash(found)) == (expected, str(expected), hash(expected))
+            assert pickle.loads(pickle.dumps(found)) == expected
+        assert (counted.rows, counted.cells, counted) == (typed.rows, typed.cells, typed)
+        assert counted.row_labels == tuple(sorted(set(x.tolist())))

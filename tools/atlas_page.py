@@ -27,7 +27,7 @@ partlab atlas jaccard dice --proofs    # up to three measures also get their wit
 partlab atlas mine.py ari --json       # with the measures in a file: {{A: {{B: verdict}}}}
 ```
 
-A single measure is placed among the {count}. In Python, `proofs_checks.atlas(measures)[A][B]` is the
+A single measure is placed among them. In Python, `proofs_checks.atlas(measures)[A][B]` is the
 verdict, and `.draw()` the picture. A ≤ B and B ≤ C give A ≤ C only where B is defined, so each
 question has its own certificate, with those two as lemmas where that helps.
 

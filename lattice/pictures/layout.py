@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from exact import Partition
 from lattice.order.hasse import Edge
 
+Node = TypeVar("Node")
 Layers: TypeAlias = list[list[Partition]]
 _Arrays: TypeAlias = list[NDArray[Any]]
 
@@ -35,7 +36,11 @@ def count_crossings(layers: Layers, edges: Iterable[Edge]) -> int:
     return _crossings(_links(layers, edges), [np.arange(len(layer)) for layer in layers])
 
 
-def untangled(layers: Layers, edges: Iterable[Edge], marked: Iterable[Edge] = ()) -> Layers:
+def untangled(
+    layers: list[list[Node]],
+    edges: Iterable[tuple[Node, Node]],
+    marked: Iterable[tuple[Node, Node]] = (),
+) -> list[list[Node]]:
     """The best of several seeded starts, each improved by barycentres and then by sifting.
 
     A `marked` edge counts several times, so that a path is the last thing to be crossed.
@@ -57,7 +62,7 @@ def untangled(layers: Layers, edges: Iterable[Edge], marked: Iterable[Edge] = ()
     return [[layer[i] for i in order] for layer, order in zip(layers, best, strict=True)]
 
 
-def _links(layers: Layers, edges: Iterable[Edge]) -> _Arrays:
+def _links(layers: list[list[Node]], edges: Iterable[tuple[Node, Node]]) -> _Arrays:
     """How often each edge is listed, for each two successive layers. Doubles are exact here."""
     place = {node: (r, i) for r, layer in enumerate(layers) for i, node in enumerate(layer)}
     links = [np.zeros((len(lower), len(upper))) for lower, upper in pairwise(layers)]

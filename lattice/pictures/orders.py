@@ -30,7 +30,9 @@ def paint_order(
     graph = nx.DiGraph(list(edges))
     level = _levels(graph)
     # An edge that passes a layer gets a place in it, and so runs through no label.
-    routes = {(a, b): [a, *((a, b, k) for k in range(level[a] + 1, level[b])), b] for a, b in edges}
+    routes: dict[tuple[str, str], list[Any]] = {
+        (a, b): [a, *((a, b, k) for k in range(level[a] + 1, level[b])), b] for a, b in edges
+    }
     level |= {bend: bend[2] for route in routes.values() for bend in route[1:-1]}
     parts = sorted(nx.weakly_connected_components(graph), key=lambda part: (-len(part), min(part)))
     places: dict[Any, tuple[float, float]] = {}

@@ -9,14 +9,14 @@ from exact import TooLargeError, UndefinedError
 from exact.budget import Budget, at_most, charge
 from exact.expression.reading import as_number
 from exact.numbers import Exact, working_precision
-from exact.terms import COLUMN, ROW, SIZE, Term, Unsupported, walk
+from exact.terms import Term, Unsupported, walk
 from proofs_checks.analyses.extreme_values import value_at
-from proofs_checks.analyses.grid_values import Balls, Eventual
+from proofs_checks.analyses.grid_values import Balls, is_known
 from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.statements import Claim
 from proofs_checks.engine.falsify.grid_moves import within
 from proofs_checks.engine.falsify.meter import Meter
-from proofs_checks.engine.falsify.spaces import GridSpace, JointSpace, Space
+from proofs_checks.engine.falsify.spaces import GridSpace, Space
 
 NO_VALUE = ArithmeticError, UndefinedError, TooLargeError, Unsupported
 
@@ -25,21 +25,18 @@ _SHORT_CLIMB, _LONG_CLIMB, _KEPT = 60, 400, 4
 
 
 def tree_of(subject: Claim) -> Term | None:
-    """The reading for a proof calls fewer algorithms, which would need the table laid out."""
-    reading = read_predicate(subject.predicate, subject.domain, {}, as_number, for_proof=True)
-    is_known = isinstance(reading, Term) and all(
-        part.op in Eventual.rules or part.sort == "partition" or part in (SIZE, ROW, COLUMN)
-        for part in walk(reading.args[0])
-    )
-    chosen = reading if is_known else subject.read_as
-    return chosen.args[0] if isinstance(chosen, Term) else None
+    """A reading that needs no table laid out. The one for a proof calls fewer algorithms."""
+    for_proof = read_predicate(subject.predicate, subject.domain, {}, as_number, for_proof=True)
+    trees = (x.args[0] for x in (subject.read_as, for_proof) if isinstance(x, Term))
+    return next((tree for tree in trees if all(map(is_known, walk(tree)))), None)
 
 
 class Climbs:
     """The search for the greatest value of `sign` times a function, and the best points so far."""
 
     def __init__(self, subject: Claim, space: Space, sign: int, meter: Meter) -> None:
-        self.subject, self.space, self.sign, self._meter = subject, space, sign, meter
+        self.subject, self.sign, self._meter = subject, sign, meter
+        self.space: Any = space
         self.tree = tree_of(subject) if isinstance(space, GridSpace) else None
         self.ceiling = _LARGEST_READ if self.tree else _LARGEST_CALLED
         self.peaks: list[tuple[float, Any]] = []
@@ -55,14 +52,13 @@ class Climbs:
         return self.sign * found if found is not None and isfinite(found) else -inf
 
     def _computed(self, case: Any) -> float | None:
-        assert isinstance(self.space, JointSpace) and self.tree
+        assert self.tree
         values = Balls(case, self.space.places)
         try:
             with working_precision(values.bits):
                 value = values(self.tree)
         finally:
             charge(2 * len(values.results) + 6 * len(case.cells) * len(values.labels.results))
-            charge(len(values.exact.results) * (100 + 3 * min(case.extent, 1000)))
         return None if isinstance(value, Term) else float(value)
 
     def _called(self, case: Any) -> float | None:
@@ -100,7 +96,7 @@ class Climbs:
         for _ in range(tries):
             new, ahead = ahead or self.space.moved(self._rng, point, ceiling), None
             charge(40)
-            if new != point and new.n <= ceiling and (found := self.height(new)) >= height:
+            if new != point and 0 < new.n <= ceiling and (found := self.height(new)) >= height:
                 if found > height:
                     point, height, ahead = new, found, self.space.continued(point, new)
                 elif len(new.cells) <= len(point.cells):

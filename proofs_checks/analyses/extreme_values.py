@@ -266,7 +266,7 @@ def _annotated(expression: Callable[..., Any] | str) -> tuple[Callable[..., Any]
     if not isinstance(chosen, Measure) and chosen not in _OF_ONE_PARTITION:
         return chosen, ""
     function = of_a_pair if isinstance(chosen, Measure) else of_one
-    function.__name__ = chosen.__name__
+    function.__name__ = chosen.name if isinstance(chosen, Measure) else chosen.__name__
     return function, value_source(chosen)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import fmpz_mat
 
-from exact import Real, power, sqrt
+from exact import Real, sqrt
 from exact.numbers import Exact, exact_text
 from exact.table.grids import Grids, axes_of
 from exact.terms import Term
@@ -24,7 +24,7 @@ from proofs_checks.engine.falsify.spaces import JointSpace
 __all__ = ["Family"]
 
 _HIGHEST_POWER, _LARGEST_CONSTANT, _VAST = 8, 50, 2**56
-_SAME = 1e-11
+_SAME, _NEAR = 1e-11, 1e-6
 _AXES = ("rows", "columns", "layers")
 
 
@@ -99,9 +99,21 @@ def family_of(
     return None
 
 
+def simplest(tree: Term, family: Family) -> Family:
+    """The family without the grids that its limit does not need."""
+    grids = with_sides(family.pattern, family.sides).cells
+    for place in range(len(grids) if grids[1:] else 0):
+        rest = Grids(grids[:place] + grids[place + 1 :])
+        sides = [side for _, own in rest.cells for side in own]
+        if (fewer := family_of(tree, family.space, rest, sides)) and fewer.limit == family.limit:
+            return simplest(tree, fewer)
+    return family
+
+
 def families_near(climbs: Climbs, point: Grids) -> Iterator[Family]:
     """Families that a large case may belong to. Floats guess them, and their limits are exact."""
-    assert climbs.tree and isinstance(climbs.space, JointSpace)
+    if climbs.tree is None:
+        return
     pattern = climbs.shrunk(point, 1e-3, simplifications)
     lengths = sides_of(pattern)
     if max(lengths) <= _LARGEST_CONSTANT:
@@ -178,20 +190,27 @@ class _Fit:
 
 
 def recognised(x: float) -> Exact:
-    """A short fraction, surd or root of a surd that is close to x; or else any near fraction."""
+    """A short fraction or surd near x, or a whole number plus the root of one; else a fraction."""
     fraction = Fraction(x).limit_denominator(100)
-    for root in () if abs(fraction - x) < 1e-6 * abs(x) else (1, 2):
-        y = x**root
-        rows = [[int(i == j) for j in range(3)] + [round(y**i * 10**7)] for i in range(3)]
-        c, b, a, _ = map(int, fmpz_mat(rows).lll().tolist()[0])
-        if max(map(abs, (a, b, c))) <= 50 and b * b >= 4 * a * c and (a or b):
-            width = sqrt(b * b - 4 * a * c)
-            for value in [(s * width - b) / (2 * a) for s in (1, -1)] if a else [Fraction(-c, b)]:
-                if abs(float(value) - y) < 1e-6 * abs(y):
-                    return (
-                        value if root == 1 else power(value, Fraction(1, 2)) * (1 if x > 0 else -1)
-                    )
-    return fraction or Fraction(x).limit_denominator(10**6)
+    if abs(fraction - x) <= _NEAR * abs(x):
+        return fraction
+    guesses: list[tuple[int, Exact]] = list(_surds_near(x))
+    for shift in (shift for shift in (0, 1, 2, -1) if x + shift > 0):
+        guesses += [(size + 1, sqrt(y) - shift) for size, y in _surds_near((x + shift) ** 2)]
+    otherwise = fraction or Fraction(x).limit_denominator(10**6)
+    return min(guesses, key=lambda guess: guess[0])[1] if guesses else otherwise
+
+
+def _surds_near(x: float) -> Iterator[tuple[int, Exact]]:
+    """A root of a short polynomial of degree 1 or 2, after the size of its coefficients."""
+    if abs(x) > 1000:
+        return
+    rows = [[int(i == j) for j in range(3)] + [round(x**i * 10**7)] for i in range(3)]
+    c, b, a, _ = map(int, fmpz_mat(rows).lll().tolist()[0])
+    if (size := max(map(abs, (a, b, c)))) <= 50 and b * b >= 4 * a * c and (a or b):
+        width = sqrt(b * b - 4 * a * c)
+        roots: list[Any] = [(s * width - b) / (2 * a) for s in (1, -1)] if a else [Fraction(-c, b)]
+        yield from ((size, y) for y in roots if abs(float(y) - x) < _NEAR * abs(x))
 
 
 def plainest(value: Any) -> Any:

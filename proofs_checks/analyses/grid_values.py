@@ -17,6 +17,13 @@ from proofs_checks.engine.falsify.joints import JointLabels, JointValues
 _FOR_ANY_NUMBER = ("exit", "if", "true", "false", "n", "refines", "same", "over_cells")
 
 
+def is_known(part: Term) -> bool:
+    """Whether there is a rule here for this part of a reading."""
+    if part.op in MAXIMA:
+        return BOTTOM not in part.args
+    return part.op in Balls.rules or part.sort == "partition" or part in (SIZE, ROW, COLUMN)
+
+
 class _BySizes(JointValues):
     """Only those plain meanings that take any kind of number."""
 
@@ -86,8 +93,6 @@ class _OnGrids(_BySizes):
     @rule(*MAXIMA)
     def _maximum(self, term: Term) -> Any:
         s, t, body = term.args
-        if BOTTOM in (s, t):
-            return self.otherwise(term)
         cells = [
             (row, column, self.at(body, {SIZE: cell.size, ROW: row.size, COLUMN: column.size}))
             for cell, row, column in self.joint.crossings(self.labels(s), self.labels(t))
@@ -117,7 +122,6 @@ class Balls(_OnGrids):
 
     def __init__(self, grids: Grids, places: Mapping[Term, int]) -> None:
         super().__init__(grids, places)
-        self.exact = JointValues(grids, self.labels)
         self.bits = 64 * (2 + self._n.bit_length() // 8)
         """The working precision that it needs."""
 
@@ -131,10 +135,6 @@ class Balls(_OnGrids):
     def _power(self, term: Term) -> Any:
         base, exponent = map(self, term.args)
         return self.number(base) ** exponent if base != 0 else base
-
-    def otherwise(self, term: Term) -> Any:
-        value = self.exact(term)
-        return value if isinstance(value, int) else ball(value)
 
 
 class Eventual(_OnGrids):

@@ -176,8 +176,8 @@ class Questions:
                 runs = {x: meter.run(partial(_rough, self._measures[x], table)) for x in names}
                 for a, b in list(questions):
                     (x, is_slow), (y, is_slow_too) = runs[a], runs[b]
-                    is_found = None not in (x, y) and x > y and self._refute((a, b), joint, meter)
-                    if is_found or is_slow or is_slow_too:
+                    is_above = x is not None and y is not None and x > y
+                    if is_slow or is_slow_too or (is_above and self._refute((a, b), joint, meter)):
                         questions.remove((a, b))
 
     def _refute(self, question: Question, joint: Joint, meter: Meter) -> bool:
@@ -193,11 +193,19 @@ class Questions:
 
     def _pass_on(self, verdict: Verdict) -> None:
         """A case that refutes A ≤ C refutes A ≤ B or B ≤ C, wherever B is defined."""
-        for question in self._open() if verdict.witness else ():
+        if verdict.witness is None:
+            return
+        for question in self._open():
             with at_most(_STEPS_OF_A_CASE), suppress(NoOutcome):
                 witness = replay(self[question].claim, verdict.witness.arguments)
-                found = {"n": verdict.n, "reason": verdict.reason, "sampled": verdict.sampled}
-                self[question] = replace(self[question], status="refuted", witness=witness, **found)
+                self[question] = replace(
+                    self[question],
+                    status="refuted",
+                    n=verdict.n,
+                    witness=witness,
+                    reason=verdict.reason,
+                    sampled=verdict.sampled,
+                )
 
 
 def _rough(measure: Measure[Any], table: Table, budget: Budget) -> float | None:

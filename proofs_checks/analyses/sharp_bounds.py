@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import wraps
 from inspect import signature
@@ -19,7 +19,7 @@ from exact.numbers import Exact, exact_text
 from exact.table.grids import Grids
 from proofs_checks.analyses.climbing import NO_VALUE, Climbs
 from proofs_checks.analyses.extreme_values import extremes_to, subject_of, value_at
-from proofs_checks.analyses.families import Family, families_near, plainest, recognised
+from proofs_checks.analyses.families import Family, families_near, plainest, recognised, simplest
 from proofs_checks.checking import check_together
 from proofs_checks.claims.domains import Case, Domain, ItemCount
 from proofs_checks.claims.evidence import Evidence, Skipped
@@ -41,7 +41,7 @@ __all__ = ["Bound", "infimum", "supremum"]
 
 # Shares of the effort.
 _SEARCHES, _ONE_PROOF, _WEAKER_PROOF = (0.06, 0.2), 0.3, 0.1
-_ENUMERATED_N, _CHECKED_N = 6, 4
+_ENUMERATED_N, _CALLED_N, _CHECKED_N = 6, 5, 4
 _DENOMINATORS = (1, 2, 3, 4, 10, 100, 1000)
 
 
@@ -83,7 +83,7 @@ class Bound(HoldsCode):
     def __repr__(self) -> str:
         is_upper = self.kind == "supremum"
         reached, proved = (self.low, self.high) if is_upper else (self.high, self.low)
-        limit = self.family.limit if self.family else reached
+        limit: Any = self.family.limit if self.family else reached
         end = {inf: "∞", -inf: "−∞"}.get(limit) or exact_text(limit)
         if limit in (inf, -inf):
             answer = f"{end}, as it is unbounded"
@@ -199,11 +199,12 @@ class _Search:
 
     def run(self, progress: bool) -> Bound:
         subject, sign = self.subject, self.sign
-        small = extremes_to(min(_ENUMERATED_N, subject.domain.default_n), subject, progress)
+        n = _ENUMERATED_N if subject.read_as else _CALLED_N
+        small = extremes_to(min(n, subject.domain.default_n), subject, progress)
         cases = [(x.argmax if sign > 0 else x.argmin)[0] for x in small.values()]
         for case in cases:
             self._offer(case)
-        space, meter = space_of(subject), Meter(self.effort)
+        space, meter = space_of(subject), Meter(_SEARCHES[0] * self.effort)
         if (isinstance(space, JointSpace) and space.is_free) or type(subject.domain) is ItemCount:
             space = GridSpace(subject)
         climbs = space and Climbs(subject, space, sign, meter)
@@ -211,9 +212,8 @@ class _Search:
             if climbs and self.effort:
                 with meter:
                     self._climb(climbs, share * self.effort * STEPS_PER_EFFORT, cases)
-            if self.best and (
-                self.target in (inf, -inf) or self._is_proved(self.target, _ONE_PROOF)
-            ):
+            is_finite = self.target not in (inf, -inf)
+            if self.best and (not is_finite or self._is_proved(self.target, _ONE_PROOF)):
                 break
         if self.best is None:
             raise ValueError(f"{subject.id} has no value on any case that was tried")
@@ -222,8 +222,7 @@ class _Search:
     @property
     def target(self) -> Any:
         """No bound can be better than this."""
-        assert self.best
-        return self.family.limit if self.family else self.best[0]
+        return self.family.limit if self.family else self.best[0] if self.best else -self.sign * inf
 
     def _is_beyond(self, x: Any, y: Any) -> bool:
         return bool(x > y if self.sign > 0 else x < y)
@@ -242,9 +241,9 @@ class _Search:
             if self.best and height <= self.sign * float(self.best[0]):
                 break
             with at_most(max(steps / 2, 300_000)):
-                for family in families_near(climbs, point) if climbs.tree else ():
-                    if self.best is None or self._is_beyond(family.limit, self.target):
-                        self.family = family
+                for family in families_near(climbs, point):
+                    if climbs.tree and self._is_beyond(family.limit, self.target):
+                        self.family = simplest(climbs.tree, family)
         for ceiling in MAX_LISTED_ITEMS, 10**4:  # The plain call may have to list the items.
             if (point := climbs.best_within(ceiling, 1e-4 if self.family else 1e-14)) is not None:
                 with at_most(500_000), suppress(*NO_VALUE):
@@ -254,13 +253,14 @@ class _Search:
     def _is_proved(self, bound: Exact, share: float) -> bool:
         if bound not in self.verdicts:
             n = min(_CHECKED_N, self.subject.domain.default_n)
-            (verdict,) = check_together(
-                [_bounded(self.subject, self.function, self.sign, bound)], n, progress=False
-            )
+            claim = _bounded(self.subject, self.function, self.sign, bound)
+            (verdict,) = check_together([claim], n, progress=False)
+            if verdict.is_vacuous:  # The witness is a case, though no small one.
+                verdict = replace(verdict, status="holds", reason="")
             self.verdicts[bound] = with_proof(verdict, share * self.effort)
         return self.verdicts[bound].every_n
 
-    def _weaker_bound(self) -> Exact | None:
+    def _weaker_bound(self) -> Any:
         """The nearest of some round numbers that has a proof, sought by halving their list."""
         x = self.sign * self.target
         rounded = {plainest(Fraction(floor(x * d) + 1, d)) for d in _DENOMINATORS}
@@ -290,7 +290,8 @@ class _Search:
         witness = Witness.of(self.subject, arguments, Evidence({self.subject.id: reached}))
         return Bound(
             "supremum" if self.sign > 0 else "infimum",
-            *((reached, proved) if self.sign > 0 else (proved, reached)),
+            reached if self.sign > 0 else proved,
+            proved if self.sign > 0 else reached,
             value,
             Reached(**vars(witness)),
             None if proved is None else self.verdicts[proved],

@@ -1,7 +1,7 @@
 """The joint table of several partitions: a case whose cost does not grow with its items."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -151,9 +151,8 @@ class JointLabels(Fold[list[int]]):
     def __init__(self, joint: Joint | Grids, places: Mapping[Term, int]) -> None:
         super().__init__({term: joint.column(place) for term, place in places.items()})
         self.results[TOP] = [0] * len(joint.cells)
-        self._met, self._joined = (
-            (met, joined) if type(joint) is Joint else (Grids.met, Grids.joined)
-        )
+        self._met: Callable[..., list[int]] = met if type(joint) is Joint else Grids.met
+        self._joined: Callable[..., list[int]] = joined if type(joint) is Joint else Grids.joined
 
     @rule("meet", "join")
     def _combined(self, term: Term) -> list[int]:

@@ -31,11 +31,11 @@ def run_search(
 
 
 def run_proofs(
-    verdicts: Sequence[Verdict], effort: float, settle: Callable[..., None] = settle_in_place
+    verdicts: Sequence[Verdict], effort: float, settle: Callable[..., None] | None = None
 ) -> tuple[list[Verdict], bool]:
     """The verdicts taken as far as `prove` takes them, and whether that was interrupted."""
     settled = list(verdicts)
-    return settled, _is_interrupted(partial(settle, settled, effort))
+    return settled, _is_interrupted(partial(settle or settle_in_place, settled, effort))
 
 
 def _is_interrupted(work: Callable[[Callable[[Progress], None]], None]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations_with_replacement, product
 from math import comb, prod
 from operator import or_
@@ -121,9 +121,23 @@ def size_is_strictly_order_preserving(p: Partition, q: Partition) -> bool:
     return p == q or size(p) < size(q)
 
 
-@claim(id="paths.lemma1.merge", place="Lemma 1 and Section 1", domain=covers, symmetric=True)
+merge_claim = partial(claim, place="Lemma 1 and Section 1", domain=covers, symmetric=True)
+
+
+@merge_claim(id="paths.lemma1.merge")
 def a_merge_adds_the_product(p: Partition, q: Partition) -> bool:
-    """Merging blocks B and B′ adds |B|·|B′| to the size, and changes that many entries of I_P."""
+    """Merging blocks B and B′ adds |B|·|B′| to the size, and changes that many entries of I_P.
+
+    Each block is multiplied by what it gains, which is B′ for B, B for B′, and else nothing.
+    """
+    table = Table.from_labels(p, q)
+    twice = sum(count * (table.column_sums[j] - count) for _, j, count in table.entries())
+    return size(q) - size(p) == Fraction(twice, 2) == hamming(p, q)
+
+
+@merge_claim(id="paths.lemma1.merge.counted")
+def a_merge_changes_so_many_entries(p: Partition, q: Partition) -> bool:
+    """The same holds with the two blocks picked out, and the entries compared one by one."""
     merged = set(p.blocks) - set(q.blocks)
     changed = sum(a != b for a, b in zip(indicator(p), indicator(q), strict=True))
     return size(q) - size(p) == prod(map(len, merged)) == changed

@@ -158,7 +158,13 @@ def smallest_size_of_a_complement(p: Partition) -> bool:
     return found == printed
 
 
-@claim(id="paths.prop7.blocks", place="Proposition 7", symmetric=True, n=9)
+@complement_claim(id="paths.prop7.blocks", place="Proposition 7")
+def a_complement_has_few_blocks(p: Partition, q: Partition) -> bool:
+    """A complement of P has at most θ = 1 + Σ (k − 1)·c_k(P) blocks."""
+    return len(q.blocks) <= 1 + sum(k - 1 for k in p.sizes)
+
+
+@claim(id="paths.prop7.blocks.counted", place="Proposition 7", symmetric=True, n=9)
 def most_blocks_of_a_complement(p: Partition) -> bool:
     """The most blocks that a complement of P can have is θ = 1 + Σ (k − 1)·c_k(P)."""
     return max(len(q.blocks) for q in _complement_of_each_shape(p)) == _theta(p)

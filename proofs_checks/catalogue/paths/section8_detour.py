@@ -88,9 +88,22 @@ def one_meet_needs_two_members(instance: Instance) -> bool:
     return not _pairs_have_one_meet(instance)
 
 
-@instance_claim(id="paths.consensus_bound.unattained.corrected")
-def one_meet_means_a_sunflower(instance: Instance) -> bool:
-    """It happens exactly when each pair of items is joined by all members or by at most one."""
+@members_claim(id="paths.consensus_bound.unattained.corrected")
+def one_meet_means_a_sunflower(members: list[Partition], q: Partition) -> bool:
+    """It happens exactly when each pair of items is joined by all members or by at most one.
+
+    A pair that k < m members join counts C(k, 2) times in Σ_{k<k′} [s(P_k ∧ P_k′) − s(P̂)].
+    """
+    assume(len(members) >= 2)
+    meet = meet_of(members)
+    partly_joined = sum(_size_of_meet(a, b) - size(meet) for a, b in combinations(members, 2))
+    is_every_meet = all(a & b == q for a, b in combinations(members, 2))
+    return is_every_meet == (q == meet and partly_joined == 0)
+
+
+@instance_claim(id="paths.consensus_bound.unattained.corrected.counted")
+def one_meet_by_the_joined_pairs(instance: Instance) -> bool:
+    """The same holds of every set of members, with the members that join each pair counted."""
     members = Counter(pair for p in instance for pair in joined(p))
     return _pairs_have_one_meet(instance) == (set(members.values()) <= {1, len(instance)})
 

@@ -37,14 +37,15 @@ def for_each(
     require(type(width) is int and width in (1, 2), "one member is taken in hand, or two")
     inner, hand = _in_hand(case, width, [goal, shown, *given])
     match shown:
-        case Term("refines", (low, high)) if high is ALL_MEET and width == 1:
-            wanted = Term("refines", case.order.simplest(low), hand[0])
-        case Term("refines", (low, high)) if low is ALL_JOIN and width == 1:
-            wanted = Term("refines", hand[0], case.order.simplest(high))
+        case Term("refines", (low, high)) if high is ALL_MEET:
+            wanted = Term("and", *(Term("refines", case.order.simplest(low), x) for x in hand))
+        case Term("refines", (low, high)) if low is ALL_JOIN:
+            wanted = Term("and", *(Term("refines", x, case.order.simplest(high)) for x in hand))
         case _:
             is_sign = shown.op in ("ge", "gt") and shown.args[1] is terms.ZERO
             require(is_sign, f"{shown} does not follow from the members one by one")
             wanted = Term(shown.op, _share(inner, shown.args[0], hand), terms.ZERO)
+    wanted = wanted.args[0] if len(wanted.args) == 1 else wanted
     return inner, _provided(inner, hand, given, wanted)
 
 

@@ -62,7 +62,7 @@ def averaging(branch: Branch) -> list[Step] | None:
     folds = [atom for atom in all_atoms(case.known) if atom.op in MEMBER_FOLDS]
     given = [fold for fold in folds if _bounds_its_terms(branch, fold)]
     tried = []
-    for shown, width in ((x, k) for x in _candidates(branch, folds) for k in _widths(x)):
+    for shown, width in ((x, k) for x in _candidates(branch, folds) for k in _widths(x, given)):
         usable = [fold for fold in given if fold.op != "over_pairs" or width == 2]
         if shown.op == "ge" and shown.args[0] in folds:
             usable = [fold for fold in usable if is_count(fold) and fold is not shown.args[0]]
@@ -167,7 +167,7 @@ def _bounds_its_terms(branch: Branch, fold: Term) -> bool:
     return fold.op == "least" or fold in branch.case.unsigned_folds
 
 
-def _widths(shown: Term) -> list[int]:
+def _widths(shown: Term, given: list[Term]) -> list[int]:
     """A sum over pairs needs two members, and so may one that holds or multiplies another."""
     if shown.op == "least":
         return [1]
@@ -177,7 +177,7 @@ def _widths(shown: Term) -> list[int]:
         sums = sum("over_members" in _ops(x) for x in part.parts)
         if sums >= {"mul": 2, "pow": 1, "over_members": 1}.get(part.op, inf):
             return [1, 2] if "least" in _ops(shown) else [2, 1]
-    return [1]
+    return [1, 2] if any(fold.op == "over_pairs" for fold in given) else [1]
 
 
 def _candidates(branch: Branch, folds: list[Term]) -> Iterator[Term]:

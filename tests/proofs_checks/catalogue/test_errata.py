@@ -16,6 +16,7 @@ OUR_OWN = """paths.dual.converse unifying.cubic_sign unifying.smoothing unifying
 PROVABLE = """paths.ranges paths.maxima.partitions paths.prop5.corrected paths.prop6.lower
     paths.levels.size paths.prop24.below_join paths.consensus_bound paths.detour
     paths.detour.at_meet paths.detour.at_join paths.detour.minimum.corrected
+    paths.consensus_bound.unattained.corrected paths.lemma1.merge paths.prop7.blocks
     paths.eq3 paths.eq9 paths.relations.distance paths.totally_positive paths.span
     paths.rank_distance paths.route_inequalities paths.prop24.two_members serp.pair_bias.corrected
     serp.invariance.corrected serp.variance.small_z unifying.pair_counts unifying.eq8

@@ -12,7 +12,8 @@ TRUE = """prop24.corrected prop24.between prop24.below_join
     consensus_triangle.corrected consensus_bound consensus_bound.unattained.corrected detour
     detour.at_meet detour.at_join detour.minimum.corrected fuzzy_consensus
     fuzzy_consensus.interior.corrected strong_patterns consensus_bound.counted detour.counted
-    detour.at_meet.counted detour.at_join.counted detour.minimum.corrected.counted"""
+    detour.at_meet.counted detour.at_join.counted detour.minimum.corrected.counted
+    consensus_bound.unattained.corrected.counted"""
 FALSE = {
     "prop24.meet_or_join": 3,
     "prop24.induction": 4,

@@ -170,7 +170,7 @@ def test_a_sign_is_shown_member_by_member():
         (each(f"{SUM} > 0"), "does not settle"),
         (each(f"{SUM} != 0"), "one by one"),
         (each("0 > 0", 3), "or two"),
-        (each("refines(bottom, all_meet)", 2), "one by one"),
+        (each("refines(all_meet, p)"), "one by one"),
         (each("0 > 0", given=[SIGNED]), "may have a negative term"),
         (each("0 > 0", given=["pairs(p)"]), "no fold"),
         (each("over_members(member_i, pairs(member_j)) >= 0"), "free"),
@@ -194,3 +194,9 @@ def test_induction_forgets_what_was_supposed_of_the_list():
     supposed = {"suppose": "member_count > 5", "proof": [step]}
     with pytest.raises(InvalidCertificate, match="claim is false"):
         checked("member_count >= 1", supposed)
+
+
+def test_a_lower_bound_is_one_of_the_last_member_too():
+    (task,) = tasks_in(document_of({"partitions": ["p"], "claims": ["same(p, all_meet)"]}, []))
+    goal = for_each(*task, 2, parse("refines(p, all_meet)"), [])[1]
+    assert goal.args[-1] is parse("refines(p, P1) and refines(p, P2)")

@@ -98,7 +98,7 @@ def squared_hamming(p, q):
         (section3_3_axioms, "size", exact.rank, "mobius"),
         (section4_1_complements, "hamming", exact.rank_distance, "section4_example.rest"),
         (section4_2_bounds, "_conjugate", lambda shape: shape, "prop6.corrected"),
-        (section4_2_bounds, "_theta", lambda p: 1, "prop7 prop7.blocks"),
+        (section4_2_bounds, "_theta", lambda p: 1, "prop7 prop7.blocks.counted"),
         (section4_2_bounds, "vi", exact.rank_distance, "prop8"),
         (section4_2_bounds, "entropy", exact.size, "levels.entropy prop8.minimisers"),
         (section5_graph, "TABLE_2", section5_graph.TABLE_2 | {"12|34": (1,) * 6}, "table2"),

@@ -57,7 +57,12 @@ def paint_order(
     ax.set(xlim=(0, right), ylim=(-0.5, top + 0.5))
     ax.set_axis_off()
     for edge, route in routes.items():
-        ax.plot(*zip(*map(places.__getitem__, route), strict=True), lw=1.2, **_STYLES[edges[edge]])
+        points = [
+            (places[node][0], places[node][1] + rise)
+            for node in route
+            for rise in ((0,) if node in labels else (-_RISE / 5, _RISE / 5))
+        ]
+        ax.plot(*zip(*points, strict=True), lw=1.2, **_STYLES[edges[edge]])
     box = {"boxstyle": "round", "facecolor": "white", "edgecolor": "0.6"}
     for name in graph:
         text = "\n".join(_broken(short_label(line)) for line in labels[name].splitlines())

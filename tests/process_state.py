@@ -29,7 +29,7 @@ from sympy.core.sympify import converter
 
 # What a library does on its own import is not partlab's doing.
 LIBRARIES = (
-    "bs4 bytecode click cloudpickle highspy loky matplotlib.figure matplotlib.backends.backend_svg "
+    "bytecode click cloudpickle highspy loky matplotlib.figure matplotlib.backends.backend_svg "
     "more_itertools networkx psutil scipy.optimize scipy.sparse.csgraph scipy.special"
 )
 for name in LIBRARIES.split():

@@ -2,15 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable, Set
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from exact.files import tools, typed
-from exact.files.layout import Layout
 from exact.files.plain import read_plain
+from exact.files.reading import Fork, Layout, Option, Source
 from exact.files.records import Lines
 from exact.files.sheet import Sheet
-from exact.files.source import Source, decode, load, source_name
+from exact.files.source import decode, source_name
 from exact.files.words import name_key
 
 _READERS: dict[str, Callable[[Lines, Layout], Sheet]] = {
@@ -20,6 +20,7 @@ _READERS: dict[str, Callable[[Lines, Layout], Sheet]] = {
     "vector": tools.read_vector,
     "cami": tools.read_cami,
     "cdhit": tools.read_cd_hit,
+    "cnl": tools.read_shares,
     "infomap": tools.read_infomap,
     "lfr": tools.read_memberships,
     "mcl": tools.read_unnamed_clusters,
@@ -44,40 +45,70 @@ _LIKENESSES = {
     "orthofinder": r'OG\d{7}: |(\t|"?Orthogroup"?[\t,;]).*\n"?OG\d{7}"?[\t,;]|HOG\WOG\WGene',
     "groups": r"circle0\t.*\n(circle1\t|$)",
 }
-# What tools write beside their clusterings.
-_NO_CLUSTERINGS = {
-    "holds sequences; give the tool's .clstr, .uc or _cluster.tsv": r"(>.*\n){1,2}[A-Z]{20}",
-    "is in MCL's matrix format; give the lines of labels that mcl --abc writes": r"\(mclheader",
-    "is Infomap's tree; give the file that its option --clu writes": r"# path flow name",
+# What is not read, and how to get the labels out of it.
+_EXPORT = "save the ids and labels as CSV"
+_FOREIGN_BYTES = {
+    rb"\x89HDF": f"HDF5, such as .h5ad; {_EXPORT}, as with adata.obs.to_csv(...)",
+    rb"(RD[XA]\d\n)?X\n\0\0": f"R's .rds or .RData; {_EXPORT}, as with write.csv(readRDS(...), ...)",
+    rb"BZh\d1AY|\xfd7zXZ": f"packed with bzip2 or xz, as .rds may be; unpack it, or {_EXPORT}",
+}
+_FOREIGN = {
+    r"(>.*\n){1,2}[A-Z]{20}": "FASTA, which holds sequences; give the .clstr, .uc or _cluster.tsv",
+    r"\(mclheader": "in MCL's matrix format; give the lines of labels from mcl --abc or mcxdump",
+    r'# ?path flow name|\d+(:\d+)+ [\d.e-]+ "': "Infomap's tree; give the file that --clu writes",
+    r"(%.*\n+)*(?i:@relation)\s": f"ARFF; {_EXPORT}, as with Weka's CSVSaver",
+    r"#begin document|-DOCSTART-|# (sent_id|newdoc)\b|1\t([^\t\n]+\t){4}[^\t\n]*_.*\t.*\t.*\t_\n": (
+        f"CoNLL; {_EXPORT}, with a row for each token or mention"
+    ),
+}
+_BINARY = {
+    b"\x93NUMPY": typed.read_npy,
+    b"PAR1": typed.read_parquet,
+    b"ARROW1": typed.read_feather,
+    b"PK\x03\x04": typed.read_archive,
+    b"\xd0\xcf\x11\xe0": typed.read_workbook,
 }
 _LFR_LINE = r"\d+\t\d+( \d+)* ?"
 _HEAD = 100_000
-_NPY, _PARQUET, _WORKBOOKS = b"\x93NUMPY", b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def is_binary(content: bytes) -> bool:
     """Whether this is one of the formats that are not text. Text, too, may start with PAR1."""
-    return content.startswith((_NPY, _PARQUET, *_WORKBOOKS)) and b"\0" in content
+    return content.startswith(tuple(_BINARY)) and b"\0" in content
 
 
-def read_sheet(path: Source, layout: Layout, names: Set[str], *, single: bool) -> Sheet:
-    """The cells of a file. `names` are columns that it should have; `single`, one clustering."""
+def read_sheet(
+    content: bytes, path: Source, layout: Layout, columns: Collection[str], is_one: bool
+) -> Sheet:
+    """The cells of a file, which may have the `columns`. It `is_one` of several, or the only one."""
     if layout.format not in (None, *FORMATS):
         raise ValueError(f"a format is one of {', '.join(FORMATS)}, not {layout.format!r}")
-    content, source = load(path), source_name(path)
-    if is_binary(content):
-        if content.startswith(_NPY):
-            return typed.read_npy(content, source)
-        if content.startswith(_PARQUET):
-            return typed.read_parquet(content, source)
-        return typed.read_workbook(content, source, layout, names)
+    source = source_name(path)
+    wanted = (*columns, layout.id_column, layout.run_column)
+    names = {name_key(name) for name in wanted if name and not name.isdecimal()}
+    for start, reader in _BINARY.items():
+        if content.startswith(start) and is_binary(content):
+            return reader(content, source, layout, names)
+    for start, what in _FOREIGN_BYTES.items():
+        if re.match(start, content):
+            raise ValueError(f"{source} is {what}")
     text, encoding = decode(content, source, layout.encoding)
-    sheet = _read_text(text, source, layout, names, single)
-    return sheet if encoding == "utf-8" else replace(sheet, form=f"{sheet.form}, in {encoding}")
+    head = text[:_HEAD].lstrip("\n")
+    foreign = _matching({what: start for start, what in _FOREIGN.items()}, head)
+    if re.search(r"(?i)\.conll\w*$", source):
+        foreign = list(_FOREIGN.values())[-1]
+    if foreign and layout.format != "labels" and not layout.skip:
+        as_table = [Option(f"{source} is to be read as a table", format="labels")]
+        raise Fork(f"{source} is {foreign}", *(as_table if columns else []))
+    sheet = _read_text(text, head, source, layout, names, is_one)
+    form = sheet.form if encoding == "utf-8" else f"{sheet.form}, in {encoding}"
+    return replace(sheet, form=form, encoding=encoding)
 
 
-def _read_text(text: str, source: str, layout: Layout, names: Set[str], single: bool) -> Sheet:
-    head, format = text[:_HEAD].lstrip("\n"), layout.format
+def _read_text(
+    text: str, head: str, source: str, layout: Layout, names: set[str], is_one: bool
+) -> Sheet:
+    format = layout.format
     is_meant = format == "json" or (format is None and re.search(r"(?i)\.json(\.gz)?$", source))
     if is_meant or (head.lstrip().startswith(("[", "{")) and layout.delimiter != "none"):
         try:
@@ -85,18 +116,18 @@ def _read_text(text: str, source: str, layout: Layout, names: Set[str], single: 
         except json.JSONDecodeError as error:
             if is_meant or re.match(r'\s*(\[ *\n|\{\s*"[^"]*" *:)', head):
                 raise ValueError(f"{source}, line {error.lineno}: not JSON ({error.msg})") from None
-    if cause := _matching(_NO_CLUSTERINGS, head):
-        raise ValueError(f"{source} {cause}")
-    if format in (None, "labels", "clusters") and (signed := _matching(_SIGNATURES, head)):
-        return _READERS[signed](Lines.of(text, source), layout)
-    first = head.partition("\n")[0]
-    if format is None and names.isdisjoint(map(name_key, re.split('[\t,;"]', first))):
-        format = _matching(_LIKENESSES, head) or (_of_two_columns(text) if single else None)
-        # A header or a delimiter that the user gave is another file's.
-        layout = replace(layout, header=None, delimiter=None, skip=None) if format else layout
+    found = _matching(_SIGNATURES, head) if format in (None, "labels", "clusters") else None
+    if format is None and names.isdisjoint(
+        map(name_key, re.split('[\t,;"]', head.partition("\n")[0]))
+    ):
+        found = found or _matching(_LIKENESSES, head) or (_of_two_columns(text) if is_one else None)
+    if found:  # A header or a delimiter that the user gave is another file's.
+        format, layout = found, Layout()
     if format in (None, "labels"):
         return read_plain(text, source, layout, names)
-    return _READERS[format](Lines.of(text, source, layout.skip), layout)
+    lines = Lines.of(text, source, layout)
+    sheet = _READERS[format](lines, layout)
+    return replace(sheet, form=sheet.form + lines.passed_over)
 
 
 def _matching(patterns: dict[str, str], head: str) -> str | None:

@@ -1,93 +1,145 @@
-"""From the text in a file's columns to labels: gaps, spellings, and items in several clusters."""
+"""From the text in a column to each item's label: gaps, spellings, and several clusters."""
 
 import re
-from collections.abc import Collection, Hashable
-from dataclasses import replace
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from exact.files.columns import Selection
-from exact.files.layout import Doubt, Layout
+from exact.files.reading import ASK, LAST_RESORT, Fork, Layout, Option, Reading
 from exact.files.sheet import Sheet
 from exact.files.words import folded, is_gap, is_number, listed_in
 
 _NOT_A_PLAIN_INTEGER = re.compile(r"^(?!(?:0|-?[1-9][0-9]*)?$)", re.MULTILINE)
 
 
-def with_labels(selection: Selection, layout: Layout) -> Selection:
-    """The selection with its gaps marked, one spelling of each label, and one row for each item."""
-    sheet, gaps = selection.sheet, {}
-    overlap = ""
-    for column in selection.columns:
-        cells = sheet.cells[:, column].tolist()
-        distinct = set(cells)
-        missing = {""} & distinct
-        if sheet.label_column is None and _NOT_A_PLAIN_INTEGER.search("\n".join(distinct)):
-            missing |= _gaps_among_numbers(distinct) - set(layout.keep)
-            labels = [label for label in dict.fromkeys(cells) if label not in missing]
-            if changes := _changes(sheet, column, labels, layout.labels):
-                cells = list(map(changes.get, cells, cells))
-                distinct = set(cells)
-                sheet = replace(sheet, cells=sheet.cells.copy())
-                sheet.cells[:, column] = np.fromiter(cells, object, len(cells))
-            if "NA" in labels and "NA" not in layout.keep:
-                note = f"{sheet.source}: read 'NA' as a label, since the others are not numbers"
-                sheet = replace(sheet, notes=(*sheet.notes, note))
-        if tuple in map(type, distinct) and not overlap:
-            row = next(row for row, cell in enumerate(cells) if isinstance(cell, tuple))
-            overlap = f"{sheet.place(row)}: the item is in several clusters"
-        if missing:
-            gaps[column] = missing
-    selection = replace(selection, sheet=sheet, gaps=gaps, overlap=overlap)
-    return _one_row_each(selection) if selection.ids_are_declared else selection
+@dataclass(frozen=True)
+class Column:
+    """One clustering in a file. `places` has the item of each row, unless row k is item k."""
+
+    name: str
+    file: Selection
+    index: int
+    places: list[int] | None
+    layout: Layout
+    is_first: bool = False
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.file.sheet
+
+    def place(self, label: str) -> str:
+        """The file and line where a label first stands."""
+        return self.sheet.place(self.sheet.column(self.index).index(label))
+
+    def row(self, item: int) -> int | None:
+        places = self.places or range(len(self.sheet.cells))
+        return places.index(item) if item in places else None
+
+    def missing(self, lacking: list[int], ids: list[str], others: Sequence["Column"]) -> Fork:
+        """The fork at the items that are `lacking` a label here."""
+        item, sheet, keep, rank = lacking[0], self.sheet, [], ASK
+        if (row := self.row(item)) is not None:
+            word = sheet.cells[row, self.index]
+            cause = (
+                f"{sheet.place(row)}: missing label {word!r} in column {sheet.name(self.index)!r}"
+            )
+            if word:
+                keep.append(Option(f"{word} is a label", keep=(*self.layout.keep, word)))
+        else:
+            has = next(c.sheet.place(r) for c in others if (r := c.row(item)) is not None)
+            cause = f"{has}: item {ids[item]!r} is missing from {sheet.source}"
+            cause += f", which lacks {len(lacking):,} in all"
+            if not ids[item].isascii():
+                cause += "; if it is there in another encoding, name that with --encoding"
+            rank = LAST_RESORT
+        return Fork(
+            cause,
+            Option("items without a label are to be left out", rank, shared=True),
+            Option("items without a label are in no cluster", rank, unclustered=True),
+            Option("a clustering did not see the items that it lacks", rank, partial=True),
+            *keep,
+        )
 
 
-def _gaps_among_numbers(distinct: Collection[str]) -> set[str]:
-    gaps = set(filter(is_gap, distinct))
-    others = [label for label in distinct if label and label not in gaps] if gaps else []
-    if len(gaps) == 1 and not others:  # A run that failed has nothing else.
-        return {gap for gap in gaps if gap == "#N/A" or not gap.startswith("#")}
-    return gaps if 2 * sum(map(is_number, others)) >= len(others) > 0 else set()
+def read_labels(column: Column, total: int, reading: Reading, notes: list[str]) -> list[Any]:
+    """The label of each of `total` items: text, None if it has none, or a list of several."""
+    sheet = column.sheet
+    cells: list[Any] = sheet.column(column.index)
+    distinct = sheet.distinct(column.index)
+    changes: dict[str, Any] = {"": None} if "" in distinct else {}
+    if sheet.label_column is not None:
+        changes |= {cell: list(cell) for cell in distinct if isinstance(cell, tuple)}
+    elif _NOT_A_PLAIN_INTEGER.search("\n".join(distinct)):
+        ignored = reading.items.ignore if column.is_first or not reading.has_first else ()
+        gaps = set(filter(is_gap, distinct)).difference(column.layout.keep, reading.noise, ignored)
+        words = [label for label in distinct if label and not is_gap(label)] if gaps else []
+        if 2 * sum(map(is_number, words)) < len(words):
+            meaning = (
+                "missing" if reading.items.may_lack_labels else "a label, as it is among words"
+            )
+            notes += [f"{sheet.source}: read {gap!r} as {meaning}" for gap in sorted(gaps)]
+            gaps = gaps if reading.items.may_lack_labels else set()
+        changes |= dict.fromkeys(gaps)
+        changes |= _spellings(column, [label for label in distinct if label not in changes])
+    cells = list(map(changes.get, cells, cells)) if changes else cells.copy()
+    several = next((x for x, y in changes.items() if isinstance(y, list)), None)
+    overlap = several and f"{column.place(several)}: the item is in several clusters"
+    if column.places is not None:
+        labels, cells = cells, [None] * total
+        for item, label in zip(column.places, labels, strict=True):
+            cells[item] = label
+        if len(set(column.places)) < len(labels):
+            overlap = _add_repeats(column, labels, cells)
+    if overlap and not reading.items.covers:
+        cause = f"{overlap}, so this is a cover, and a consensus or a measure of partitions takes only partitions"
+        raise Fork(cause, Option("clusters may overlap", covers=True))
+    return cells
 
 
-def _changes(sheet: Sheet, column: int, labels: list[str], reading: str | None) -> dict[str, Any]:
+def _add_repeats(column: Column, labels: list[Any], cells: list[Any]) -> str:
+    """An item that comes again with another label is in both clusters. Says where one does."""
+    file, clusters = column.file, dict[int, list[str]]()
+    for row, (item, label) in enumerate(zip(column.places or (), labels, strict=True)):
+        own = clusters.setdefault(item, [])
+        if own and (label in own or len(file.columns) > 1 or {type(own[0]), type(label)} != {str}):
+            where = file.sheet.first_repeat(file.id_column or 0, row)
+            raise ValueError(f"{where}; delete one of the two")
+        own.append(label)
+        cells[item] = own if len(own) > 1 else label
+    return f"{file.sheet.first_repeat(file.id_column or 0)} with another label"
+
+
+def _spellings(column: Column, labels: list[str]) -> dict[str, Any]:
     """What stands for each label that is not to be taken as it is written."""
-    if reading == "text":
+    if column.layout.labels == "text":
         return {}
-    if reading == "lists":
-        lists = {label: tuple(dict.fromkeys(listed_in(label))) for label in labels}
+    if column.layout.labels == "lists":
+        lists = {label: list(dict.fromkeys(listed_in(label))) for label in labels}
         return {
-            label: parts if len(parts) > 1 else "".join(parts) for label, parts in lists.items()
+            x: parts if len(parts) > 1 else "".join(parts) or None for x, parts in lists.items()
         }
-
-    def place(label: str) -> str:
-        return sheet.place(sheet.cells[:, column].tolist().index(label))
-
     first: dict[Hashable, str] = {}
-    spelling = ((label, first.setdefault(folded(label), label)) for label in labels)
-    changes = {label: usual for label, usual in spelling if label != usual}
-    if changes and reading is None:
-        label, usual = next(iter(changes.items()))
-        raise Doubt(
-            f"{place(label)}: the label {label!r} differs from {usual!r} only in its spelling",
-            ({"labels": "folded"}, "if they are one label"),
-            ({"labels": "text"}, "if they are two"),
-        )
-    if reading is None and (label := _first_list(labels)):
-        raise Doubt(
-            f"{place(label)}: {label!r} may be one label or a list of several",
-            ({"labels": "lists"}, "if the item is in several clusters"),
-            ({"labels": "text"}, "if it is one label"),
-        )
+    changes = {x: usual for x in labels if (usual := first.setdefault(folded(x), x)) != x}
+    if column.layout.labels is None:
+        for label, usual in changes.items():
+            raise Fork(
+                f"{column.place(label)}: the label {label!r} differs from {usual!r} only in spelling",
+                Option("such labels are one", labels="folded"),
+                Option("each spelling is a label", labels="text"),
+            )
+        if label := _first_list(labels):
+            raise Fork(
+                f"{column.place(label)}: {label!r} may be one label or a list of several",
+                Option("a field lists labels", labels="lists"),
+                Option("a field is one label", labels="text"),
+            )
     return changes
 
 
 def _first_list(labels: list[str]) -> str:
     """A label that is made of other labels, or of whole numbers among whole numbers."""
-    if not re.search(r"[\s,;|]", "".join(labels)):
-        return ""
-    lists = {label: listed_in(label) for label in labels}
+    lists = {x: listed_in(x) for x in labels} if re.search(r"[\s,;|]", "".join(labels)) else {}
     alone = {parts[0] for parts in lists.values() if len(parts) == 1}
     has_numbers = any(map(str.isdecimal, alone))
     for label, parts in lists.items():
@@ -97,31 +149,17 @@ def _first_list(labels: list[str]) -> str:
     return ""
 
 
-def _one_row_each(selection: Selection) -> Selection:
-    """An item that comes again with another label is in both clusters. With the same, it errs."""
-    sheet, at = selection.sheet, selection.id_column or 0
-    ids = selection.ids or []
-    if "" in selection.rows:
-        raise ValueError(f"{sheet.place(ids.index(''))}: the item has no id")
-    if len(selection.rows) == len(ids):
-        return selection
-    column, *others = selection.columns
-    labels = sheet.cells[:, column].tolist()
-    pairs = list(zip(ids, labels, strict=True))
-    if (is_twice := len(set(pairs)) < len(pairs)) or others or selection.gaps or selection.overlap:
-        where = sheet.first_repeat(at, pairs if is_twice else None)
-        raise ValueError(f"{where}; delete one of the two")
-    first: dict[str, int] = {}
-    clusters: dict[int, list[str]] = {}
-    for row, (item, label) in enumerate(pairs):
-        if (earlier := first.setdefault(item, row)) != row:
-            clusters.setdefault(earlier, [labels[earlier]]).append(label)
-    cells, rows = sheet.cells.copy(), list(first.values())
-    for row, several in clusters.items():
-        cells[row, column] = tuple(several)
-    grouped = replace(sheet, cells=cells[rows], lines=sheet.lines[rows])
-    row = min(clusters)
-    overlap = f"{sheet.place(row)}: item {ids[row]!r} is in several clusters"
-    if sheet.label_column is None:
-        overlap = f"{sheet.first_repeat(at)}, with another label"
-    return replace(selection, sheet=grouped, overlap=overlap)
+def check_spelling(
+    option: str, named: Collection[str], labels: list[Any], notes: list[str]
+) -> None:
+    """Ask if a clustering spells a label that is `named` in an `option` in another way."""
+    unseen = set(named)
+    for cells in labels if named else ():
+        present = {label for label in cells if isinstance(label, str)}
+        unseen -= present
+        absent = {folded(label): label for label in named if label not in present}
+        for label in sorted(present.difference(named)) if absent else ():
+            if (meant := absent.get(folded(label))) is not None:
+                cause = f"labels are text, so --{option} {meant} misses {label!r}"
+                raise Fork(cause, Option("that is meant too", **{option: (*named, label)}))
+    notes += [f"no item has the {option} label {label!r}" for label in sorted(unseen)]

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import repeat
@@ -11,15 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.files.layout import DELIMITERS, Choice, Doubt
-from exact.files.words import is_number, listed_in
+from exact.files.reading import Layout
 
+# Text never holds a NUL, so splitting at it leaves each line whole.
+DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " ", "none": "\0"}
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 BRACKETED = re.compile(r"[\[{(](.*)[\]})],?")
 _PREAMBLE = re.compile(r"\s*#?\s*$|(#+|%|//) |```")
-_SAMPLE_LINES = 200
-# Text never holds this character, so splitting at it leaves each line whole.
-_WHOLE_LINES = "\0"
+# As "#made in May". But "#fff" is a label, and "#id,k" a header.
+_TIGHT_COMMENT = re.compile(r"#[^\W\d][^\t,;|]*[ =:][^\t,;|]*")
 
 
 @dataclass(frozen=True)
@@ -29,33 +28,39 @@ class Lines:
     source: str
     texts: list[str]
     numbers: NDArray[np.intp]
-    """The number of each line in the file, from 1."""
-    last_comment: str = ""
-    """The last comment above the first line, which may name the columns."""
-    later_comments: Sequence[tuple[int, str]] = ()
+    comments: Sequence[tuple[int, str]] = ()
+    last_comment: str = ""  # The last above the first line, which may name the columns.
 
     @staticmethod
-    def of(text: str, source: str, skip: int | None = None, comments: bool = True) -> "Lines":
-        """The lines of the file `source`, below the first `skip`. `comments` may be among them."""
-        texts, start = text.split("\n"), skip or 0
-        del texts[:start]
+    def of(text: str, source: str, layout: Layout, tight_comments: bool = False) -> "Lines":
+        """The lines of the file `source`, below those that the `layout` skips."""
+        start, has_comments = layout.skip or 0, "#" not in layout.keep
+        texts = text.split("\n")[start:]
         while texts and texts[-1].strip() in ("", "```"):
             texts.pop()
-        preamble = (i for i, line in enumerate(texts) if not _PREAMBLE.match(line))
-        top = next(preamble if comments else (i for i, t in enumerate(texts) if t.strip()), None)
-        if top is None:
+        for top, line in enumerate(texts):
+            is_tight = tight_comments and layout.skip is None and _TIGHT_COMMENT.fullmatch(line)
+            is_comment = _PREAMBLE.match(line) or (is_tight and line not in texts[top + 1 :])
+            if line.strip() and not (has_comments and is_comment):
+                break
+        else:
             raise ValueError(f"{source} has no labels")
-        last = next((line for line in reversed(texts[:top]) if line.strip("# ")), "")
+        comments = [(start + i + 1, line) for i, line in enumerate(texts[:top]) if line.strip("# ")]
+        last = comments[-1][1].lstrip("#%/ ") if comments else ""
         del texts[:top]
-        numbers, later = np.arange(len(texts)) + (start + top + 1), []
-        if comments and "#" in text:
-            later = [(start + top + 1 + i, t) for i, t in enumerate(texts) if t.startswith("# ")]
-        if later:
+        numbers = np.arange(len(texts)) + (start + top + 1)
+        if has_comments and "\n# " in text:
+            comments += [(n, t) for n, t in zip(numbers, texts, strict=True) if t.startswith("# ")]
             kept = [i for i, line in enumerate(texts) if not line.startswith("# ")]
             while not texts[kept[-1]].strip():
                 kept.pop()
             texts, numbers = [texts[i] for i in kept], numbers[kept]
-        return Lines(source, texts, numbers, last.partition(" ")[2], later)
+        return Lines(source, texts, numbers, comments, last)
+
+    @property
+    def passed_over(self) -> str:
+        """The end of a description of the file."""
+        return f", but for {len(self.comments):,} of its lines as comments" if self.comments else ""
 
     def filled(self) -> list[tuple[int, str]]:
         """The lines that are not blank, with their numbers."""
@@ -70,21 +75,49 @@ class Records:
     fields: NDArray[Any]
     widths: NDArray[np.intp]
     lines: NDArray[np.intp]
-    """The line on which each record starts, from 1."""
+
+    def laid_out(self, source: str) -> tuple[NDArray[Any], NDArray[np.intp], NDArray[np.intp]]:
+        """The records cut or padded to the usual width, with their true widths and their lines.
+
+        Blank records are dropped, except in a single column, where they are gaps.
+        """
+        fields, widths, lines = self.fields, self.widths, self.lines
+        if (widths == widths[0]).all():
+            even = fields.reshape(len(widths), -1)
+            if widths[0] == 1 or all(even[:, -1]):
+                return even, widths, lines
+        starts = np.cumsum(widths) - widths
+        positions = np.arange(1, len(fields) + 1) - np.repeat(starts, widths)
+        last_filled = np.maximum.reduceat(positions * fields.astype(bool), starts)
+        if not len(filled := np.flatnonzero(last_filled)):
+            raise ValueError(f"{source} has no labels")
+        # The lower half has no title in it. Delimiters that end every line add no column.
+        tally = np.bincount(widths[filled[len(filled) // 2 :]])
+        usual = np.flatnonzero(tally == tally.max())[-1]
+        width = max(int(last_filled[widths == usual].max()), 1)
+        rows = filled if width > 1 else np.arange(filled[0], filled[-1] + 1)
+        widths = np.maximum(np.minimum(widths, width), last_filled)[rows]
+        inside = np.arange(width) < widths[:, None]
+        grid = np.full(inside.shape, "", object)
+        grid[inside] = fields[(starts[rows, None] + np.arange(width))[inside]]
+        return grid, widths, lines[rows]
 
 
 def split_records(lines: Lines, delimiter: str) -> Records:
     r"""The records in these `lines`, split at a `delimiter` as `Layout` has it.
 
-    >>> records = split_records(Lines.of('\na;b\n1; "x;y"\n', "example"), "semicolon")
+    >>> records = split_records(Lines.of('\na;b\n1; "x;y"\n', "example", Layout()), "semicolon")
     >>> records.fields.tolist(), records.lines.tolist()
     (['a', 'b', '1', 'x;y'], [2, 3])
     """
-    separator, texts, numbers = _character(delimiter), lines.texts, lines.numbers
+    separator, texts, numbers = DELIMITERS.get(delimiter, delimiter), lines.texts, lines.numbers
+    if len(separator) != 1 or separator in '"\r\n':
+        names = ", ".join(DELIMITERS)
+        raise ValueError(f"a delimiter is one character or one of {names}, not {delimiter!r}")
     if separator == " ":
         texts = [" ".join(text.split()) for text in texts]
     joined = separator.join(texts)
-    if '"' in joined and separator not in ("\t", _WHOLE_LINES):
+    if '"' in joined and separator not in "\t\0":
         fields, widths, numbers = _split_quoted(lines, texts, separator)
     else:
         fields, widths = texts, np.ones(len(texts), np.intp)
@@ -94,7 +127,10 @@ def split_records(lines: Lines, delimiter: str) -> Records:
         if '"' in joined:
             fields = list(map(_unquoted, fields))
     # Looking through the text once is much quicker than stripping each field.
-    is_bare = joined.isascii() and not any(c in joined for c in ' \t\v\f"' if c != separator)
+    padding = {*'\t\v\f"', f" {separator}", f"{separator} "} - {separator}
+    is_bare = (
+        joined.isascii() and joined == joined.strip() and not any(p in joined for p in padding)
+    )
     stripped = fields if is_bare else map(str.strip, fields)
     return Records(np.fromiter(stripped, object, len(fields)), widths, numbers)
 
@@ -133,58 +169,3 @@ def _split_quoted(
         f"{lines.source}, line {lines.numbers[starts[-1]]}: a quotation mark is not closed on "
         'this line; close it, or write a field that is one such mark as """"'
     )
-
-
-def _character(delimiter: str) -> str:
-    if delimiter in DELIMITERS:
-        return DELIMITERS[delimiter] or _WHOLE_LINES
-    if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise ValueError(
-            f"a delimiter is one character or one of {', '.join(DELIMITERS)}, not {delimiter!r}"
-        )
-    return delimiter
-
-
-def find_delimiter(lines: Lines) -> str:
-    """The delimiter that cuts the most lines into the same number of fields, or "none"."""
-    # Quoted fields are taken out, and so is all of a runaway line but its start.
-    sample = [text[:10_000] for text in lines.texts[:_SAMPLE_LINES] if text.strip()]
-    votes = {}
-    for word in "tab", "semicolon", "comma", "bar":
-        bare = sample if word == "tab" else [QUOTED.sub("", text) for text in sample]
-        counts = [text.count(_character(word)) for text in bare]
-        if counts[-1] or 2 * counts.count(0) <= len(counts):
-            votes[word] = max(Counter(filter(None, counts)).values())
-    best, *rivals = [word for word in votes if votes[word] == max(votes.values())] or ["none"]
-    if rivals and best != "tab":
-        raise Doubt(
-            f"{lines.source}, line {lines.numbers[0]} onward: either of two characters could "
-            "separate the columns",
-            *(({"delimiter": word}, "") for word in (best, *rivals)),
-        )
-    return best
-
-
-def other_readings(texts: Sequence[str]) -> list[Choice]:
-    """The formats that these lines may have, if they are not the table that they were taken for."""
-    texts = [text for text in texts[:_SAMPLE_LINES] if text.strip()]
-    rows = [listed_in(text) for text in texts]
-    are_numbers = all(is_number(word) for row in rows[1:] or rows for word in row)
-    repeat_in_line = any(len(set(row)) < len(row) for row in rows)
-    lines_recur = len(set(texts)) < len(texts)
-    lengths = list(map(len, rows))
-    choices: list[Choice] = []
-    ends_in_labels = len(set(lengths)) == 1 and 3 * len({tuple(r[-1:]) for r in rows}) <= 2 * len(
-        rows
-    )
-    if not (repeat_in_line or ends_in_labels) and (are_numbers or not lines_recur):
-        choices.append(({"format": "clusters"}, "if a line lists one cluster's items"))
-    later = [word for row in rows for word in row[1:]]
-    starts_with_ids = len({tuple(row[:1]) for row in rows}) == len(rows)
-    if starts_with_ids and len(set(lengths)) > 1 and 3 * len(set(later)) <= 2 * len(later):
-        choices.append(({"format": "memberships"}, "if it has an item and then its clusters"))
-    if repeat_in_line and len(set(lengths[:-1])) <= 1:
-        choices.append(({"format": "vector"}, "if the labels run on from line to line"))
-    if lines_recur and not (are_numbers or repeat_in_line or "\t" in "".join(texts)):
-        choices.append(({"delimiter": "none"}, "if each whole line is a label"))
-    return choices

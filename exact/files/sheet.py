@@ -1,92 +1,158 @@
 """What every format is read into: named columns of text."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.files.words import name_key
+from exact.files.reading import AUTO
+from exact.files.words import is_gap, is_number, name_key, never_repeats
+
+_ROW_NAMES = re.compile(r"|unnamed: 0(\.\d+)?|\.\.\.1|row\.names")
+_NAME_OF_IDS = re.compile(r"(.*[ _.])?(id|item|name|index|sample|cell|barcode|node|gene)s?")
+_NAME_OF_REMARKS = re.compile(r"(remark|note|comment|description)s?|firmness")
+_FRACTION = re.compile(r"-?\d*\.\d*[1-9]\d*")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sheet:
     """The cells of a file. A row is an item, or in a list of clusters one membership."""
 
     source: str
-    form: str
-    """What kind of file this was taken for, in words."""
+    form: str  # What kind of file this was taken for, in words.
     header: tuple[str, ...] | None
     cells: NDArray[Any]
-    lines: NDArray[np.intp]
-    id_column: int | None = None
-    """The column of ids, where the format says which it is."""
-    label_column: int | None = None
-    """The column of labels, where a tool wrote them. Their spelling is then beyond doubt."""
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    """The fields of Layout that the rules filled in."""
-    notes: tuple[str, ...] = ()
+    lines: Any  # The number of each row's line, or other unit.
     unit: str = "line"
-    first_words: frozenset[str] = frozenset()
-    """In a list of clusters, the words that start the lines, if they could be names."""
+    id_column: int | None = None  # Where the format says which it is.
+    label_column: int | None = None  # Where a tool wrote the labels, so their spelling is sure.
+    has_header_line: bool = False
+    texts: Sequence[str] = ()  # The first lines of a plain table.
+    encoding: str = ""
+    notes: tuple[str, ...] = ()
+    _columns: dict[int, list[str]] = field(default_factory=dict, init=False)
+    _distinct: dict[int, dict[str, None]] = field(default_factory=dict, init=False)
+
+    @property
+    def width(self) -> int:
+        return int(self.cells.shape[1])
+
+    @cached_property
+    def row_names(self) -> list[int]:
+        """The unnamed columns that R and pandas put first, one more with each round trip."""
+        names = map(name_key, (self.header or ())[:-1])
+        return [i for i, _ in enumerate(takewhile(_ROW_NAMES.fullmatch, names))]
+
+    def column(self, i: int) -> list[str]:
+        if i not in self._columns:
+            self._columns[i] = self.cells[:, i].tolist()
+        return self._columns[i]
+
+    def distinct(self, i: int) -> dict[str, None]:
+        """The texts in a column, in the order in which they first come."""
+        if i not in self._distinct:
+            self._distinct[i] = dict.fromkeys(self.column(i))
+        return self._distinct[i]
+
+    def is_key(self, i: int) -> bool:
+        """Whether a column never repeats, and holds no measurements."""
+        return never_repeats(self.cells[:, i]) and not self.has_fractions(i)
+
+    def has_fractions(self, i: int) -> bool:
+        return any(map(_FRACTION.fullmatch, self.cells[:20, i]))
+
+    def has_own_words(self, i: int) -> bool:
+        """Whether a column starts with words, which no other column has."""
+        words = {cell for cell in self.cells[:100, i] if cell and not is_gap(cell)}
+        others = np.delete(self.cells[:100, :100], slice(i, i + 1), axis=1).flat
+        return bool(words) and not any(map(is_number, words)) and words.isdisjoint(others)
+
+    def is_named_as_ids(self, i: int) -> bool:
+        return _NAME_OF_IDS.fullmatch(name_key(self.name(i))) is not None
+
+    def without_remarks(self, columns: list[int]) -> tuple["Sheet", list[int]]:
+        """The `columns` that are not named as remarks, and the sheet with a note on the others."""
+        remarks = [i for i in columns if _NAME_OF_REMARKS.fullmatch(name_key(self.name(i)))]
+        if len(remarks) in (0, len(columns)):
+            return self, columns
+        return self.noting(f"passed over {self.listed(remarks)}"), sorted({*columns} - {*remarks})
+
+    def noting(self, note: str) -> "Sheet":
+        return replace(self, notes=(*self.notes, f"{self.source}: {note}"))
 
     def place(self, row: int) -> str:
-        """The file and line of a row."""
         return f"{self.source}, {self.unit} {self.lines[row]}"
 
-    def name(self, column: int) -> str:
+    def name(self, i: int) -> str:
         """A column's name, or its number from 1 if it has none."""
-        return (self.header[column] if self.header else "") or str(column + 1)
+        return (self.header[i] if self.header else "") or str(i + 1)
+
+    def title(self, i: int) -> str:
+        return "the row names" if i in self.row_names else f"column {self.name(i)!r}"
+
+    def listed(self, columns: Sequence[int]) -> str:
+        shown = ", ".join(repr(self.name(i)) for i in columns[:12])
+        return shown if len(columns) <= 12 else f"{shown} and {len(columns) - 12} more"
+
+    def handle(self, i: int) -> str:
+        """What a user can type to choose a column."""
+        for name in self.name(i), str(i + 1), "item":
+            is_typed = name.isprintable() and name != AUTO and name[0] != "-" and "," not in name
+            if is_typed and self._matches(name) == [i]:
+                return name
+        return self.name(i)
+
+    def _matches(self, wanted: str) -> list[int]:
+        header, key = self.header or (), name_key(wanted)
+        matches = [i for i, name in enumerate(header) if name == wanted]
+        matches = matches or [i for i, name in enumerate(header) if name_key(name) == key]
+        if not matches and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
+            return [int(wanted) - 1]
+        # `partlab consensus --out` calls row names "item".
+        return matches or (self.row_names[:1] if wanted == "item" else [])
+
+    def has(self, wanted: str) -> bool:
+        return bool(self._matches(wanted))
 
     def find(self, wanted: str) -> int:
         """The column of this name, in whatever letter case, or else of this number from 1."""
-        header, width = self.header or (), self.cells.shape[1]
-        matches = [i for i, name in enumerate(header) if name == wanted]
-        matches = matches or [i for i, n in enumerate(header) if name_key(n) == name_key(wanted)]
-        if len(matches) > 1:
-            numbers = " and ".join(str(i + 1) for i in matches)
-            raise ValueError(
-                f"{self.source}: columns {numbers} are all named {wanted!r}; choose by number"
-            )
-        if matches:
-            return matches[0]
-        if wanted == "item" and header[:1] == ("",):
-            return 0  # This is what `partlab consensus --out` calls row names.
-        if wanted.isdecimal() and 1 <= int(wanted) <= width:
-            return int(wanted) - 1
-        raise ValueError(
-            f"{self.source} has no column {wanted!r}; it has {self.listed(range(width))}"
-        )
+        if len(matches := self._matches(wanted)) > 1:
+            raise ValueError(f"{self.source}: several columns are named {wanted!r}; give a number")
+        if not matches:
+            others = self.listed(range(self.width))
+            raise ValueError(f"{self.source} has no column {wanted!r}; it has {others}")
+        return matches[0]
 
-    def first_repeat(self, column: int, keys: Iterable[Hashable] | None = None) -> str:
-        """Where an id in a column first comes again, or else one of each row's `keys`."""
-        ids = self.cells[:, column].tolist()
-        first: dict[Hashable, int] = {}
-        rows = ((first.setdefault(key, row), row) for row, key in enumerate(keys or ids))
-        earlier, row = next(pair for pair in rows if pair[0] != pair[1])
-        where = f"{self.unit} {self.lines[earlier]}"
+    def first_repeat(self, i: int, start: int = 0) -> str:
+        """Where an id in a column first comes again, from the row `start` on."""
+        ids, first = self.column(i), dict[str, int]()
+        row = next(r for r, item in enumerate(ids) if first.setdefault(item, r) != r >= start)
+        where = f"{self.unit} {self.lines[first[ids[row]]]}"
         return f"{self.place(row)}: item {ids[row]!r} is repeated from {where}"
-
-    def listed(self, columns: Sequence[int]) -> str:
-        """The names of some columns, for a message."""
-        shown = ", ".join(repr(self.name(column)) for column in columns[:12])
-        return shown if len(columns) <= 12 else f"{shown} and {len(columns) - 12} more"
 
 
 def sheet_of_columns(
-    source: str, form: str, header: Iterable[str] | None, columns: Sequence[Any], **more: Any
+    source: str,
+    form: str,
+    header: Iterable[str] | None,
+    columns: Sequence[Any],
+    lines: Any = None,
+    **more: Any,
 ) -> Sheet:
-    """A sheet from columns of text. Unless `more` has their `lines`, its rows count from 1."""
+    """A sheet from columns of text. Without their `lines`, its rows count from 1."""
     if not len(columns) or not len(columns[0]):
         raise ValueError(f"{source} has no labels")
     cells = np.empty((len(columns[0]), len(columns)), object)
     for number, column in enumerate(columns):
         cells[:, number] = column
-    more = (
-        more if "lines" in more else {"lines": np.arange(1, len(cells) + 1), "unit": "row"} | more
-    )
-    return Sheet(source, form, None if header is None else tuple(header), cells, **more)
+    if lines is None:
+        lines, more["unit"] = range(1, len(cells) + 1), "row"
+    return Sheet(source, form, None if header is None else tuple(header), cells, lines, **more)
 
 
 def sheet_of_memberships(
@@ -94,6 +160,7 @@ def sheet_of_memberships(
 ) -> Sheet:
     """A sheet from (line, item, cluster). An item may come again, in another cluster."""
     rows = list(memberships)
-    lines, items, clusters = ([row[i] for row in rows] for i in range(3))
-    more = {"lines": np.array(lines), "id_column": 0, "label_column": 1, "unit": unit}
-    return sheet_of_columns(source, form, None, [items, clusters], **more)
+    lines, *columns = ([row[i] for row in rows] for i in range(3))
+    return sheet_of_columns(
+        source, form, None, columns, lines, unit=unit, id_column=0, label_column=1
+    )

@@ -2,22 +2,16 @@
 
 import gzip
 import io
-import logging
 import sys
 import unicodedata
 import zlib
-from os import PathLike
-from typing import BinaryIO, TypeAlias, cast
+from contextlib import nullcontext, suppress
 
 from exact.errors import TooLargeError
-from exact.files.layout import Doubt
-
-Source: TypeAlias = str | PathLike[str]
+from exact.files.reading import Fork, Option
+from exact.files.reading import Source as Source
 
 MAX_BYTES = 2**30
-_GZIP_MAGIC = b"\x1f\x8b"
-
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # Our own error says more.
 
 
 def source_name(path: Source) -> str:
@@ -25,19 +19,21 @@ def source_name(path: Source) -> str:
     return "standard input" if path == "-" else str(path)
 
 
+def check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise TooLargeError(f"{name} holds more than {MAX_BYTES:,} bytes, which is the limit")
+
+
 def load(path: Source) -> bytes:
     """The content of a file, gzipped or not. The path "-" is standard input."""
-    name = source_name(path)
-    if path == "-":
-        content = _read_all(sys.stdin.buffer, name)
-    else:
-        with open(path, "rb") as file:
-            content = _read_all(file, name)
-    if content.startswith(_GZIP_MAGIC):
+    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if content.startswith(b"\x1f\x8b") and len(content) <= MAX_BYTES:
         try:
-            content = _read_all(cast(BinaryIO, gzip.open(io.BytesIO(content))), name)  # noqa: SIM115
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
         except (OSError, EOFError, zlib.error) as error:
-            raise ValueError(f"{name} is a damaged gzip file: {error}") from None
+            raise ValueError(f"{source_name(path)} is a damaged gzip file: {error}") from None
+    check_size(len(content), source_name(path))
     return content
 
 
@@ -47,34 +43,34 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str,
     >>> decode(b"caf\xe9\r\n", "example")
     ('café\n', 'windows-1252')
     """
-    from bs4.dammit import UnicodeDammit
-
-    # The statistical detectors misjudge short files. This one goes by the byte-order mark, and
-    # then takes the first of these that fits.
-    usual = ["utf-8", "windows-1252"]
-    # An empty file has no encoding of its own.
-    encoding = encoding or UnicodeDammit(content, user_encodings=usual).original_encoding or "utf-8"
-    try:
-        text = io.TextIOWrapper(io.BytesIO(content), encoding).read().removeprefix("\ufeff")
-    except LookupError:
-        raise ValueError(f"{encoding!r} is not an encoding such as utf-8 or cp1252") from None
-    except UnicodeError:
-        raise ValueError(f"{name} is not {encoding} text; name its own with --encoding") from None
+    if encoding == "mixed":
+        return "\n".join(decode(line, name)[0] for line in content.splitlines()), "mixed encodings"
+    usual = ["utf-16"] if content[:2] in (b"\xff\xfe", b"\xfe\xff") else ["utf-8", "windows-1252"]
+    for used in [encoding] if encoding else usual:
+        try:
+            with suppress(UnicodeError):
+                text = io.TextIOWrapper(io.BytesIO(content), used).read().removeprefix("\ufeff")
+                break
+        except LookupError:
+            raise ValueError(f"{used!r} is not an encoding such as utf-8 or cp1252") from None
+    else:
+        expected = encoding or " or ".join(usual)
+        raise ValueError(f"{name} is not {expected} text; name its own with --encoding")
+    if 4 * text.count("\0") > len(text):
+        marked = "utf-16-be" if text[0] == "\0" else "utf-16-le"
+        option = Option(f"{name} is UTF-16 without a byte-order mark", encoding=marked)
+        raise Fork(f"{name} is not {used} text, nor in a format that is read", option)
     if "\0" in text:
-        raise Doubt(
-            f"{name} is not {encoding} text, nor in a format that is read",
-            ({"encoding": "utf-16-le"}, "if it is UTF-16 without a byte-order mark"),
-        )
-    return tidy(text), encoding
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise ValueError(f"{name}, line {line}: text has no NUL character; delete it")
+    if used == "windows-1252" and not encoding:
+        for letter in sorted(set(content.decode(errors="ignore")) & set(text)):
+            if not letter.isascii():
+                option = Option(f"each line of {name} has its own encoding", encoding="mixed")
+                raise Fork(f"{name} has {letter!r} in two encodings, utf-8 and {used}", option)
+    return tidy(text), used
 
 
 def tidy(text: str) -> str:
     """Text without the differences that nobody can see: in accents and in no-break spaces."""
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
-
-
-def _read_all(stream: BinaryIO, name: str) -> bytes:
-    content = stream.read(MAX_BYTES + 1)
-    if len(content) > MAX_BYTES:
-        raise TooLargeError(f"{name} holds more than {MAX_BYTES:,} bytes, which is the limit")
-    return content

@@ -3,19 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from exact.files.layout import Doubt, Layout
-from exact.files.records import BRACKETED, QUOTED, Lines, other_readings, split_records
+from exact.files.reading import FITS, Fork, Layout, Option
+from exact.files.records import BRACKETED, QUOTED, Lines, split_records
 from exact.files.sheet import Sheet, sheet_of_columns, sheet_of_memberships
-from exact.files.words import are_row_numbers, listed_in, never_repeats, shapes
+from exact.files.words import are_numbered, are_row_numbers, listed_in, never_repeats, shapes
 
 _CD_HIT = r">Cluster.*|\s*\d+\s+\d+(?:aa|nt), >(.+?)\.\.\. +(?:\*\s*|at .*)"
 _UC = r"([SHCN])\t([^\t]*)\t(?:[^\t]*\t){6}([^\t]*)\t.*"
 _PAJEK_MISSING = "9999998", "999999998"
 _NAME_WITH_COLON = re.compile(r"([^:\t]+):(?:\s+|$)(.*)")
+_SHARE = re.compile(r"(?<=\S):(0?\.\d+|1(\.0*)?)(?!\S)")
 _NAME_AND_REST = re.compile(r"([^\t]+)\t(.*)|([^\s,;]+)[\s,;]*(.*)")
 
 
@@ -24,48 +24,35 @@ def read_clusters(lines: Lines, layout: Layout) -> Sheet:
     texts = [text for _, text in _rows(lines, layout)]
     if all(map(_NAME_WITH_COLON.fullmatch, texts)):
         return read_groups(lines, layout)
-    sheet = read_unnamed_clusters(lines, layout)
+    sheet, source = read_unnamed_clusters(lines, layout), lines.source
     is_first = np.diff(sheet.lines, prepend=0) > 0
     firsts, others = sheet.cells[is_first, 0].tolist(), sheet.cells[~is_first, 0].tolist()
+    only_items = Option(f"{source} has only items", FITS, format="mcl")
     if firsts[0].startswith("#") and layout.skip is None and "#" not in "".join(others):
-        raise Doubt(
+        raise Fork(
             f"{sheet.place(0)}: this may be a comment or a cluster",
-            ({"skip": sheet.lines[0]}, "if it is a comment"),
-            ({"skip": 0}, "if it is a cluster"),
+            Option(f"{source} starts with a comment", FITS, skip=sheet.lines[0]),
+            Option(f"{source} starts with a cluster", FITS, skip=0),
         )
-    if not 1 < len(firsts) <= len(others):
-        return sheet
-    has_one_tab = all(text.count("\t") == 1 for text in texts)
-    if _stand_out(firsts, others) or (has_one_tab and re.search("[ ,;]", "".join(others))):
-        raise may_be_named(sheet)
-    if shapes(firsts) & shapes(others):
-        return sheet
-    return replace(sheet, first_words=frozenset(firsts))
+    if share := next(
+        (item for item in firsts + others if _SHARE.search(item) and "." in item), None
+    ):
+        shares = Option(f"{source} has shares, which are to be dropped", format="cnl")
+        raise Fork(f"{source}: {share!r} may be an item and its share", shares, only_items)
+    # Names count the lines, which items in their order can do too, or are spelt unlike the items.
+    are_counted = are_row_numbers(firsts) and not are_numbered(firsts + others)
+    are_apart = shapes(firsts).isdisjoint(shapes(others))
+    if 1 < len(firsts) <= len(others) and (are_counted or are_apart):
+        named = Option(f"each line of {source} starts with a name", FITS, format="groups")
+        cause = f"{sheet.place(0)}: {firsts[0]!r} may name the cluster or be one of its items"
+        raise Fork(cause, named, only_items)
+    return sheet
 
 
-def _stand_out(firsts: list[str], others: list[str]) -> bool:
-    """Whether the first words of the lines are spelt unlike the others, or count the lines."""
-    stems = shapes(firsts)
-    if len(stems) == 1 and stems.isdisjoint(shapes(others)):
-        return True
-    if are_row_numbers(firsts):  # Items that are listed in order can start so too.
-        return not are_row_numbers(sorted(firsts + others, key=lambda item: (len(item), item)))
-    usual = _kinds(others[:10_000])
-    return len(usual) <= 3 and usual.isdisjoint(_kinds(firsts))
-
-
-def _kinds(words: list[str]) -> set[str]:
-    """The words with each run of small letters, of capitals and of digits cut to one sign."""
-    return {re.sub("[A-Z]+", "A", re.sub(r"[^\W\dA-Z]+", "a", word)) for word in shapes(words)}
-
-
-def may_be_named(sheet: Sheet) -> Doubt:
-    """The doubt about a list of clusters whose lines may start with a name."""
-    return Doubt(
-        f"{sheet.place(0)}: {sheet.cells[0, 0]!r} may name the cluster or be one of its items",
-        ({"format": "groups"}, "if each line starts with a name"),
-        ({"format": "mcl"}, "if it has only items"),
-    )
+def read_shares(lines: Lines, layout: Layout) -> Sheet:
+    """A .cnl file, in which an item may have its share of the cluster after a colon."""
+    rows = [(number, str(number), _SHARE.sub("", text)) for number, text in _rows(lines, layout)]
+    return _clusters(lines.source, "one cluster a line, without the items' shares", rows, layout)
 
 
 def read_unnamed_clusters(lines: Lines, layout: Layout) -> Sheet:
@@ -101,7 +88,7 @@ def read_vector(lines: Lines, layout: Layout) -> Sheet:
     rows = [(number, re.sub(r"^\[\d+\] ", "", text).rstrip(",;")) for number, text in rows]
     labels, numbers = _fields(lines.source, rows, layout)
     form = "labels that run on from line to line"
-    return sheet_of_columns(lines.source, form, None, [labels], lines=np.array(numbers))
+    return sheet_of_columns(lines.source, form, None, [labels], numbers)
 
 
 def read_pajek(lines: Lines, _: Layout) -> Sheet:
@@ -113,9 +100,10 @@ def read_pajek(lines: Lines, _: Layout) -> Sheet:
     if len(found) != int(count[1]):
         raise ValueError(f"{lines.source} announces {count[1]} vertices and has {len(found)}")
     labels = ["" if match[1] in _PAJEK_MISSING else match[1] for _, match in found]
-    numbers = np.array([number for number, _ in found])
-    form = "a Pajek partition"
-    return sheet_of_columns(lines.source, form, None, [labels], lines=numbers, label_column=0)
+    numbers = [number for number, _ in found]
+    return sheet_of_columns(
+        lines.source, "a Pajek partition", None, [labels], numbers, label_column=0
+    )
 
 
 def read_infomap(lines: Lines, _: Layout) -> Sheet:
@@ -162,19 +150,28 @@ def read_mmseqs(lines: Lines, layout: Layout) -> Sheet:
 
 def read_orthofinder(lines: Lines, layout: Layout) -> Sheet:
     """Orthogroups.txt, or a table with a row for each group and a column for each species."""
-    (_, first), *rows = lines.filled()
+    first = lines.texts[0]
     if _NAME_WITH_COLON.fullmatch(first.strip()):
         return read_groups(lines, layout)
-    start = 3 if first.startswith("HOG") else 1
-    memberships = []
-    for number, text in rows:
-        fields = [field.strip(' "') for field in re.split("[\t,;]", text)]
-        memberships += [(number, gene, fields[0]) for gene in fields[start:] if gene]
-    sheet = sheet_of_memberships(lines.source, "OrthoFinder's groups", memberships)
-    genes = sheet.cells[:, 0]
-    if all(map(str.isdecimal, genes)) and not never_repeats(genes):
+    delimiter = next((mark for mark in "\t;" if mark in first), ",")
+    grid, _, numbers = split_records(lines, delimiter).laid_out(lines.source)
+    found = [
+        (number, gene.strip(), row[0], grid[0, i])
+        for number, row in zip(numbers[1:], grid[1:].tolist(), strict=True)
+        for i in range(3 if first.startswith("HOG") else 1, len(row))
+        for gene in filter(str.strip, row[i].split(","))
+    ]
+    if all(gene.isdecimal() for _, gene, _, _ in found) and not never_repeats(
+        [row[1] for row in found]
+    ):
         raise ValueError(f"{lines.source} only counts genes; give the table that lists them")
-    return sheet
+    # A name need only be unique within its species.
+    uses = Counter(gene for gene, _ in {(gene, species) for _, gene, _, species in found})
+    rows = (
+        (n, gene if uses[gene] == 1 else f"{species}|{gene}", group)
+        for n, gene, group, species in found
+    )
+    return sheet_of_memberships(lines.source, "OrthoFinder's groups", rows)
 
 
 def read_cami(lines: Lines, _: Layout) -> Sheet:
@@ -194,8 +191,7 @@ def read_cami(lines: Lines, _: Layout) -> Sheet:
     rows = [(match[0] + "\t" * len(header)).split("\t") for _, match in found]
     columns = [[row[i].strip() for row in rows] for i in range(len(header))]
     numbers = [number for number, _ in found]
-    form = "a CAMI binning"
-    return sheet_of_columns(lines.source, form, header, columns, lines=np.array(numbers), **where)
+    return sheet_of_columns(lines.source, "a CAMI binning", header, columns, numbers, **where)
 
 
 def _rows(lines: Lines, layout: Layout) -> list[tuple[int, str]]:
@@ -236,10 +232,8 @@ def _clusters(source: str, form: str, rows: list[tuple[int, str, str]], layout: 
     memberships = [(n, item, names[n]) for n, item in zip(numbers, items, strict=True) if item]
     if len(set(memberships)) < len(memberships):
         number, item, _ = next(m for m, copies in Counter(memberships).items() if copies > 1)
-        raise Doubt(
-            f"{source}, line {number}: item {item!r} is twice in one cluster",
-            *(c for c in other_readings([row[2] for row in rows]) if c[0] == {"format": "vector"}),
-        )
+        vector = Option(f"a line of {source} has several items' labels", format="vector")
+        raise Fork(f"{source}, line {number}: item {item!r} is twice in one cluster", vector)
     return sheet_of_memberships(source, form, memberships)
 
 

@@ -1,23 +1,26 @@
-"""Files whose values have types, and which a library parses: JSON, .npy, Parquet and xlsx."""
+"""Files whose values have types, and which a library parses: JSON, numpy, Arrow and xlsx."""
 
 import io
 import json
+import zipfile
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from exact.files.layout import Doubt, Layout
 from exact.files.plain import table_of
+from exact.files.reading import Fork, Layout, Option
 from exact.files.records import Records
 from exact.files.sheet import Sheet, sheet_of_columns, sheet_of_memberships
-from exact.files.source import tidy
+from exact.files.source import check_size, tidy
 
 
-def read_npy(content: bytes, source: str) -> Sheet:
+def read_npy(content: bytes, source: str, *_: Any) -> Sheet:
     """A vector of labels, or a matrix with a column for each clustering."""
     try:
         array = np.load(io.BytesIO(content), allow_pickle=False)
@@ -35,13 +38,52 @@ def read_npy(content: bytes, source: str) -> Sheet:
     return sheet_of_columns(source, "a numpy array", None, columns)
 
 
-def read_parquet(content: bytes, source: str) -> Sheet:
-    """A table. The index that pandas stored comes first, as row names."""
-    parquet = _library("pyarrow.parquet", source)
+def read_archive(content: bytes, source: str, layout: Layout, names: Collection[str]) -> Sheet:
+    """A .npz file, whose vectors are the columns of a table, or else a workbook."""
     try:
-        table = parquet.ParquetFile(io.BytesIO(content)).read(use_threads=False)
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if not all(name.endswith(".npy") for name in archive.namelist()):
+            return read_workbook(content, source, layout, names)
+        check_size(sum(entry.file_size for entry in archive.infolist()), source)
+        arrays = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise ValueError(f"{source} is a damaged archive, no workbook or .npz: {error}") from None
+    if layout.sheet is None:
+        with suppress(ValueError):
+            sheets = [read_npy(array, source) for array in arrays.values()]
+            if {sheet.cells.shape for sheet in sheets} == {(len(sheets[0].cells), 1)}:
+                columns = [sheet.cells[:, 0] for sheet in sheets]
+                return sheet_of_columns(source, "numpy arrays", arrays, columns)
+    name = _chosen(list(arrays), "array", source, layout)
+    return replace(read_npy(arrays[name], source), form=f"the numpy array {name!r}")
+
+
+def _chosen(names: list[str], part: str, source: str, layout: Layout) -> str:
+    if layout.sheet in names or (layout.sheet is None and len(names) == 1):
+        return layout.sheet or names[0]
+    options = (Option(f"the labels are in {name!r}", sheet=name) for name in names)
+    raise Fork(f"{source} has the {part}s {', '.join(map(repr, names))}", *options)
+
+
+def read_parquet(content: bytes, source: str, *_: Any) -> Sheet:
+    file = _library("pyarrow.parquet", source).ParquetFile
+    return _read_arrow(lambda: file(io.BytesIO(content)).read(use_threads=False), source, "Parquet")
+
+
+def read_feather(content: bytes, source: str, *_: Any) -> Sheet:
+    ipc = _library("pyarrow.ipc", source)
+    options = ipc.IpcReadOptions(use_threads=False)
+    return _read_arrow(
+        lambda: ipc.open_file(content, options=options).read_all(), source, "Feather"
+    )
+
+
+def _read_arrow(read: Callable[[], Any], source: str, format: str) -> Sheet:
+    """A table. The index that pandas stored comes first, as row names."""
+    try:
+        table = read()
     except (ValueError, OSError, NotImplementedError) as error:
-        raise ValueError(f"{source} is a damaged Parquet file: {error}") from None
+        raise ValueError(f"{source} is a damaged {format} file: {error}") from None
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
     named = sorted(
         zip(table.column_names, table.columns, strict=True), key=lambda c: c[0] not in index
@@ -53,10 +95,10 @@ def read_parquet(content: bytes, source: str) -> Sheet:
         columns.insert(0, _texts(range(rows["start"], rows["stop"], rows["step"])))
         if len(columns[0]) != table.num_rows:  # The table was cut after pandas wrote its index.
             del header[0], columns[0]
-    return sheet_of_columns(source, "a Parquet table", header, columns)
+    return sheet_of_columns(source, f"a {format} table", header, columns)
 
 
-def read_workbook(content: bytes, source: str, layout: Layout, names: Set[str]) -> Sheet:
+def read_workbook(content: bytes, source: str, layout: Layout, names: Collection[str]) -> Sheet:
     """One sheet of a workbook, by the rules for a plain table."""
     calamine = _library("python_calamine", source)
     try:
@@ -68,13 +110,9 @@ def read_workbook(content: bytes, source: str, layout: Layout, names: Set[str]) 
         raise ValueError(
             f"{source} is an archive, but no workbook such as .xlsx: {error}"
         ) from None
-    filled = [name for name, sheet in sheets.items() if sheet.height]
-    if not filled:
+    if not (filled := [name for name, sheet in sheets.items() if sheet.height]):
         raise ValueError(f"{source} has no labels")
-    name = layout.sheet or filled[0]
-    if name not in filled or (layout.sheet is None and len(filled) > 1):
-        cause = f"{source} has the sheets {', '.join(map(repr, filled))}"
-        raise Doubt(cause, *(({"sheet": name}, "") for name in filled[:12]))
+    name = _chosen(filled, "sheet", source, layout)
     rows = list(enumerate(map(_texts, sheets[name].to_python(skip_empty_area=False)), 1))
     rows = [(number, row) for number, row in rows[layout.skip :] if not row[0].startswith("# ")]
     # Empty rows at the end stay, since a cell with an error in it is empty too.
@@ -112,6 +150,13 @@ def read_json(document: Any, source: str, layout: Layout) -> Sheet:
     """A list or an object: of labels, of lists, or of objects."""
     is_object = isinstance(document, dict)
     form = "a JSON object" if is_object else "a JSON list"
+    if is_object and document.keys() >= {
+        "labels",
+        "ids",
+        "lower_bound",
+    }:  # From `consensus --json`.
+        table = {"item": document["ids"]} if document["ids"] else {}
+        return read_json(table | {"consensus": document["labels"]}, source, Layout(format="labels"))
     values = list(document.values()) if is_object else document
     if not isinstance(values, list) or not values:
         raise ValueError(f"{source} has no labels")
@@ -146,18 +191,18 @@ def _read_lists(
     are_disjoint = len(set().union(*lists)) == sum(map(len, lists))
     cases = {}
     if are_sets:
-        cases["clusters"] = "if a list holds a cluster's items"
-        cases["memberships"] = "if it holds an item's clusters"
+        cases["clusters"] = "a cluster's items"
+        cases["memberships"] = "an item's clusters"
     if are_even:
-        cases["labels"] = f"if it is a {'column' if is_object else 'row'} of a table"
+        cases["labels"] = f"a {'column' if is_object else 'row'} of a table"
     format = layout.format if layout.format in cases else None
     if layout.format in (None, "json") and are_disjoint and len(lists) > 1:
         format = "clusters"
     elif layout.format in (None, "json") and is_object and list(cases) == ["labels"]:
         format = "labels"
     if format is None:
-        cause = f"{source}: it is not clear what its lists hold"
-        raise Doubt(cause, *(({"format": name}, case) for name, case in cases.items()))
+        options = (Option(f"a list in {source} holds {c}", format=f) for f, c in cases.items())
+        raise Fork(f"{source}: it is not clear what its lists hold", *options)
     if format == "labels":
         header, columns = (keys, lists) if is_object else (None, list(zip(*lists, strict=True)))
         return sheet_of_columns(source, "a JSON table", header, columns)

@@ -6,11 +6,9 @@ from collections.abc import Hashable, Iterable
 from decimal import Decimal
 from typing import Any
 
-from numpy.typing import NDArray
-
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,4})?")
 # As R, numpy, pandas and databases write a gap. A spreadsheet's errors begin with "#".
-_GAP = re.compile(r"n/?a|[-+]?nan|<na>|null|none|#.*", re.IGNORECASE)
+_GAP = re.compile(r"n/?a|[-+]?nan|<na>|null|none|#n/a|#[\w/]+[!?]", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 _LIST_MARKS = re.compile(r"""[\s,;|\[\]{}']+""")
 
@@ -59,10 +57,10 @@ def name_key(name: str) -> str:
     return " ".join(name.lstrip("#'").casefold().split())
 
 
-def never_repeats(column: NDArray[Any]) -> bool:
-    """Whether no two cells are the same."""
+def never_repeats(cells: Any) -> bool:
+    """Whether no two of these cells, in a list or an array, are the same."""
     # Labels nearly always repeat within the first few.
-    return all(len(set(part.tolist())) == len(part) for part in (column[:1000], column))
+    return all(len(set(part)) == len(part) for part in (cells[:1000], cells))
 
 
 def shapes(words: Iterable[str]) -> set[str]:
@@ -78,3 +76,8 @@ def are_row_numbers(ids: list[str]) -> bool:
     """R counts rows from 1 and pandas from 0; neither says anything about the items."""
     start = int(ids[0] == "1")
     return ids[0] == str(start) and ids == list(map(str, range(start, start + len(ids))))
+
+
+def are_numbered(ids: list[str]) -> bool:
+    """Whether these are the row numbers, in any order."""
+    return ids[0].isdecimal() and are_row_numbers(sorted(ids, key=lambda item: (len(item), item)))

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -10,16 +11,26 @@ from pathlib import Path
 from exact.errors import naming_file
 from exact.files.words import is_number
 
+_CONTROL = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x9f]")
+
 
 def csv_text(value: object) -> str:
-    """A cell's `value` as text, behind an apostrophe if a spreadsheet would run it as a formula.
+    r"""A cell's `value` as text that neither a spreadsheet nor a terminal would run.
 
-    >>> csv_text("=1+1"), csv_text("-1"), csv_text("T cell")
-    ("'=1+1", '-1', 'T cell')
+    A formula stands behind an apostrophe, and so does text with its control characters spelt out.
+
+    >>> csv_text("=1+1"), csv_text("-1"), csv_text("T cell"), csv_text("\x1b[2J")
+    ("'=1+1", '-1', 'T cell', "'\\x1b[2J")
     """
-    text = str(value)
+    text, controls = _CONTROL.subn(lambda found: f"\\x{ord(found[0]):02x}", str(value))
     is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not is_number(text)
-    return f"'{text}" if is_formula else text
+    return f"'{text}" if is_formula or controls else text
+
+
+def original_text(cell: str) -> str:
+    """The text of which `csv_text` makes this cell."""
+    text = re.sub(r"\\x([0-9a-f]{2})", lambda found: chr(int(found[1], 16)), cell[1:])
+    return text if csv_text(text) == cell else cell
 
 
 def csv_document(rows: Iterable[Iterable[object]]) -> str:

@@ -14,8 +14,6 @@ import click
 import lattice
 from exact import MEASURES
 from exact.files import Clusterings, csv_document
-from exact.files.clusterings import Overlap, check_named_labels
-from exact.files.layout import Doubt
 from exact.files.writing import check_destination, write_whole
 from exact.names import full_name, look_up, plural
 from exact.numbers import Exact, exact_text, report_text
@@ -54,6 +52,9 @@ _LARGEST_JSON_INTEGER = 10**300
 @click.option(
     "--ignore", multiple=True, metavar="LABEL", help="Nor on an item with this label, such as -1."
 )
+@click.option(
+    "--noise", multiple=True, metavar="LABEL", help="Make each item with this label its own block."
+)
 @click.option("--firmness", is_flag=True, help="Also tell how firmly each item belongs, 0 to 1.")
 @click.option(
     "--time-limit",
@@ -73,6 +74,7 @@ def command(
     columns: tuple[str, ...],
     partial: bool,
     ignore: tuple[str, ...],
+    noise: tuple[str, ...],
     firmness: bool,
     out: str | None,
     force: bool,
@@ -91,7 +93,21 @@ def command(
     exact_weights = None if weights is None else [_weight(text) for text in weights.split(",")]
     if out is not None:
         _check_destination(Path(out), files, force)
-    members = _read(reading, files, columns, partial, ignore)
+    if partial and (reading.options["shared"] or reading.options["unclustered"]):
+        raise click.UsageError("--partial cannot go with --shared or --unclustered")
+    members = reading.read(
+        files,
+        # Names in a list are taken whole, so that they may hold commas.
+        columns[0].split(",") if len(columns) == 1 else columns,
+        lacks=["covers"],
+        at_most=None if len(files) == 1 else 1,
+        exactly=exact_weights and len(exact_weights),
+        pooled=True,
+        partial=partial,
+        has_first=False,
+        noise=noise,
+        ignore=ignore,
+    )
     with _noticing_interrupts() as interrupted:
         result = lattice.consensus(
             members.labels,
@@ -99,6 +115,7 @@ def command(
             weights=exact_weights,
             partial=partial,
             ignore=list(ignore) or None,
+            noise=list(noise) or None,
             stop=interrupted,
             **search,
         )
@@ -114,30 +131,6 @@ def command(
         else:
             _report(members, result, distance, firm, with_blocks=out is None)
     return INTERRUPTED if interrupted() else 0
-
-
-def _read(
-    reading: Reading,
-    files: Sequence[str],
-    columns: Sequence[str],
-    partial: bool,
-    ignore: Sequence[str],
-) -> Clusterings:
-    if partial and (reading.options["shared"] or reading.options["unclustered"]):
-        raise click.UsageError("--partial cannot go with --shared or --unclustered")
-    # Names in a list are taken whole, so that they may hold commas.
-    names = columns[0].split(",") if len(columns) == 1 else columns
-    try:
-        members = reading.read(files, names, keep=ignore, partial=partial, pooled=True)
-    except Overlap as overlap:
-        raise ValueError(f"{overlap}, and a consensus takes only partitions") from None
-    except Doubt as doubt:
-        if not any("unclustered" in settings for settings, _ in doubt.choices):
-            raise
-        subsampled = {"partial": True}, "if that member did not see them"
-        raise Doubt(doubt.cause, *doubt.choices, subsampled) from None
-    check_named_labels("--ignore", ignore, members.labels)
-    return members
 
 
 def _measure_in(file: str) -> str:

@@ -64,7 +64,7 @@ def _read(path: Source) -> Iterator[PairCase]:
             except (TypeError, ValueError) as error:
                 raise ValueError(f"{place}: {error}") from None
         return
-    found = read_clusterings(path)
+    found = read_clusterings(path, transpose=False)
     if len(found.names) < 2:
         raise ValueError(f"{path} holds one clustering; a case needs two columns")
     for (x, a), (y, b) in combinations(zip(found.names, map(_typed, found.labels), strict=True), 2):

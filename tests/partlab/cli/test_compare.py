@@ -90,16 +90,14 @@ REVERSED = "id,k\n" + lines("c{i},{b}", order=range(5, -1, -1))
     ("a", "b", "message", "remedy"),
     [
         ("type\n" + lines("{a}"), "k\n" + lines("{b}"), "a, line 1", "--header"),
-        (IDS, REVERSED, "b, line 2", "--id id"),
-        (lines("c{i} {a}"), lines("c{i} {b}"), "a, line 2", "--delimiter space"),
-        (lines("{a}"), "Results\nk\n" + lines("{b}"), "b, line 2", "--skip 0 --skip 1"),
-        (IDS, "Results, May\nid,k\n" + lines("c{i},{b}"), "b, line 2", "--skip 0 --skip 1"),
+        (lines("{a}"), "Results\nk\n" + lines("{b}"), "b, line 2", "--skip auto --skip 1"),
+        (IDS, "Results, May\nid,k\n" + lines("c{i},{b}"), "b, line 2", "--skip auto --skip 1"),
     ],
 )
-def test_a_doubt_names_the_option_that_settles_it(compare, a, b, message, remedy):
+def test_a_question_names_the_line_and_the_command(compare, a, b, message, remedy):
     status, out, err = compare("a b", a=a, b=b)
-    assert (status, out, err.count("\n")) == (2, "", 1)
-    assert message in err and remedy.split()[0] in err
+    assert (status, out) == (2, "")
+    assert message in err and f"\npartlab compare a b {remedy}\n" in err
     assert ari(compare(f"a b --json --measure ari {remedy}")) == (6, ARI)
 
 
@@ -111,8 +109,8 @@ def test_a_doubt_names_the_option_that_settles_it(compare, a, b, message, remedy
         ("1\n1\n", "", "unequal lengths"),
         ("", "", "no labels"),
         ("id,k\n1,1\n2,2\nid,k\n3,1\n", "--header", "b, line 4: the header comes again"),
-        ("id,k\n1,1\n2,2\nid,k\n3,1\n", "", "b, line 1"),
-        ("Title\n1,1\n1,2\n", "", "--skip"),
+        ("id,k\n1,1\n2,2\nid,k\n3,1\n", "", "b, line 4"),
+        ("Title\n" + lines("{i},{b},x"), "--columns k 2", "--skip auto --skip 1"),
         (REVERSED + "c2,1\n", "--id id", "b, line 8: item 'c2' is repeated from line 5"),
         (REVERSED + "c9,1\n", "--id id", "b, line 8: item 'c9' is missing from a"),
         (REVERSED + "c9,1,2\n", "--id id", "b, line 8: fields: 3"),
@@ -133,7 +131,7 @@ def test_bad_input_is_refused(compare, b, options, message):
 
 
 def test_shared_items_and_how_many_are_left_out(compare):
-    result = compare("a b --id id --shared --json", a=IDS + "c8,x\n", b=REVERSED + "c9,1\n")
+    result = compare("a b --id id --shared --keep NA --json", a=IDS + "c8,x\n", b=REVERSED + "c9,1\n")
     assert ari(result) == (6, ARI) and "left out 2 of 8" in result[2]
 
 

@@ -37,8 +37,7 @@ def test_the_report_lists_ids(capsys, runs):
 
 def test_an_id_column_is_never_a_member(capsys, runs):
     run = run_partlab(capsys, "consensus", runs, "--json")
-    assert (run.status, run.out) == (2, "")
-    assert "--id" in run.err
+    assert json.loads(run.out)["members"] == ["x", "y", "z"]
 
 
 def test_weights_and_distance(capsys, runs):
@@ -94,7 +93,7 @@ def test_ctrl_c_gives_the_best_so_far(capsys, tmp_path, monkeypatch):
         return search(self)
 
     monkeypatch.setattr(BranchAndCut, "run", interrupted)
-    run = run_partlab(capsys, "consensus", path, "--no-header", "--json", "--out", out)
+    run = run_partlab(capsys, "consensus", path, "--no-header", "--no-transpose", "--json", "--out", out)
     document = json.loads(run.out)
     assert (run.status, document["optimal"], len(out.read_text().split())) == (130, False, 61)
     assert 0 < document["lower_bound"] < document["cost"]

@@ -1,33 +1,22 @@
 """One pair of clusterings in every format, and every refusal with its advice followed."""
 
 import gzip
-import io
 import json
-import re
 import shlex
 import sys
 from fractions import Fraction
-from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
+from tests.partlab.cli.questions import offered, omega, outcomes, saved, score, workbook
 from tests.support import run_partlab
 
 NAMES = ["ann", "bob", "cy", "di", "ed", "flo", "gus"]
 TRUTH, FOUND = [1, 1, 1, 2, 2, 3, 3], [5, 5, 6, 6, 6, 6, 7]
 WORDS = ["T", "T", "T", "B", "B", "NK", "NK"]
-
-
-def omega(a, b):
-    """From each item's set of clusters, by the definition. On partitions it is the ARI."""
-    a, b = ([x if isinstance(x, set) else {x} for x in side] for side in (a, b))
-    x, y = ([len(s & t) for s, t in combinations(side, 2)] for side in (a, b))
-    chance = sum(Fraction(x.count(k) * y.count(k), len(x) ** 2) for k in set(x))
-    return len(a), (Fraction(sum(map(int.__eq__, x, y)), len(x)) - chance) / (1 - chance)
 
 
 RIGHT = omega(TRUTH, FOUND)
@@ -40,20 +29,6 @@ def rows(template, order=range(7), **columns):
 
 SHUFFLED = [3, 0, 6, 2, 5, 1, 4]
 BY_NAME, BY_NUMBER, BARE = "id,k\n" + rows("{name},{t}"), "id,k\n" + rows("{k},{t}"), rows("{t}")
-
-
-def saved(write):
-    write(stream := io.BytesIO())
-    return stream.getvalue()
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for name, cells in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in cells:
-            sheet.append(row)
-    return saved(book.save)
 
 
 @pytest.fixture
@@ -166,480 +141,350 @@ ALONE = omega(TRUTH, [5, 5, 6, 8, 6, 9, 7])
 NUMBERS = "3 4 5 6\n1 2\n7\n"
 OMEGA = "--measure omega_index"
 
-# The files, the options at first, the advice of each refusal in turn, and the right value.
+# The files, the options, and the right value.
 ADVICE = {
-    "R's write": ("1 1 1 2 2\n3 3\n", "5 5 6 6 6\n6 7\n", "", ["--format vector"], RIGHT),
-    "one row": (BARE, "5,5,6,6,6,6,7\n", "", ["--format auto --format vector"], RIGHT),
+    "R's write": ("1 1 1 2 2\n3 3\n", "5 5 6 6 6\n6 7\n", "", RIGHT),
+    "one row": (BARE, "5,5,6,6,6,6,7\n", "", RIGHT),
     "not clusters": (
         "1 1 1 2 2\n3 3\n",
         "5 5 6 6 6\n6 7\n",
         "--format clusters",
-        ["--format vector"],
-        RIGHT,
-    ),
-    "MCL": (BY_NAME, CLUSTERS, "", ["--format auto --format clusters"], RIGHT),
-    "SNAP": ("1\t2\t3\n4\t5\n6\t7\n", NUMBERS, "", ["--format clusters"], RIGHT),
+        RIGHT),
+    "MCL": (BY_NAME, CLUSTERS, "", RIGHT),
+    "SNAP": ("1\t2\t3\n4\t5\n6\t7\n", NUMBERS, "", RIGHT),
     "Python's lists": (
         BARE,
         "[3, 4, 5, 6]\n[1, 2]\n[7]\n",
         "",
-        ["--format auto --format clusters"],
-        RIGHT,
-    ),
+        RIGHT),
     "clusters of two": (
         "1\t2\n3\t4\n",
         "1\t3\n2\t4\n",
         "",
-        ["--format clusters"],
-        omega("aabb", "abab"),
-    ),
+        omega("aabb", "abab")),
     "pairs of words": (
         "p\tq\nr\ts\n",
         "p\tr\nq\ts\n",
         "",
-        ["--format clusters"],
-        omega("aabb", "abab"),
-    ),
+        omega("aabb", "abab")),
     "a cluster and a rest": (
         "p q r\ns\nt\n",
         "p q\nr s t\n",
         "",
-        ["--format clusters"],
-        omega("aaabc", "aabbb"),
-    ),
-    "singletons": ("1 2\n3\n", "3\n1\n2\n", "", ["--format clusters --format auto"], (3, 0)),
+        omega("aaabc", "aabbb")),
+    "singletons": ("1 2\n3\n", "3\n1\n2\n", "", (3, 0)),
     "named singletons": (
         "p q\nr\n",
         "r\np\nq\n",
         "--format clusters --format auto --no-header",
-        ["--format clusters --format clusters"],
-        (3, 0),
-    ),
+        (3, 0)),
     "names and colons": (
         BY_NAME,
         "# a, b\nG 1: ann bob\nG 2: cy di ed flo\nG 3: gus\n",
         "",
-        ["--format auto --format clusters"],
-        RIGHT,
-    ),
+        RIGHT),
     "names": (
         "c1 1 2 3\nc2 4 5\nc3 6 7\n",
         "c1 1 2\nc2 3 4 5 6\nc3 7\n",
         "--format clusters",
-        ["--format groups"],
-        RIGHT,
-    ),
+        RIGHT),
     "plain names": (
         "red ann bob cy\ngreen di ed\nblue flo gus\n",
         "red ann bob\ngreen cy di ed flo\nblue gus\n",
         "--format clusters",
-        ["--format groups"],
-        RIGHT,
-    ),
+        RIGHT),
     "names in one": (
         "red ann bob cy\ngreen di ed\nblue flo gus\n",
         CLUSTERS,
         "--format clusters --unclustered",
-        ["--format groups --format clusters"],
-        RIGHT,
-    ),
+        RIGHT),
     "numbers as names": (
         "0 11 12 13\n1 14 15\n2 16 17\n",
         "0 13 14 15 16\n1 11 12\n2 17\n",
         "--format clusters",
-        ["--format groups"],
-        RIGHT,
-    ),
+        RIGHT),
     "names before a tab or a colon": (
         "red\tann,bob,cy\ngreen\tdi,ed\nblue\tflo,gus\n",
         "x:ann,bob\ny:cy,di,ed,flo\nz:gus\n",
         "--format clusters",
-        ["--format groups"],
-        RIGHT,
-    ),
+        RIGHT),
     "names with colons": (
         "GO:01 ann bob cy\nGO:02 di ed\nGO:03 flo gus\n",
         CLUSTERS,
         "--format clusters",
-        ["--format groups --format clusters"],
-        RIGHT,
-    ),
+        RIGHT),
     "Series of floats": (
         "0\n" + rows("{t}.0", t=[0, 0, 0, 1, 1, 2, 2]),
         "0\n" + rows("{f}.0", f=[0, 0, 1, 1, 1, 1, 2]),
         "",
-        ["--header"],
-        RIGHT,
-    ),
+        RIGHT),
     "a Series beside nodes": (
         "0\n" + rows("{t}", t=[0, 0, 0, 1, 1, 2, 2]),
         "# node_id module flow\n" + rows("{k} {f} 0.1", k=range(7)),
         "--shared",
-        ["--header --no-header"],
-        RIGHT,
-    ),
-    "two rows": ("1,1,1,2,2,3,3\n5,5,6,6,6,6,7\n", None, "", ["--transpose"], RIGHT),
+        RIGHT),
+    "two rows": ("1,1,1,2,2,3,3\n5,5,6,6,6,6,7\n", None, "", RIGHT),
     "a row of words": (
         "T,T,T,B,B,NK,NK\n5,5,6,6,6,6,7\n",
         None,
         "--transpose",
-        ["--no-header"],
-        RIGHT,
-    ),
+        RIGHT),
     "an unnamed last column": (
         "key,u,v,\n" + rows("{name},{t},{f},ok"),
         None,
         "--columns u v",
-        ["--id key"],
-        RIGHT,
-    ),
+        RIGHT),
     "no class in Pajek": (
         BARE,
         "*Vertices 7\n" + GAP.replace("NA", "9999998"),
         "",
-        ["--shared"],
-        SHARED,
-    ),
+        SHARED),
     "no names": (
         "c1 p\nc2 q\n",
         "c1 q\nc2 p\n",
         "--format clusters",
-        ["--format mcl"],
-        omega("abab", "abba"),
-    ),
+        omega("abab", "abba")),
     "comment": (
         "#one\n1 2 3\n4 5\n6 7\n",
         "#two\n" + NUMBERS,
         "--format clusters",
-        ["--skip 1"],
-        RIGHT,
-    ),
+        RIGHT),
     "no comment": (
         "#a b\nc d\n",
         "#a c\nb d\n",
         "--format clusters",
-        ["--skip 0"],
-        omega("aabb", "abab"),
-    ),
+        omega("aabb", "abab")),
     "spaces in one": (
         BY_NAME,
         "id k\n" + rows("{name} {f}"),
         "",
-        ["--delimiter auto --delimiter space"],
-        RIGHT,
-    ),
-    "spaces": (rows("{k} {t}"), rows("{k} {f}"), "", ["--delimiter space"], RIGHT),
+        RIGHT),
+    "spaces": (rows("{k} {t}"), rows("{k} {f}"), "", RIGHT),
     "two words": (
         BARE,
         rows("{f} {x}", f="AABBBBC", x="ppqqqqr"),
         "",
-        ["--delimiter none"],
-        RIGHT,
-    ),
+        RIGHT),
     "commas": (
         BARE,
         rows("{f}", f=["a", "a", *["b"] * 4, "c, d"]),
         "",
-        ["--delimiter none"],
-        RIGHT,
-    ),
+        RIGHT),
     "two delimiters": (
         BARE,
         rows("{k};{f},5"),
         "",
-        ["--delimiter auto --delimiter semicolon"],
-        RIGHT,
-    ),
-    "a header in one": (BARE, "type\n" + rows("x{f}y"), "", ["--no-header --header"], RIGHT),
-    "a header in both": ("a\n" + rows("{w}"), "b\n" + rows("x{f}"), "", ["--header"], RIGHT),
+        RIGHT),
+    "a header in one": (BARE, "type\n" + rows("x{f}y"), "", RIGHT),
+    "a header in both": ("a\n" + rows("{w}"), "b\n" + rows("x{f}"), "", RIGHT),
     "a lone word": (
         rows("{w}", range(6, -1, -1)),
         rows("x{f}", range(6, -1, -1)),
         "",
-        ["--no-header"],
-        RIGHT,
-    ),
+        RIGHT),
     "a word among numbers": (
         rows("{t}", range(6, -1, -1)),
         "odd\n" + rows("{f}", range(5, -1, -1)),
         "",
-        ["--no-header"],
-        RIGHT,
-    ),
-    "two Series": ("0\n" + BARE, "0\n" + rows("{f}"), "", ["--header"], RIGHT),
-    "one Series": (BARE, "0\n" + rows("{f}"), "", ["--no-header --header"], RIGHT),
+        RIGHT),
+    "two Series": ("0\n" + BARE, "0\n" + rows("{f}"), "", RIGHT),
+    "one Series": (BARE, "0\n" + rows("{f}"), "", RIGHT),
     "pandas' names": (
         "0,1\n0,1\n" + rows("{t},{f}"),
         None,
         "",
-        ["--header"],
-        omega([0, *TRUTH], [1, *FOUND]),
-    ),
+        omega([0, *TRUTH], [1, *FOUND])),
     "an item 0,1": (
         "0,1\n" + rows("{t},{f}"),
         None,
         "",
-        ["--no-header"],
-        omega([0, *TRUTH], [1, *FOUND]),
-    ),
-    "falling names": ("1,0.5\n" + rows("{t},{f}"), None, "", ["--header"], RIGHT),
-    "two rows of names": ("true,found\nx,y\n" + rows("{t},{f}"), None, "", ["--skip 1"], RIGHT),
+        omega([0, *TRUTH], [1, *FOUND])),
+    "falling names": ("1,0.5\n" + rows("{t},{f}"), None, "", RIGHT),
+    "two rows of names": ("true,found\nx,y\n" + rows("{t},{f}"), None, "", RIGHT),
     "a first item of words": (
         "x,y\nu,v\n" + rows("{t},{f}"),
         None,
         "",
-        ["--skip 0 --header"],
-        omega([0, *TRUTH], [0, *FOUND]),
-    ),
+        omega([0, *TRUTH], [0, *FOUND])),
     "a title": (
         BARE,
         "Results\n\ntype\n" + rows("x{f}"),
         "",
-        ["--skip auto --skip 2", "--no-header --header"],
-        RIGHT,
-    ),
+        RIGHT),
     "a bare title": (
         "Results\n" + rows("{t},{f},{f}", f=[1, 1, 6, 6, 6, 6, 7]),
         None,
         "--columns 1 2",
-        ["--skip 1"],
-        RIGHT,
-    ),
+        RIGHT),
     "dashes": (
         "x,y\n-,-\n" + rows("{t},{f}"),
         None,
         "",
-        ["--skip 0 --header"],
-        omega([0, *TRUTH], [0, *FOUND]),
-    ),
+        omega([0, *TRUTH], [0, *FOUND])),
     "width and stops": (
         BARE,
         rows("{f}", f=["T", "T", "NK", "ＮＫ", "NK.", "NK", "B"]),
         "",
-        ["--labels folded"],
-        RIGHT,
-    ),
+        RIGHT),
     "a word #": (
         "w t f\n" + rows("{name} {t} {f}", name="ab#cdef"),
         None,
         "--delimiter space --columns t f",
-        ["--keep '#'"],
-        RIGHT,
-    ),
+        RIGHT),
     "clusters of three": (
         "p\tq\tr\ns\tt\tu\n",
         "p\tq\ts\nr\tt\tu\n",
         "",
-        ["--format clusters"],
-        omega("aaabbb", "aababb"),
-    ),
+        omega("aaabbb", "aababb")),
     "one real cluster": (
         "% 4 items\np,q\nr\ns\n",
         "p,r\nq\ns\n",
         "",
-        ["--format clusters"],
-        omega("aabc", "abac"),
-    ),
+        omega("aabc", "abac")),
     "bare long form": (
         BARE,
         rows("{k},{f}") + "3,5\n",
         "--no-header",
-        ["--id auto --id 1", OMEGA],
-        COVER,
-    ),
+        COVER),
     "R's print": (
         "[1] 1 1 1 2 2\n[6] 3 3\n",
         "[1] 5 5 6 6 6\n[6] 6 7\n",
         "",
-        ["--format vector"],
-        RIGHT,
-    ),
+        RIGHT),
     "a printed list": (
         "#seed=1\n#made in May\n" + BARE,
         str(list("aabbbbc")),
         "",
-        ["--format auto --format vector"],
-        RIGHT,
-    ),
+        RIGHT),
     "a table of groups": (
         BY_NAME,
         pd.DataFrame(GROUPS.items(), columns=["id", "members"]).to_csv(index=False),
         "",
-        ["--format auto --format groups --header"],
-        RIGHT,
-    ),
+        RIGHT),
     "long forms": (
         *["protein,k\n" + rows("{name},{f}") + "cy,5\n"] * 2,
         "--columns k k",
-        ["--id protein", OMEGA],
-        (7, 1),
-    ),
+        (7, 1)),
     "bare long forms": (
         *[rows("{k},{f}") + "3,5\n"] * 2,
         "--columns 2 2 --no-header",
-        ["--id 1", OMEGA],
-        (7, 1),
-    ),
-    "ids": ("cell,a,b\n" + rows("{name},{t},{f}"), None, "", ["--id cell"], RIGHT),
-    "ids last": ("a,b,key\n" + rows("{t},{f},{name}"), None, "", ["--id key"], RIGHT),
-    "no ids": ("id,b\n" + rows("{k},{f}"), None, "", ["--no-id"], (7, 0)),
-    "several columns": (BARE, "id,u,v\n" + rows("{name},{w},{f}"), "", ["--columns auto v"], RIGHT),
-    "fractions": (BARE, rows("0.{k}"), "", ["--columns auto 1"], (7, 0)),
+        (7, 1)),
+    "ids": ("cell,a,b\n" + rows("{name},{t},{f}"), None, "", RIGHT),
+    "ids last": ("a,b,key\n" + rows("{t},{f},{name}"), None, "", RIGHT),
+    "no ids": ("id,b\n" + rows("{k},{f}"), None, "", (7, 0)),
+    "several columns": (BARE, "id,u,v\n" + rows("{name},{w},{f}"), "", RIGHT),
+    "fractions": (BARE, rows("0.{k}"), "", (7, 0)),
     "another order": (
         "k,my cell\n" + rows("{w},{name}"),
         "j,key\n" + rows("{f},{name}", SHUFFLED),
         "--columns k j",
-        ["--id 'my cell' --id key"],
-        RIGHT,
-    ),
-    "other names": (BY_NAME, "id,k\n" + rows("{name}-1,{f}"), "", ["--by-position"], RIGHT),
+        RIGHT),
+    "other names": (BY_NAME, "id,k\n" + rows("{name}-1,{f}"), "", RIGHT),
     "numbered lines": (
         BARE,
         "id,k\n" + rows("{k},{f}", SHUFFLED),
         "",
-        ["--id auto --id id"],
-        RIGHT,
-    ),
+        RIGHT),
     "shuffled alike": (
         rows("{t}", SHUFFLED),
         ",k\n" + rows("{k},{f}", SHUFFLED),
         "",
-        ["--by-position"],
-        RIGHT,
-    ),
+        RIGHT),
     "fewer rows": (
         BY_NAME + "hal,1\n",
         "id,k\n" + rows("{name},{f}"),
         "",
-        ["--id id --shared"],
-        RIGHT,
-    ),
-    "fewer items": (BY_NAME + "hal,1\n", CD_HIT, "", ["--shared"], RIGHT),
-    "unbinned": (BY_NAME, CD_HIT.partition(">Cluster 2")[0], "", ["--unclustered"], RIGHT),
+        RIGHT),
+    "fewer items": (BY_NAME + "hal,1\n", CD_HIT, "", RIGHT),
+    "unbinned": (BY_NAME, CD_HIT.partition(">Cluster 2")[0], "", RIGHT),
     "no hit": (
         BY_NAME + "hal,1\n",
         UC + "N\t*\t9\t*\t*\t*\t*\t*\thal\t*\n",
         "",
-        ["--shared"],
-        RIGHT,
-    ),
-    "NA left out": (BARE, GAP, "", ["--shared"], SHARED),
-    "NaN alone": (BARE, GAP.replace("NA", "NaN"), "", ["--unclustered"], ALONE),
-    "#N/A kept": (BARE, GAP.replace("NA", "#N/A"), "", ["--keep '#N/A'"], omega(TRUTH, "aabcbcd")),
+        RIGHT),
+    "NA left out": (BARE, GAP, "", SHARED),
+    "NaN alone": (BARE, GAP.replace("NA", "NaN"), "", ALONE),
+    "#N/A kept": (BARE, GAP.replace("NA", "#N/A"), "", omega(TRUTH, "aabcbcd")),
     "NA on top": (
         BARE,
         "NA\n" + rows("{f}", range(1, 7)),
         "",
-        ["--shared"],
-        omega(TRUTH[1:], FOUND[1:]),
-    ),
-    "null": (BARE, "[5, 5, 6, null, 6, NaN, 7]", "", ["--shared"], SHARED),
+        omega(TRUTH[1:], FOUND[1:])),
+    "null": (BARE, "[5, 5, 6, null, 6, NaN, 7]", "", SHARED),
     "null in Parquet": (
         BARE,
         saved(pd.DataFrame({"k": [5, 5, 6, None, 6, None, 7]}).to_parquet),
         "",
-        ["--shared"],
-        SHARED,
-    ),
-    "one number": (BARE, "5\n5.0\n06\n6\n6e0\n6\n7\n", "", ["--labels folded"], RIGHT),
-    "two numbers": (BARE, rows("1.{f}", f=[1, 1, 10, 10, 10, 10, 2]), "", ["--labels text"], RIGHT),
-    "case": (BARE, rows("{f} cell", f="TTbBBBx"), "", ["--labels folded"], RIGHT),
-    "noise": (BARE, GAP.replace("NA", "-1.0"), "--noise -1", ["--noise -1.0"], ALONE),
-    "ignore": (GAP.replace("NA", "0.0"), BARE, "--ignore 0", ["--ignore 0.0"], SHARED),
+        SHARED),
+    "one number": (BARE, "5\n5.0\n06\n6\n6e0\n6\n7\n", "", RIGHT),
+    "two numbers": (BARE, rows("1.{f}", f=[1, 1, 10, 10, 10, 10, 2]), "", RIGHT),
+    "case": (BARE, rows("{f} cell", f="TTbBBBx"), "", RIGHT),
+    "noise": (BARE, GAP.replace("NA", "-1.0"), "--noise -1", ALONE),
+    "ignore": (GAP.replace("NA", "0.0"), BARE, "--ignore 0", SHARED),
     "no mark": (
         BARE,
         rows("{f}").encode("utf-16-le"),
         "",
-        ["--encoding auto --encoding utf-16-le"],
-        RIGHT,
-    ),
+        RIGHT),
     "sheets": (
         BARE,
         workbook(notes=[["x"]], run=[[f] for f in FOUND]),
         "",
-        ["--sheet auto --sheet run"],
-        RIGHT,
-    ),
-    "LFR": (BARE, rows("{k}\t{f} ", f=LISTS), "", [OMEGA], COVER),
+        RIGHT),
+    "LFR": (BARE, rows("{k}\t{f} ", f=LISTS), "", COVER),
     "overlaps": (
         BARE,
         "1 2 3\n3 4 5 6\n7\n",
         "",
-        ["--format auto --format clusters", OMEGA],
-        COVER,
-    ),
+        COVER),
     "tabs": (
         BARE,
         rows("{k}\t{f}", f=[x.replace(" ", "\t") for x in LISTS], k=range(7)),
         "",
-        ["--format auto --format memberships", OMEGA],
-        COVER,
-    ),
+        COVER),
     "lists": (
         BY_NAME,
         "id,k\n" + rows("{name},{f}", f=LISTS),
         "",
-        ["--labels lists", OMEGA],
-        COVER,
-    ),
+        COVER),
     "no lists": (
         BY_NAME,
         "id,k\n" + rows("{name},{f}", f=LISTS),
         "",
-        ["--labels text"],
-        omega(TRUTH, LISTS),
-    ),
+        omega(TRUTH, LISTS)),
     "long form": (
         BY_NAME,
         "id,k\n" + rows("{name},{f}") + "cy,5\n",
         "",
-        ["--id auto --id id", OMEGA],
-        COVER,
-    ),
+        COVER),
     "JSON cover": (
         BARE,
         "[[1, 2, 3], [3, 4, 5, 6], [7]]",
         "",
-        ["--format auto --format clusters", OMEGA],
-        COVER,
-    ),
+        COVER),
     "JSON memberships": (
         BARE,
         json.dumps(list(map(list, OVERLAPPING))),
         "",
-        ["--format auto --format memberships", OMEGA],
-        COVER,
-    ),
+        COVER),
     "JSON rows": (
         json.dumps(list(zip(TRUTH, FOUND, strict=True))),
         None,
         "",
-        ["--format labels"],
-        RIGHT,
-    ),
+        RIGHT),
     "uncovered": (
         BARE,
         "[[1, 2], [3, 4, 5, 7]]",
         OMEGA,
-        ["--unclustered"],
-        omega(TRUTH, [5, 5, 6, 6, 6, set(), 6]),
-    ),
+        omega(TRUTH, [5, 5, 6, 6, 6, set(), 6])),
 }
 
 
-@pytest.mark.parametrize(("a", "b", "options", "steps", "right"), ADVICE.values(), ids=ADVICE)
-def test_the_advice_of_a_refusal_gives_the_right_value(run, a, b, options, steps, right):
-    command = "compare a --json" if b is None else "compare a b --json"
-    result = run(f"{command} {options}", a=a, b=b or "")
-    for advice in steps:
-        assert (result.status, result.out, result.err.count("\n")) == (2, "", 1), result
-        offer = re.search(rf"(pass|, or) {re.escape(advice)}(?! --)[ ,\n](\(in place)?", result.err)
-        assert offer, result.err
-        if offer[2]:
-            options = re.sub(rf"{advice.split()[0]} \S+", "", options)
-        options += f" {advice}"
-        result = run(f"{command} {options}")
-    assert value(result) == right
+@pytest.mark.parametrize(("a", "b", "options", "right"), ADVICE.values(), ids=ADVICE)
+def test_the_answer_or_an_offered_command_is_right(run, capsys, a, b, options, right):
+    words = f"compare a {options}" if b is None else f"compare a b {options}"
+    first = run(words, a=a, b=b or "")
+    assert right in map(score, outcomes(capsys, words)), first.err + first.out
 
 
 @pytest.mark.parametrize(
@@ -742,7 +587,6 @@ def test_every_output_says_how_the_input_was_read(run, words, json_option):
         ("depth", [910, 722, 803, 655, 990, 541, 722]),
         ("mito", [1.5, 2.25, 1.75, 3.5, 1.25, 4.5, 1.5]),
         ("p", [0.5, 1, 1, 1, 0.5, 1, 1]),
-        ("Remarks", ["ok", "ok", "ok", "redo", "ok", "ok", "ok"]),
         ("batch", [1, 2, 1, 2, 1, 2, 1]),
         ("organ", ["gut", "lung", "gut", "lung", "gut", "lung", "gut"]),
         ("Total", [1, 1, 1, 1, 2, 2, 2]),
@@ -753,7 +597,7 @@ def test_a_measurement_is_no_member(run, name, column):
     table = f",u,v,w,{name}\n" + rows("{name},{t},{f},{t},{x}", x=column)
     result = run("consensus t --json", t=table)
     assert result.status == 2 and f"column {name!r}" in result.err
-    assert "pass --columns u v w if" in result.err and "or --no-id if" in result.err
+    assert offered(result) == [f"partlab consensus t --json {o}" for o in ("--columns u v w", "--no-id")]
     document = json.loads(run("consensus t --json --columns u v w").out)
     assert (document["labels"], document["ids"]) == ([0, 0, 0, 1, 1, 2, 2], NAMES)
     assert len(json.loads(run("consensus t --json --no-id").out)["members"]) == 4
@@ -762,13 +606,13 @@ def test_a_measurement_is_no_member(run, name, column):
 
 def test_a_sum_under_any_name_is_no_member(run):
     result = run("consensus t", t="u,v,w\n" + "0,0,0\n0,1,1\n1,1,2\n" * 3)
-    assert "'w' is the sum of the others" in result.err and "pass --columns u v if" in result.err
+    assert "'w' is the sum of the others" in result.err and "t --columns u v\n" in result.err
 
 
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("u,v,w\n" + rows("{t},{f},{t}") + "13,41,13\n", "line 9: the last row holds the sums"),
+        ("u,v,w\n" + rows("{t},{f},{t}") + "13,41,13\n", "line 9: the last row seems to be a total"),
         (",u,v\n" + rows("{name},{t},{f}") + "mean,1.9,5.9\n", "line 9: the last row seems"),
         ("u,v,w\n" + "1,0,0\n0,1,0\n0,0,1\n" * 2, "each row has a single 1"),
         ("u,v,\n" + rows("{name},{t},{f}"), "one column to the right"),
@@ -789,7 +633,8 @@ def test_a_table_that_holds_more_or_less_than_members(run, table, message):
 def test_members_saved_as_rows(run, top, starts, options, members, ids):
     runs = zip(starts, [TRUTH, FOUND, TRUTH], strict=True)
     table = top + "".join(f"{start}{','.join(map(str, row))}\n" for start, row in runs)
-    assert "pass --transpose if" in run(f"consensus t {options}", t=table).err
+    asked = offered(run(f"consensus t {options}", t=table))
+    assert {line.split()[-1] for line in asked} == {"--transpose", "--no-transpose"}
     document = json.loads(run(f"consensus t --transpose --json {options}").out)
     assert (document["members"], document["ids"]) == (members, ids)
     assert document["labels"] == [0, 0, 0, 1, 1, 2, 2]
@@ -803,7 +648,7 @@ def test_ordinary_files_that_resemble_those_are_read(run):
     assert len(json.loads(run("consensus t --json", t=noisy).out)["members"]) == 5
     mixed = "batch,u,v\n" + rows("{w},{t},{f}")
     assert len(json.loads(run("compare t --all-pairs --json", t=mixed).out)["pairs"]) == 3
-    for a, b in ("a b e\nc d\n", "a b\nc d e\n"), ("1 3 5\n2 4\n", "1 3\n2 4 5\n"):
+    for a, b in ("a b e\nc d\n", "b a\ne c d\n"), ("1 3 5\n2 4\n", "1 3\n2 4 5\n"):
         result = run("compare a b --format clusters --json", a=a, b=b)
         assert value(result) == omega("aabba", "aabbb")
 
@@ -813,8 +658,7 @@ def test_one_file_for_each_member(run):
     assert (document["members"], document["ids"]) == (["a", "b", "c"], NAMES)
     assert document["labels"] == [0, 0, 1, 1, 1, 1, 2]
     wide = "id,u,k\n" + rows("{name},{t},{f}", SHUFFLED)
-    assert "pass --id id to match" in run("consensus a d a --columns k", d=wide).err
-    document = json.loads(run("consensus a d a --columns k --id id --json").out)
+    document = json.loads(run("consensus a d a --columns k --json", d=wide).out)
     assert document["labels"] == [0, 0, 0, 1, 1, 2, 2]
     assert "is an input" in run("consensus a b c --out c --force").err
     assert "only partitions" in run("consensus a e", e="OG0000000: ann\nOG0000001: ann\n").err

@@ -135,18 +135,11 @@ def _likeliest_ids(sheet: Sheet, columns: Sequence[int]) -> int | None:
 def _ids_among(sheet: Sheet, columns: list[int], at_most: int | None) -> int | None:
     """The ids, where a column that never repeats could also be a clustering of singletons."""
     ids = _likeliest_ids(sheet, columns)
-    if ids not in columns:
-        return next(
-            (
-                i
-                for i in columns
-                if sheet.has_own_words(i)
-                and sheet.is_key(i)
-                and (ids is None or is_number(sheet.cells[0, ids]))
-            ),
-            ids,
-        )
-    column = ids or 0
+    if ids is None or ids not in columns:
+        has_names = ids is not None and not is_number(sheet.cells[0, ids])
+        worded = (i for i in columns if sheet.is_key(i) and sheet.has_own_words(i))
+        return ids if has_names else next(worded, ids)
+    column = ids
     # As in node, seed0, seed1.
     stems = shapes(sheet.name(i) for i in columns if i != column)
     stands_out = len(columns) > 2 and len(stems) == 1 and stems != shapes([sheet.name(column)])
@@ -178,6 +171,8 @@ def _check_choice(
     options = []
     if layout.id_column is None and (ids is None or ids in sheet.row_names):
         likely = [i for i in columns if sheet.is_named_as_ids(i) or (i, sheet.width) == (0, 2)]
+        if ids is not None and not is_number(sheet.cells[0, ids]):
+            likely = []
         options += [
             Option(f"{sheet.title(i)} names the items", id_column=sheet.handle(i)) for i in likely
         ]
@@ -187,7 +182,10 @@ def _check_choice(
         case = f"the labels are in {sheet.listed(chosen)}"
         options.append(Option(case, columns=tuple(map(sheet.handle, chosen))))
     if not are_too_many:
-        options.append(_ALL)
+        # Any ids that were found, and the shape of a tidy table, must stay as they are.
+        is_bare = layout.id_column or (sheet.id_column is None and ids in (None, *sheet.row_names))
+        named = Option(_ALL.case, columns=tuple(map(sheet.handle, columns)))
+        options.append(_ALL if is_bare else named)
     elif at_most != 1:
         options.append(Option("every two are to be compared", at_most=None))
     elif layout.format is None and (not sheet.header or never_repeats(sheet.cells[:MANY].ravel())):

@@ -49,7 +49,7 @@ _LIKENESSES = {
 _EXPORT = "save the ids and labels as CSV"
 _FOREIGN_BYTES = {
     rb"\x89HDF": f"HDF5, such as .h5ad; {_EXPORT}, as with adata.obs.to_csv(...)",
-    rb"(RD[XA]\d\n)?X\n\0\0": f"R's .rds or .RData; {_EXPORT}, as with write.csv(readRDS(...), ...)",
+    rb"(RD[XA]\d\n)?X\n\0\0": f"R's .rds or .RData; {_EXPORT}, as with R's write.csv",
     rb"BZh\d1AY|\xfd7zXZ": f"packed with bzip2 or xz, as .rds may be; unpack it, or {_EXPORT}",
 }
 _FOREIGN = {
@@ -80,7 +80,7 @@ def is_binary(content: bytes) -> bool:
 def read_sheet(
     content: bytes, path: Source, layout: Layout, columns: Collection[str], is_one: bool
 ) -> Sheet:
-    """The cells of a file, which may have the `columns`. It `is_one` of several, or the only one."""
+    """The cells of a file, which may have the `columns`, and `is_one` of several or not."""
     if layout.format not in (None, *FORMATS):
         raise ValueError(f"a format is one of {', '.join(FORMATS)}, not {layout.format!r}")
     source = source_name(path)

@@ -100,7 +100,7 @@ def _gather(files: list[Selection], reading: Reading) -> Clusterings:
     items, notes = reading.items, [note for file in files for note in file.sheet.notes]
     ids, places, matching = match(files, reading)
     total = len(files[0].sheet.cells if ids is None else ids)
-    columns = _columns(files, places, reading)
+    columns = _columns(files, places, total, reading)
     labels = [read_labels(column, total, reading, notes) for column in columns]
     check_spelling("noise", reading.noise, labels, notes)
     check_spelling("ignore", items.ignore, labels[:1] if reading.has_first else labels, notes)
@@ -141,9 +141,12 @@ def _gather(files: list[Selection], reading: Reading) -> Clusterings:
     )
 
 
-def _columns(files: list[Selection], places: list[Any], reading: Reading) -> list[Column]:
+def _columns(
+    files: list[Selection], places: list[Any], total: int, reading: Reading
+) -> list[Column]:
     """The clusterings in their order, the reference first. They must be as many as are needed."""
     columns, source = [], files[0].sheet.source
+    lack_items = any(len(file.sheet.cells) < total for file in files)
     several = sum(len(file.columns) > 1 for file in files)
     for file, place, layout in zip(files, places, reading.layouts, strict=True):
         for i in file.columns:
@@ -152,7 +155,7 @@ def _columns(files: list[Selection], places: list[Any], reading: Reading) -> lis
                 name = file.sheet.source
             elif several > 1:
                 name = f"{file.sheet.source}: {name}"
-            columns.append(Column(name, file, i, place, layout))
+            columns.append(Column(name, file, i, place, layout, lack_items))
     for name in reading.columns if reading.shares_columns else ():
         if not any(file.sheet.has(name) for file in files):
             raise ValueError(f"none of the files has a column {name!r}")

@@ -65,7 +65,11 @@ def is_words_above_numbers(grid: NDArray[Any]) -> bool:
 
 
 def _top(column: NDArray[Any]) -> Literal["number", "label", "name", "lone word", "id", "unclear"]:
-    """A number above numbers; a word that recurs, is above numbers, or is spelt unlike or like the rest."""
+    """What the top cell is.
+
+    A word is a label if it comes again, and a name if it stands above numbers. Else it is a lone
+    word if it is spelt unlike those below, and an id if it is spelt like them and none repeats.
+    """
     top, near = column[0], column[1:100].tolist()
     if top == "0" and near and all("." in cell for cell in near if cell):
         return "unclear"  # pandas' name for a column, above labels that it wrote as floats.

@@ -22,6 +22,7 @@ class Column:
     index: int
     places: list[int] | None
     layout: Layout
+    lacks_items: bool  # Whether it or another file does.
     is_first: bool = False
 
     @property
@@ -67,21 +68,13 @@ def read_labels(column: Column, total: int, reading: Reading, notes: list[str]) 
     sheet = column.sheet
     cells: list[Any] = sheet.column(column.index)
     distinct = sheet.distinct(column.index)
-    changes: dict[str, Any] = {"": None} if "" in distinct else {}
+    changes: dict[str, Any] = {x: None for x in ("", *column.layout.missing) if x in distinct}
     if sheet.label_column is not None:
         changes |= {cell: list(cell) for cell in distinct if isinstance(cell, tuple)}
     elif _NOT_A_PLAIN_INTEGER.search("\n".join(distinct)):
-        ignored = reading.items.ignore if column.is_first or not reading.has_first else ()
-        gaps = set(filter(is_gap, distinct)).difference(column.layout.keep, reading.noise, ignored)
-        words = [label for label in distinct if label and not is_gap(label)] if gaps else []
-        if 2 * sum(map(is_number, words)) < len(words):
-            meaning = (
-                "missing" if reading.items.may_lack_labels else "a label, as it is among words"
-            )
-            notes += [f"{sheet.source}: read {gap!r} as {meaning}" for gap in sorted(gaps)]
-            gaps = gaps if reading.items.may_lack_labels else set()
-        changes |= dict.fromkeys(gaps)
-        changes |= _spellings(column, [label for label in distinct if label not in changes])
+        labels = [label for label in distinct if label not in changes]
+        changes |= dict.fromkeys(_gaps(column, labels, reading, notes))
+        changes |= _spellings(column, [label for label in labels if label not in changes])
     cells = list(map(changes.get, cells, cells)) if changes else cells.copy()
     several = next((x for x, y in changes.items() if isinstance(y, list)), None)
     overlap = several and f"{column.place(several)}: the item is in several clusters"
@@ -92,9 +85,30 @@ def read_labels(column: Column, total: int, reading: Reading, notes: list[str]) 
         if len(set(column.places)) < len(labels):
             overlap = _add_repeats(column, labels, cells)
     if overlap and not reading.items.covers:
-        cause = f"{overlap}, so this is a cover, and a consensus or a measure of partitions takes only partitions"
+        cause = f"{overlap}, so this is a cover, where only partitions will do"
         raise Fork(cause, Option("clusters may overlap", covers=True))
     return cells
+
+
+def _gaps(column: Column, labels: list[str], reading: Reading, notes: list[str]) -> list[str]:
+    """NA and the like are missing among numbers, and among words if gaps are provided for."""
+    ignored = reading.items.ignore if column.is_first or not reading.has_first else ()
+    kept, layout = {*column.layout.keep, *reading.noise, *ignored}, column.layout
+    gaps = [label for label in labels if is_gap(label) and label not in kept]
+    others = [label for label in labels if not is_gap(label)] if gaps else []
+    if 2 * sum(map(is_number, others)) >= len(others):
+        return gaps
+    if not reading.items.may_lack_labels:
+        notes += [f"{column.sheet.source}: read {gap!r} as a label, among words" for gap in gaps]
+        return []
+    if column.lacks_items:  # Then those items may be all that the user meant.
+        raise Fork(
+            f"{column.place(gaps[0])}: {gaps[0]!r} may be a label or a missing one",
+            Option(f"{gaps[0]} is missing", missing=(*layout.missing, *gaps)),
+            Option(f"{gaps[0]} is a label", keep=(*layout.keep, *gaps)),
+        )
+    notes += [f"{column.sheet.source}: read {gap!r} as a missing label" for gap in gaps]
+    return gaps
 
 
 def _add_repeats(column: Column, labels: list[Any], cells: list[Any]) -> str:
@@ -124,7 +138,7 @@ def _spellings(column: Column, labels: list[str]) -> dict[str, Any]:
     if column.layout.labels is None:
         for label, usual in changes.items():
             raise Fork(
-                f"{column.place(label)}: the label {label!r} differs from {usual!r} only in spelling",
+                f"{column.place(label)}: the label {label!r} is another spelling of {usual!r}",
                 Option("such labels are one", labels="folded"),
                 Option("each spelling is a label", labels="text"),
             )

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain, count, product
 
 from exact.files.columns import Selection
-from exact.files.reading import LAST_RESORT, Fork, Option, Reading
+from exact.files.reading import ASK, LAST_RESORT, Fork, Option, Reading
 from exact.files.words import are_numbered, are_row_numbers, folded, never_repeats
 
 # Only to be offered, where ids fail to match as Windows-1252.
@@ -57,9 +57,9 @@ def _go_by_id(files: list[Selection], reading: Reading) -> bool:
         is_for_ids = sheet.is_named_as_ids(column) or (column, sheet.width) == (0, 2)
         if is_for_ids and not never_repeats(sheet.column(column)):
             conflict = conflict or sheet.first_repeat(column)
-        if len(keyed) < len(files) and file.ids and are_numbered(file.ids):
-            if not are_row_numbers(file.ids):
-                conflict = f"{sheet.source} numbers its items out of order, and a file has no ids"
+        is_shuffled = file.ids and are_numbered(file.ids) and not are_row_numbers(file.ids)
+        if is_shuffled and len(keyed) < len(files):
+            conflict = f"{sheet.source} numbers its items out of order, and a file has no ids"
     if conflict:
         raise Fork(conflict, *_id_options(files), _BY_POSITION)
     return False
@@ -95,9 +95,9 @@ def _id_options(files: list[Selection]) -> list[Option]:
                 shared = {key: len(known & file.sheet.distinct(key)) for key in file.keys}
                 names[i] = file.sheet.handle(max(shared, key=shared.__getitem__))
             case = f"{first.sheet.title(column)} names the items"
-            # Ids that repeat would make a cover.
-            rank = () if len(known) == len(first.sheet.cells) or not options else (LAST_RESORT,)
-            options.append(Option(case, *rank, id_column=names))
+            makes_a_cover = len(known) < len(first.sheet.cells)
+            rank = LAST_RESORT if makes_a_cover and options else ASK
+            options.append(Option(case, rank, id_column=names))
     return options
 
 
@@ -107,7 +107,7 @@ def _check_lengths(files: list[Selection], reading: Reading) -> None:
     if least == most:
         return
     short, long = (files[lengths.index(n)].sheet for n in (least, most))
-    cause = f"{long.place(least)}: unequal lengths, {most:,} labels here and {least:,} in {short.source}"
+    cause = f"{long.place(least)}: unequal lengths, {most:,} here and {least:,} in {short.source}"
     if "" in long.cells[:, 0] and long.width == 1:
         cause = f"{long.place(long.column(0).index(''))}: missing label; delete a stray line"
     is_named = any(file.ids and not are_row_numbers(file.ids) for file in files)

@@ -17,6 +17,7 @@ from exact.files.words import is_number, listed_in, name_key, never_repeats
 
 MAX_TITLE_ROWS = 30
 _SAMPLE_LINES = 200
+_WHOLE_LINES = Option("each whole line is a label", delimiter="none")
 _TOTAL = re.compile(r"(?i:(grand )?(totals?|sum|mean|average):?)|All")
 
 
@@ -54,10 +55,7 @@ def _delimiter(sample: list[str], place: str, numbers: Any) -> str:
     """The delimiter that cuts the most lines into the same number of fields, or "none"."""
     texts, votes = list(filter(str.strip, sample)), {}
     if all(BRACKETED.fullmatch(text) for text in texts) and "," in "".join(texts):
-        raise Fork(
-            f"{place} {numbers[0]}: each line is a list",
-            Option("each whole line is a label", delimiter="none"),
-        )
+        raise Fork(f"{place} {numbers[0]}: each line is a list", _WHOLE_LINES)
     for word in "tab", "semicolon", "comma", "bar":
         bare = texts if word == "tab" else [QUOTED.sub("", text) for text in texts]
         counts = [text.count(DELIMITERS[word]) for text in bare]
@@ -73,42 +71,29 @@ def _delimiter(sample: list[str], place: str, numbers: Any) -> str:
     start = sample.index("") if "" in sample[:MAX_TITLE_ROWS] and len(texts) > 4 else 0
     body = list(filter(None, sample[start:]))[1:] if len(texts) > 2 else texts
     rows = [QUOTED.sub(lambda quoted: "_".join(quoted[0].split()), text).split() for text in body]
-    recur = not never_repeats(texts)
     columns = list(zip(*rows, strict=True)) if len(set(map(len, rows))) == 1 else []
-    varying = [column for column in columns if len(set(column)) > 1]
-    are_numbers = all(is_number(word) for row in rows for word in row)
-    if len(columns) > 1 and (
-        are_numbers
-        or '" ' in body[0]
-        or (
-            not recur
-            and not all(map(never_repeats, columns))
-            and any(map(never_repeats, columns))
-            and (len(varying) > 1 or is_number(rows[0][-1]))
-        )
-    ):
-        return "space"
+    varying = sum(len(set(column)) > 1 for column in columns)
+    has_ids = set(map(never_repeats, columns)) == {True, False}
+    if len(columns) > 1:
+        are_numbers = all(is_number(word) for row in rows for word in row)
+        if are_numbers or '" ' in body[0] or (has_ids and (varying > 1 or is_number(rows[0][-1]))):
+            return "space"
     # Where only one of the words varies, the line and that word are the same clustering.
-    are_phrases = recur and len(varying) < 2
-    for text in body if recur or start else texts:
-        words = QUOTED.sub("_", text).split()
-        is_list = not are_phrases or not never_repeats(words) or all(map(is_number, words))
-        is_header = (
-            text == texts[0]
-            and len(texts) > 2
-            and is_number(body[0])
-            and not all(map(is_number, words))
+    recur = not never_repeats(texts)
+    is_under_a_name = len(texts) > 2 and is_number(body[0]) and not is_number(texts[0].split()[0])
+    for text in body if start or is_under_a_name else texts:
+        bare = QUOTED.sub("_", text)
+        words = bare.split()
+        is_phrase = (
+            recur and varying < 2 and never_repeats(words) and not all(map(is_number, words))
         )
-        if not is_header and (
-            re.search(r'[\t,;|]|^"', QUOTED.sub("_", text)) or (len(words) > 1 and is_list)
-        ):
-            raise Fork(
-                f"{place} {numbers[sample.index(text)]}: {text[:60]!r} may be more than one label",
-                *([Option("spaces part the columns", delimiter="space")] if columns[1:] else []),
-                Option(
-                    "each whole line is a label", ASK if recur else LAST_RESORT, delimiter="none"
-                ),
-            )
+        has_marks = re.search(r'[\t,;|]|^"', bare) and (text in body or not recur)
+        if has_marks or (len(words) > 1 and not is_phrase):
+            options = [Option(_WHOLE_LINES.case, ASK if recur else LAST_RESORT, delimiter="none")]
+            if len(columns) > 1:
+                options.append(Option("spaces part the columns", delimiter="space"))
+            cause = f"{text[:60]!r} may be more than one label"
+            raise Fork(f"{place} {numbers[sample.index(text)]}: {cause}", *options)
     return "none"
 
 
@@ -148,50 +133,14 @@ def table_of(
         grid[0], widths[0] = np.roll(grid[0], 1), grid.shape[1]
     for row in np.flatnonzero(widths != grid.shape[1]):
         cause = f"fields: {widths[row]} here, {grid.shape[1]} on other lines"
-        raise Fork(f"{source}, line {lines[row]}: {cause}")
-    verdict = has_names(grid, names) or is_header(grid)
-    has_header = verdict if layout.header is None else layout.header
-    header = None
-    if len(comment) == grid.shape[1] and not verdict and layout.header is not False:
-        if (layout.header and verdict is False and all(comment)) or not {
-            *map(name_key, comment)
-        }.isdisjoint(names):
-            has_header, header = False, tuple(comment)
-    is_csv = re.search(r"(?i)\.csv(\.gz)?$", source)
-    if has_header is None or (
-        layout.header is None and is_csv and grid[0].tolist() == ["0"] and not verdict
-    ):
-        shown = ", ".join(map(repr, grid[0, :4]))
         raise Fork(
-            f"{source}, line {lines[0]}: {shown} may be a header or the first item",
-            Option(f"{source} has a header", ASK if shown == "'0'" else FITS, header=True),
-            Option(f"{source} has no header", FITS, header=False),
+            f"{source}, line {lines[row]}: {cause}", *[_WHOLE_LINES] if grid.shape[1] == 1 else []
         )
-    if has_header:
-        header, first = tuple(grid[0]), next((r for r in range(1, len(grid)) if any(grid[r])), 0)
-        if not first:
-            raise ValueError(f"{source} has a header and no labels")
-        if layout.skip is None and (
-            is_words_above_numbers(grid[first:]) or has_names(grid[first:], names)
-        ):
-            raise Fork(
-                f"{source}, line {lines[first]}: this may be a second header; delete it if it holds units",
-                Option(
-                    f"line {lines[first]} of {source} is the header", skip=int(lines[first]) - 1
-                ),
-                Option(
-                    f"line {lines[first]} of {source} is an item",
-                    skip=int(lines[0]) - 1,
-                    header=True,
-                ),
-            )
-        if (
-            layout.header is None
-            and not names
-            and all(c and not is_number(c) for c in grid[:2].flat)
-        ):
-            notes += (f"{source}: read line {lines[0]} as a header; --no-header makes it an item",)
-        grid, lines = grid[first:], lines[first:]
+    header, first = _header(grid, lines, source, layout, names, comment)
+    is_guessed = first and layout.header is None and not names
+    if is_guessed and all(cell and not is_number(cell) for cell in grid[:2].flat):
+        notes += (f"{source}: read line {lines[0]} as a header; --no-header makes it an item",)
+    grid, lines = grid[first:], lines[first:]
     used = [i for i, column in enumerate(grid.T) if (header and header[i]) or any(column)]
     if 0 < len(used) < grid.shape[1]:
         header, grid = header and tuple(header[i] for i in used), grid[:, used]
@@ -199,6 +148,44 @@ def table_of(
     sheet = Sheet(source, form, header, grid, lines, has_header_line=bool(header), notes=notes)
     _check_rows(sheet, layout)
     return sheet
+
+
+def _header(
+    grid: NDArray[Any],
+    lines: Any,
+    source: str,
+    layout: Layout,
+    names: Collection[str],
+    comment: list[str],
+) -> tuple[tuple[str, ...] | None, int]:
+    """The names of the columns, and the row of the first item."""
+    verdict = has_names(grid, names) or is_header(grid)
+    if len(comment) == grid.shape[1] and not verdict and layout.header is not False:
+        is_asked_for = layout.header and verdict is False and all(comment)
+        if is_asked_for or any(name_key(name) in names for name in comment):
+            return tuple(comment), 0
+    is_zero = grid[0].tolist() == ["0"]
+    if is_zero and re.search(r"(?i)\.csv(\.gz)?$", source):  # As pandas saves an unnamed Series.
+        verdict = None
+    if (has_header := verdict if layout.header is None else layout.header) is None:
+        shown = ", ".join(map(repr, grid[0, :4]))
+        raise Fork(
+            f"{source}, line {lines[0]}: {shown} may be a header or the first item",
+            Option(f"{source} has a header", ASK if is_zero else FITS, header=True),
+            Option(f"{source} has no header", FITS, header=False),
+        )
+    if not has_header:
+        return None, 0
+    if not (first := next((row for row in range(1, len(grid)) if any(grid[row])), 0)):
+        raise ValueError(f"{source} has a header and no labels")
+    below, line = grid[first:], int(lines[first])
+    if layout.skip is None and (is_words_above_numbers(below) or has_names(below, names)):
+        raise Fork(
+            f"{source}, line {line}: this may be a second header; delete it if it holds units",
+            Option(f"line {line} of {source} is the header", skip=line - 1),
+            Option(f"line {line} of {source} is an item", skip=int(lines[0]) - 1, header=True),
+        )
+    return tuple(grid[0]), first
 
 
 def _lacks_corner(grid: NDArray[Any], widths: Any, layout: Layout) -> bool:
@@ -211,7 +198,7 @@ def _lacks_corner(grid: NDArray[Any], widths: Any, layout: Layout) -> bool:
 def _title_rows(
     grid: NDArray[Any], widths: Any, lines: Any, source: str, layout: Layout, names: Collection[str]
 ) -> int:
-    """How many rows lie above the table. None splits as its rows do, unless a blank line follows."""
+    """How many rows lie above the table. None splits like it, unless a blank line follows."""
     width, last = grid.shape[1], min(MAX_TITLE_ROWS, len(grid) - 2)
 
     def is_words(row: int) -> bool:
@@ -258,13 +245,13 @@ def _check_rows(sheet: Sheet, layout: Layout) -> None:
     """Refuse a header that is out of place or comes again, and a last row of totals."""
     header, cells = sheet.header or (), sheet.cells
     # A spreadsheet pads R's short header on the right, which puts each name a column early.
-    if header and header[0] and not header[-1] and all(cells[:, -1]) and sheet.is_key(0):
-        if name_key(header[0]) != name_key(layout.id_column or ""):
-            raise Fork(
-                f"{sheet.source}: the last column has no name; if the first holds R's row names, "
-                "move each name in the header one column to the right",
-                Option("the names are in their places", id_column=header[0]),
-            )
+    is_short = header and header[0] and not header[-1] and all(cells[:, -1])
+    if is_short and sheet.is_key(0) and name_key(header[0]) != name_key(layout.id_column or ""):
+        raise Fork(
+            f"{sheet.source}: the last column has no name; if the first holds R's row names, "
+            "move each name in the header one column to the right",
+            Option("the names are in their places", id_column=header[0]),
+        )
     if len(header) > 1 and not all(map(is_number, header[1:])):
         for row in np.flatnonzero(cells[:, -1] == header[-1]):
             if tuple(cells[row]) == header:

@@ -38,6 +38,7 @@ class Layout:
         labels: "text" if each spelling is a label, "folded" to ignore case and a number's spelling,
             or "lists" if a field lists several labels.
         keep: Words such as NA that are labels, and not missing ones.
+        missing: Words that stand for a missing label.
         run_column: In a tidy table of item, run and label, the column that names the runs.
 
     >>> Layout(id_column="barcode", header=None)
@@ -55,6 +56,7 @@ class Layout:
     sheet: str | None = None
     labels: Literal["text", "folded", "lists"] | None = None
     keep: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
     run_column: str | None = None
 
     __repr__ = _brief
@@ -108,9 +110,7 @@ class Reading:
     exactly: int | None = None  # or their very number.
     noise: tuple[str, ...] = ()  # Labels that the caller looks for, so their spelling matters.
     has_first: bool = True  # If no clustering is the first, `ignore` is left to the caller too.
-    starts_with_reference: bool = (
-        False  # The first file gives one clustering, whatever the rest do.
-    )
+    starts_with_reference: bool = False  # Then the first file gives just one clustering.
 
     @property
     def shares_columns(self) -> bool:

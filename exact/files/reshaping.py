@@ -1,4 +1,4 @@
-"""Tables that do not have a column for each clustering: tidy ones, and those that lie on their side."""
+"""Tables without a column for each clustering: tidy ones, and those that lie on their side."""
 
 import re
 from dataclasses import replace
@@ -52,10 +52,10 @@ def _may_lie_on_its_side(sheet: Sheet, layout: Layout, names: list[str]) -> bool
     if len(columns) < 3 or all(len(set(row)) == len(row) for row in head):
         return False
     row_names = None if ids is None else sheet.column(ids)
-    if not sheet.header or are_row_numbers([sheet.header[i] for i in columns]):
-        if row_names is None or are_row_numbers(row_names):
-            # Very many clusterings of a few items would not need more labels than items.
-            return rows <= 100 * len(columns) or len(set().union(*head)) <= len(columns) + 1
+    has_header = sheet.header and not are_row_numbers([sheet.header[i] for i in columns])
+    if not has_header and (row_names is None or are_row_numbers(row_names)):
+        # Very many clusterings of a few items would not need more labels than items.
+        return rows <= 100 * len(columns) or len(set().union(*head)) <= len(columns) + 1
     if _is_named_as_runs(sheet.name(columns[-1])) or (
         ids is not None and sheet.is_named_as_ids(ids)
     ):
@@ -97,15 +97,13 @@ def _as_tidy(sheet: Sheet, layout: Layout, names: list[str]) -> Sheet | None:
         signs = (named_runs == [run]) + bool(layout.id_column or sheet.is_named_as_ids(item))
         signs += 2 * any(name in sheet.distinct(run) for name in names)
         filled = rows / (items * runs)
-        if (
-            rows >= 1.3 * max(items, runs)
-            and filled <= 1
-            and (signs or filled == 1 or (rows >= 20 and filled > 0.2))
-        ):
-            is_clear = (
-                filled == 1 and rows >= 8 and (signs or (sheet.has_own_words(run) and items > runs))
-            )
-            fitting.append((signs, filled, bool(signs > 1 or is_clear), item, run))
+        if rows < 1.3 * max(items, runs) or filled > 1:
+            continue
+        is_full = filled == 1
+        if signs or is_full or (rows >= 20 and filled > 0.2):
+            has_run_names = sheet.has_own_words(run) and items > runs
+            is_clear = signs > 1 or (is_full and rows >= 8 and (signs > 0 or has_run_names))
+            fitting.append((signs, filled, is_clear, item, run))
     if not fitting:
         return None
     signs, filled, is_clear, item, run = max(fitting)
@@ -126,15 +124,9 @@ def _as_tidy(sheet: Sheet, layout: Layout, names: list[str]) -> Sheet | None:
 
 def _spread(sheet: Sheet, id_column: str | None, run: int) -> Sheet:
     others = [i for i in _tidy_columns(sheet) if i != run]
-    if (
-        len(others) != 2
-        or (
-            item := sheet.find(id_column)
-            if id_column
-            else max(others, key=lambda i: len(sheet.distinct(i)))
-        )
-        not in others
-    ):
+    item = max(others, key=lambda i: len(sheet.distinct(i)), default=run)
+    item = sheet.find(id_column) if id_column else item
+    if len(others) != 2 or item not in others:
         raise ValueError(f"{sheet.source}: a tidy table has a column each for item, run and label")
     (label,) = set(others) - {item}
     pairs = list(zip(sheet.column(item), sheet.column(run), strict=True))
@@ -150,7 +142,9 @@ def _spread(sheet: Sheet, id_column: str | None, run: int) -> Sheet:
     labels = dict(zip(pairs, sheet.column(label), strict=True))
     columns = [ids, *([labels.get((i, r), "") for i in ids] for r in runs)]
     lines = dict(zip(sheet.column(item)[::-1], sheet.lines[::-1], strict=True))
-    form = f"{sheet.form}, tidy, with the runs of {sheet.title(run)} and the labels of {sheet.title(label)}"
+    form = f"{sheet.form}, tidy, with runs in {sheet.title(run)} and labels in {sheet.title(label)}"
+    passed = sorted({*range(len(sheet.row_names), sheet.width)} - {item, run, label})
+    sheet = sheet.noting(f"passed over {sheet.listed(passed)}") if passed else sheet
     spread = sheet_of_columns(
         sheet.source, form, [sheet.name(item), *runs], columns, [lines[i] for i in ids]
     )

@@ -60,7 +60,7 @@ class _Path:
 def read(
     reading: Reading, keywords: Callable[[Reading], dict[str, Any]], lacks: Collection[str] = ()
 ) -> Clusterings:
-    """The one answer, or a Question with the `keywords` of each. The caller `lacks` some options."""
+    """The one answer, or a Question with the `keywords` of each. The caller `lacks` options."""
     files, waiting, tried = Files(), [_Path(reading)], set[str]()
     answers: list[tuple[_Path, Clusterings]] = []
     refusals: list[ValueError] = []

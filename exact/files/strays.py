@@ -1,4 +1,4 @@
-"""Columns that stand beside clusterings in a table. What is found here only ever raises a question."""
+"""Columns that stand beside clusterings. What is found here only ever raises a question."""
 
 import re
 
@@ -9,7 +9,8 @@ from exact.files.words import is_gap, is_number, name_key, number_value
 MANY = 20
 _NAME_OF_BLOCKS = re.compile(r"block|class|clust|communit|group|label|type|truth|gold|annot")
 _NAME_OF_AMOUNTS = re.compile(
-    r"(.*[ _.])?(total|sum|n?count|nfeature|score|percent|pct|prob|probability|confidence)s?([ _.].*)?"
+    r"(.*[ _.])?(total|sum|n?count|nfeature|score|percent|pct|prob|probability|confidence)s?"
+    r"([ _.].*)?"
 )
 _NAME_OF_FACTS = re.compile(
     r"(batch|sample|donor|patient|subject|plate|lane|site|condition|sex|age|year|date|weight|size"

@@ -19,6 +19,8 @@ from exact.files.records import Records
 from exact.files.sheet import Sheet, sheet_of_columns, sheet_of_memberships
 from exact.files.source import check_size, tidy
 
+_KEYS_OF_A_CONSENSUS = {"labels", "ids", "lower_bound"}
+
 
 def read_npy(content: bytes, source: str, *_: Any) -> Sheet:
     """A vector of labels, or a matrix with a column for each clustering."""
@@ -51,7 +53,7 @@ def read_archive(content: bytes, source: str, layout: Layout, names: Collection[
     if layout.sheet is None:
         with suppress(ValueError):
             sheets = [read_npy(array, source) for array in arrays.values()]
-            if {sheet.cells.shape for sheet in sheets} == {(len(sheets[0].cells), 1)}:
+            if sheets and {sheet.cells.shape for sheet in sheets} == {(len(sheets[0].cells), 1)}:
                 columns = [sheet.cells[:, 0] for sheet in sheets]
                 return sheet_of_columns(source, "numpy arrays", arrays, columns)
     name = _chosen(list(arrays), "array", source, layout)
@@ -150,11 +152,7 @@ def read_json(document: Any, source: str, layout: Layout) -> Sheet:
     """A list or an object: of labels, of lists, or of objects."""
     is_object = isinstance(document, dict)
     form = "a JSON object" if is_object else "a JSON list"
-    if is_object and document.keys() >= {
-        "labels",
-        "ids",
-        "lower_bound",
-    }:  # From `consensus --json`.
+    if is_object and document.keys() >= _KEYS_OF_A_CONSENSUS:
         table = {"item": document["ids"]} if document["ids"] else {}
         return read_json(table | {"consensus": document["labels"]}, source, Layout(format="labels"))
     values = list(document.values()) if is_object else document

@@ -15,10 +15,12 @@ class CompareCommand(ListingColumns):
     def is_column(self, word: str, listed: int, args: list[str]) -> bool:
         if any(arg.partition("=")[0] == "--reference" for arg in args):
             return super().is_column(word, listed, args)
+        if listed < 2:
+            return True
         return (
-            listed < 2
-            or not os.path.exists(word)
-            or ("--all-pairs" in args and super().is_column(word, listed, args))
+            super().is_column(word, listed, args)
+            if "--all-pairs" in args
+            else not os.path.exists(word)
         )
 
 

@@ -69,13 +69,14 @@ _OPTIONS = [
         "or a field lists several labels.",
     ),
     click.option("--keep", metavar="LABEL", multiple=True, help="Read NA or the like as a label."),
+    click.option("--missing", metavar="LABEL", multiple=True, help="Read this as no label."),
     click.option("--shared", is_flag=True, help="Keep only the items that every clustering has."),
     click.option("--unclustered", is_flag=True, help="An item without a label is in no cluster."),
     click.option(
         "--by-position", is_flag=True, help="Match files line by line, whatever their ids."
     ),
 ]
-_FOR_ALL_FILES = ("no_id", "transpose", "labels", "keep")
+_FOR_ALL_FILES = ("no_id", "transpose", "labels", "keep", "missing")
 _OF_ITEMS = ("shared", "unclustered", "by_position")
 _ARGUMENTS = "partlab.arguments"
 # What a measure of covers replaces, or cannot go with.
@@ -141,6 +142,7 @@ def _settings(reading: readings.Reading) -> dict[str, list[Any]]:
         "--labels": [first.labels] if first.labels else [],
         "--measure": ["omega_index"] if items.covers else [],
         "--keep": list(first.keep),
+        "--missing": list(first.missing),
         "--noise": list(reading.noise),
         "--ignore": list(items.ignore),
     }

@@ -131,7 +131,9 @@ def test_bad_input_is_refused(compare, b, options, message):
 
 
 def test_shared_items_and_how_many_are_left_out(compare):
-    result = compare("a b --id id --shared --keep NA --json", a=IDS + "c8,x\n", b=REVERSED + "c9,1\n")
+    result = compare(
+        "a b --id id --shared --keep NA --json", a=IDS + "c8,x\n", b=REVERSED + "c9,1\n"
+    )
     assert ari(result) == (6, ARI) and "left out 2 of 8" in result[2]
 
 

@@ -93,7 +93,9 @@ def test_ctrl_c_gives_the_best_so_far(capsys, tmp_path, monkeypatch):
         return search(self)
 
     monkeypatch.setattr(BranchAndCut, "run", interrupted)
-    run = run_partlab(capsys, "consensus", path, "--no-header", "--no-transpose", "--json", "--out", out)
+    run = run_partlab(
+        capsys, "consensus", path, "--no-header", "--no-transpose", "--json", "--out", out
+    )
     document = json.loads(run.out)
     assert (run.status, document["optimal"], len(out.read_text().split())) == (130, False, 61)
     assert 0 < document["lower_bound"] < document["cost"]

@@ -143,7 +143,9 @@ def test_two_files(capsys, layout):
     for seed in SEEDS:
         rng = random.Random(f"{layout} {seed}")
         ids, (a, b) = draw(rng, 2)
-        texts = [write(f, ONE_IN_EACH[layout](rng, ids, x)) for f, x in [("a.csv", a), ("b.csv", b)]]
+        texts = [
+            write(f, ONE_IN_EACH[layout](rng, ids, x)) for f, x in [("a.csv", a), ("b.csv", b)]
+        ]
         found = outcomes(capsys, "compare a.csv b.csv --measure ari")
         assert omega(a, b) in map(score, found), texts
 

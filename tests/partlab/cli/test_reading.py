@@ -5,12 +5,17 @@ import json
 import shlex
 import sys
 from fractions import Fraction
+from itertools import permutations
 from pathlib import Path
 
+import click
 import numpy as np
 import pandas as pd
 import pytest
 
+from exact.files import Question, read_clusterings
+from partlab.cli.compared_files import CompareCommand, named_clusterings
+from partlab.cli.file_options import reading_options
 from tests.partlab.cli.questions import offered, omega, outcomes, saved, score, workbook
 from tests.support import run_partlab
 
@@ -145,230 +150,140 @@ OMEGA = "--measure omega_index"
 ADVICE = {
     "R's write": ("1 1 1 2 2\n3 3\n", "5 5 6 6 6\n6 7\n", "", RIGHT),
     "one row": (BARE, "5,5,6,6,6,6,7\n", "", RIGHT),
-    "not clusters": (
-        "1 1 1 2 2\n3 3\n",
-        "5 5 6 6 6\n6 7\n",
-        "--format clusters",
-        RIGHT),
+    "not clusters": ("1 1 1 2 2\n3 3\n", "5 5 6 6 6\n6 7\n", "--format clusters", RIGHT),
     "MCL": (BY_NAME, CLUSTERS, "", RIGHT),
     "SNAP": ("1\t2\t3\n4\t5\n6\t7\n", NUMBERS, "", RIGHT),
-    "Python's lists": (
-        BARE,
-        "[3, 4, 5, 6]\n[1, 2]\n[7]\n",
-        "",
-        RIGHT),
-    "clusters of two": (
-        "1\t2\n3\t4\n",
-        "1\t3\n2\t4\n",
-        "",
-        omega("aabb", "abab")),
-    "pairs of words": (
-        "p\tq\nr\ts\n",
-        "p\tr\nq\ts\n",
-        "",
-        omega("aabb", "abab")),
-    "a cluster and a rest": (
-        "p q r\ns\nt\n",
-        "p q\nr s t\n",
-        "",
-        omega("aaabc", "aabbb")),
+    "Python's lists": (BARE, "[3, 4, 5, 6]\n[1, 2]\n[7]\n", "", RIGHT),
+    "clusters of two": ("1\t2\n3\t4\n", "1\t3\n2\t4\n", "", omega("aabb", "abab")),
+    "pairs of words": ("p\tq\nr\ts\n", "p\tr\nq\ts\n", "", omega("aabb", "abab")),
+    "a cluster and a rest": ("p q r\ns\nt\n", "p q\nr s t\n", "", omega("aaabc", "aabbb")),
     "singletons": ("1 2\n3\n", "3\n1\n2\n", "", (3, 0)),
     "named singletons": (
         "p q\nr\n",
         "r\np\nq\n",
         "--format clusters --format auto --no-header",
-        (3, 0)),
-    "names and colons": (
-        BY_NAME,
-        "# a, b\nG 1: ann bob\nG 2: cy di ed flo\nG 3: gus\n",
-        "",
-        RIGHT),
+        (3, 0),
+    ),
+    "names and colons": (BY_NAME, "# a, b\nG 1: ann bob\nG 2: cy di ed flo\nG 3: gus\n", "", RIGHT),
     "names": (
         "c1 1 2 3\nc2 4 5\nc3 6 7\n",
         "c1 1 2\nc2 3 4 5 6\nc3 7\n",
         "--format clusters",
-        RIGHT),
+        RIGHT,
+    ),
     "plain names": (
         "red ann bob cy\ngreen di ed\nblue flo gus\n",
         "red ann bob\ngreen cy di ed flo\nblue gus\n",
         "--format clusters",
-        RIGHT),
+        RIGHT,
+    ),
     "names in one": (
         "red ann bob cy\ngreen di ed\nblue flo gus\n",
         CLUSTERS,
         "--format clusters --unclustered",
-        RIGHT),
+        RIGHT,
+    ),
     "numbers as names": (
         "0 11 12 13\n1 14 15\n2 16 17\n",
         "0 13 14 15 16\n1 11 12\n2 17\n",
         "--format clusters",
-        RIGHT),
+        RIGHT,
+    ),
     "names before a tab or a colon": (
         "red\tann,bob,cy\ngreen\tdi,ed\nblue\tflo,gus\n",
         "x:ann,bob\ny:cy,di,ed,flo\nz:gus\n",
         "--format clusters",
-        RIGHT),
+        RIGHT,
+    ),
     "names with colons": (
         "GO:01 ann bob cy\nGO:02 di ed\nGO:03 flo gus\n",
         CLUSTERS,
         "--format clusters",
-        RIGHT),
+        RIGHT,
+    ),
     "Series of floats": (
         "0\n" + rows("{t}.0", t=[0, 0, 0, 1, 1, 2, 2]),
         "0\n" + rows("{f}.0", f=[0, 0, 1, 1, 1, 1, 2]),
         "",
-        RIGHT),
+        RIGHT,
+    ),
     "a Series beside nodes": (
         "0\n" + rows("{t}", t=[0, 0, 0, 1, 1, 2, 2]),
         "# node_id module flow\n" + rows("{k} {f} 0.1", k=range(7)),
         "--shared",
-        RIGHT),
+        RIGHT,
+    ),
     "two rows": ("1,1,1,2,2,3,3\n5,5,6,6,6,6,7\n", None, "", RIGHT),
-    "a row of words": (
-        "T,T,T,B,B,NK,NK\n5,5,6,6,6,6,7\n",
-        None,
-        "--transpose",
-        RIGHT),
+    "a row of words": ("T,T,T,B,B,NK,NK\n5,5,6,6,6,6,7\n", None, "--transpose", RIGHT),
     "an unnamed last column": (
         "key,u,v,\n" + rows("{name},{t},{f},ok"),
         None,
         "--columns u v",
-        RIGHT),
-    "no class in Pajek": (
-        BARE,
-        "*Vertices 7\n" + GAP.replace("NA", "9999998"),
-        "",
-        SHARED),
-    "no names": (
-        "c1 p\nc2 q\n",
-        "c1 q\nc2 p\n",
-        "--format clusters",
-        omega("abab", "abba")),
-    "comment": (
-        "#one\n1 2 3\n4 5\n6 7\n",
-        "#two\n" + NUMBERS,
-        "--format clusters",
-        RIGHT),
-    "no comment": (
-        "#a b\nc d\n",
-        "#a c\nb d\n",
-        "--format clusters",
-        omega("aabb", "abab")),
-    "spaces in one": (
-        BY_NAME,
-        "id k\n" + rows("{name} {f}"),
-        "",
-        RIGHT),
+        RIGHT,
+    ),
+    "no class in Pajek": (BARE, "*Vertices 7\n" + GAP.replace("NA", "9999998"), "", SHARED),
+    "no names": ("c1 p\nc2 q\n", "c1 q\nc2 p\n", "--format clusters", omega("abab", "abba")),
+    "comment": ("#one\n1 2 3\n4 5\n6 7\n", "#two\n" + NUMBERS, "--format clusters", RIGHT),
+    "no comment": ("#a b\nc d\n", "#a c\nb d\n", "--format clusters", omega("aabb", "abab")),
+    "spaces in one": (BY_NAME, "id k\n" + rows("{name} {f}"), "", RIGHT),
     "spaces": (rows("{k} {t}"), rows("{k} {f}"), "", RIGHT),
-    "two words": (
-        BARE,
-        rows("{f} {x}", f="AABBBBC", x="ppqqqqr"),
-        "",
-        RIGHT),
-    "commas": (
-        BARE,
-        rows("{f}", f=["a", "a", *["b"] * 4, "c, d"]),
-        "",
-        RIGHT),
-    "two delimiters": (
-        BARE,
-        rows("{k};{f},5"),
-        "",
-        RIGHT),
+    "two words": (BARE, rows("{f} {x}", f="AABBBBC", x="ppqqqqr"), "", RIGHT),
+    "commas": (BARE, rows("{f}", f=["a", "a", *["b"] * 4, "c, d"]), "", RIGHT),
+    "two delimiters": (BARE, rows("{k};{f},5"), "", RIGHT),
     "a header in one": (BARE, "type\n" + rows("x{f}y"), "", RIGHT),
     "a header in both": ("a\n" + rows("{w}"), "b\n" + rows("x{f}"), "", RIGHT),
-    "a lone word": (
-        rows("{w}", range(6, -1, -1)),
-        rows("x{f}", range(6, -1, -1)),
-        "",
-        RIGHT),
+    "a lone word": (rows("{w}", range(6, -1, -1)), rows("x{f}", range(6, -1, -1)), "", RIGHT),
     "a word among numbers": (
         rows("{t}", range(6, -1, -1)),
         "odd\n" + rows("{f}", range(5, -1, -1)),
         "",
-        RIGHT),
+        RIGHT,
+    ),
     "two Series": ("0\n" + BARE, "0\n" + rows("{f}"), "", RIGHT),
     "one Series": (BARE, "0\n" + rows("{f}"), "", RIGHT),
-    "pandas' names": (
-        "0,1\n0,1\n" + rows("{t},{f}"),
-        None,
-        "",
-        omega([0, *TRUTH], [1, *FOUND])),
-    "an item 0,1": (
-        "0,1\n" + rows("{t},{f}"),
-        None,
-        "",
-        omega([0, *TRUTH], [1, *FOUND])),
+    "pandas' names": ("0,1\n0,1\n" + rows("{t},{f}"), None, "", omega([0, *TRUTH], [1, *FOUND])),
+    "an item 0,1": ("0,1\n" + rows("{t},{f}"), None, "", omega([0, *TRUTH], [1, *FOUND])),
     "falling names": ("1,0.5\n" + rows("{t},{f}"), None, "", RIGHT),
     "two rows of names": ("true,found\nx,y\n" + rows("{t},{f}"), None, "", RIGHT),
     "a first item of words": (
         "x,y\nu,v\n" + rows("{t},{f}"),
         None,
         "",
-        omega([0, *TRUTH], [0, *FOUND])),
-    "a title": (
-        BARE,
-        "Results\n\ntype\n" + rows("x{f}"),
-        "",
-        RIGHT),
+        omega([0, *TRUTH], [0, *FOUND]),
+    ),
+    "a title": (BARE, "Results\n\ntype\n" + rows("x{f}"), "", RIGHT),
     "a bare title": (
         "Results\n" + rows("{t},{f},{f}", f=[1, 1, 6, 6, 6, 6, 7]),
         None,
         "--columns 1 2",
-        RIGHT),
-    "dashes": (
-        "x,y\n-,-\n" + rows("{t},{f}"),
-        None,
-        "",
-        omega([0, *TRUTH], [0, *FOUND])),
-    "width and stops": (
-        BARE,
-        rows("{f}", f=["T", "T", "NK", "ＮＫ", "NK.", "NK", "B"]),
-        "",
-        RIGHT),
+        RIGHT,
+    ),
+    "dashes": ("x,y\n-,-\n" + rows("{t},{f}"), None, "", omega([0, *TRUTH], [0, *FOUND])),
+    "width and stops": (BARE, rows("{f}", f=["T", "T", "NK", "ＮＫ", "NK.", "NK", "B"]), "", RIGHT),
     "a word #": (
         "w t f\n" + rows("{name} {t} {f}", name="ab#cdef"),
         None,
         "--delimiter space --columns t f",
-        RIGHT),
+        RIGHT,
+    ),
     "clusters of three": (
         "p\tq\tr\ns\tt\tu\n",
         "p\tq\ts\nr\tt\tu\n",
         "",
-        omega("aaabbb", "aababb")),
-    "one real cluster": (
-        "% 4 items\np,q\nr\ns\n",
-        "p,r\nq\ns\n",
-        "",
-        omega("aabc", "abac")),
-    "bare long form": (
-        BARE,
-        rows("{k},{f}") + "3,5\n",
-        "--no-header",
-        COVER),
-    "R's print": (
-        "[1] 1 1 1 2 2\n[6] 3 3\n",
-        "[1] 5 5 6 6 6\n[6] 6 7\n",
-        "",
-        RIGHT),
-    "a printed list": (
-        "#seed=1\n#made in May\n" + BARE,
-        str(list("aabbbbc")),
-        "",
-        RIGHT),
+        omega("aaabbb", "aababb"),
+    ),
+    "one real cluster": ("% 4 items\np,q\nr\ns\n", "p,r\nq\ns\n", "", omega("aabc", "abac")),
+    "bare long form": (BARE, rows("{k},{f}") + "3,5\n", "--no-header", COVER),
+    "R's print": ("[1] 1 1 1 2 2\n[6] 3 3\n", "[1] 5 5 6 6 6\n[6] 6 7\n", "", RIGHT),
+    "a printed list": ("#seed=1\n#made in May\n" + BARE, str(list("aabbbbc")), "", RIGHT),
     "a table of groups": (
         BY_NAME,
         pd.DataFrame(GROUPS.items(), columns=["id", "members"]).to_csv(index=False),
         "",
-        RIGHT),
-    "long forms": (
-        *["protein,k\n" + rows("{name},{f}") + "cy,5\n"] * 2,
-        "--columns k k",
-        (7, 1)),
-    "bare long forms": (
-        *[rows("{k},{f}") + "3,5\n"] * 2,
-        "--columns 2 2 --no-header",
-        (7, 1)),
+        RIGHT,
+    ),
+    "long forms": (*["protein,k\n" + rows("{name},{f}") + "cy,5\n"] * 2, "--columns k k", (7, 1)),
+    "bare long forms": (*[rows("{k},{f}") + "3,5\n"] * 2, "--columns 2 2 --no-header", (7, 1)),
     "ids": ("cell,a,b\n" + rows("{name},{t},{f}"), None, "", RIGHT),
     "ids last": ("a,b,key\n" + rows("{t},{f},{name}"), None, "", RIGHT),
     "no ids": ("id,b\n" + rows("{k},{f}"), None, "", (7, 0)),
@@ -378,105 +293,48 @@ ADVICE = {
         "k,my cell\n" + rows("{w},{name}"),
         "j,key\n" + rows("{f},{name}", SHUFFLED),
         "--columns k j",
-        RIGHT),
+        RIGHT,
+    ),
     "other names": (BY_NAME, "id,k\n" + rows("{name}-1,{f}"), "", RIGHT),
-    "numbered lines": (
-        BARE,
-        "id,k\n" + rows("{k},{f}", SHUFFLED),
-        "",
-        RIGHT),
-    "shuffled alike": (
-        rows("{t}", SHUFFLED),
-        ",k\n" + rows("{k},{f}", SHUFFLED),
-        "",
-        RIGHT),
-    "fewer rows": (
-        BY_NAME + "hal,1\n",
-        "id,k\n" + rows("{name},{f}"),
-        "",
-        RIGHT),
+    "numbered lines": (BARE, "id,k\n" + rows("{k},{f}", SHUFFLED), "", RIGHT),
+    "shuffled alike": (rows("{t}", SHUFFLED), ",k\n" + rows("{k},{f}", SHUFFLED), "", RIGHT),
+    "fewer rows": (BY_NAME + "hal,1\n", "id,k\n" + rows("{name},{f}"), "", RIGHT),
     "fewer items": (BY_NAME + "hal,1\n", CD_HIT, "", RIGHT),
     "unbinned": (BY_NAME, CD_HIT.partition(">Cluster 2")[0], "", RIGHT),
-    "no hit": (
-        BY_NAME + "hal,1\n",
-        UC + "N\t*\t9\t*\t*\t*\t*\t*\thal\t*\n",
-        "",
-        RIGHT),
+    "no hit": (BY_NAME + "hal,1\n", UC + "N\t*\t9\t*\t*\t*\t*\t*\thal\t*\n", "", RIGHT),
     "NA left out": (BARE, GAP, "", SHARED),
     "NaN alone": (BARE, GAP.replace("NA", "NaN"), "", ALONE),
     "#N/A kept": (BARE, GAP.replace("NA", "#N/A"), "", omega(TRUTH, "aabcbcd")),
-    "NA on top": (
-        BARE,
-        "NA\n" + rows("{f}", range(1, 7)),
-        "",
-        omega(TRUTH[1:], FOUND[1:])),
+    "NA on top": (BARE, "NA\n" + rows("{f}", range(1, 7)), "", omega(TRUTH[1:], FOUND[1:])),
     "null": (BARE, "[5, 5, 6, null, 6, NaN, 7]", "", SHARED),
     "null in Parquet": (
         BARE,
         saved(pd.DataFrame({"k": [5, 5, 6, None, 6, None, 7]}).to_parquet),
         "",
-        SHARED),
+        SHARED,
+    ),
     "one number": (BARE, "5\n5.0\n06\n6\n6e0\n6\n7\n", "", RIGHT),
     "two numbers": (BARE, rows("1.{f}", f=[1, 1, 10, 10, 10, 10, 2]), "", RIGHT),
     "case": (BARE, rows("{f} cell", f="TTbBBBx"), "", RIGHT),
     "noise": (BARE, GAP.replace("NA", "-1.0"), "--noise -1", ALONE),
     "ignore": (GAP.replace("NA", "0.0"), BARE, "--ignore 0", SHARED),
-    "no mark": (
-        BARE,
-        rows("{f}").encode("utf-16-le"),
-        "",
-        RIGHT),
-    "sheets": (
-        BARE,
-        workbook(notes=[["x"]], run=[[f] for f in FOUND]),
-        "",
-        RIGHT),
+    "no mark": (BARE, rows("{f}").encode("utf-16-le"), "", RIGHT),
+    "sheets": (BARE, workbook(notes=[["x"]], run=[[f] for f in FOUND]), "", RIGHT),
     "LFR": (BARE, rows("{k}\t{f} ", f=LISTS), "", COVER),
-    "overlaps": (
-        BARE,
-        "1 2 3\n3 4 5 6\n7\n",
-        "",
-        COVER),
+    "overlaps": (BARE, "1 2 3\n3 4 5 6\n7\n", "", COVER),
     "tabs": (
         BARE,
         rows("{k}\t{f}", f=[x.replace(" ", "\t") for x in LISTS], k=range(7)),
         "",
-        COVER),
-    "lists": (
-        BY_NAME,
-        "id,k\n" + rows("{name},{f}", f=LISTS),
-        "",
-        COVER),
-    "no lists": (
-        BY_NAME,
-        "id,k\n" + rows("{name},{f}", f=LISTS),
-        "",
-        omega(TRUTH, LISTS)),
-    "long form": (
-        BY_NAME,
-        "id,k\n" + rows("{name},{f}") + "cy,5\n",
-        "",
-        COVER),
-    "JSON cover": (
-        BARE,
-        "[[1, 2, 3], [3, 4, 5, 6], [7]]",
-        "",
-        COVER),
-    "JSON memberships": (
-        BARE,
-        json.dumps(list(map(list, OVERLAPPING))),
-        "",
-        COVER),
-    "JSON rows": (
-        json.dumps(list(zip(TRUTH, FOUND, strict=True))),
-        None,
-        "",
-        RIGHT),
-    "uncovered": (
-        BARE,
-        "[[1, 2], [3, 4, 5, 7]]",
-        OMEGA,
-        omega(TRUTH, [5, 5, 6, 6, 6, set(), 6])),
+        COVER,
+    ),
+    "lists": (BY_NAME, "id,k\n" + rows("{name},{f}", f=LISTS), "", COVER),
+    "no lists": (BY_NAME, "id,k\n" + rows("{name},{f}", f=LISTS), "", omega(TRUTH, LISTS)),
+    "long form": (BY_NAME, "id,k\n" + rows("{name},{f}") + "cy,5\n", "", COVER),
+    "JSON cover": (BARE, "[[1, 2, 3], [3, 4, 5, 6], [7]]", "", COVER),
+    "JSON memberships": (BARE, json.dumps(list(map(list, OVERLAPPING))), "", COVER),
+    "JSON rows": (json.dumps(list(zip(TRUTH, FOUND, strict=True))), None, "", RIGHT),
+    "uncovered": (BARE, "[[1, 2], [3, 4, 5, 7]]", OMEGA, omega(TRUTH, [5, 5, 6, 6, 6, set(), 6])),
 }
 
 
@@ -597,7 +455,9 @@ def test_a_measurement_is_no_member(run, name, column):
     table = f",u,v,w,{name}\n" + rows("{name},{t},{f},{t},{x}", x=column)
     result = run("consensus t --json", t=table)
     assert result.status == 2 and f"column {name!r}" in result.err
-    assert offered(result) == [f"partlab consensus t --json {o}" for o in ("--columns u v w", "--no-id")]
+    assert offered(result) == [
+        f"partlab consensus t --json {o}" for o in ("--columns u v w", "--no-id")
+    ]
     document = json.loads(run("consensus t --json --columns u v w").out)
     assert (document["labels"], document["ids"]) == ([0, 0, 0, 1, 1, 2, 2], NAMES)
     assert len(json.loads(run("consensus t --json --no-id").out)["members"]) == 4
@@ -612,7 +472,10 @@ def test_a_sum_under_any_name_is_no_member(run):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("u,v,w\n" + rows("{t},{f},{t}") + "13,41,13\n", "line 9: the last row seems to be a total"),
+        (
+            "u,v,w\n" + rows("{t},{f},{t}") + "13,41,13\n",
+            "line 9: the last row seems to be a total",
+        ),
         (",u,v\n" + rows("{name},{t},{f}") + "mean,1.9,5.9\n", "line 9: the last row seems"),
         ("u,v,w\n" + "1,0,0\n0,1,0\n0,0,1\n" * 2, "each row has a single 1"),
         ("u,v,\n" + rows("{name},{t},{f}"), "one column to the right"),
@@ -678,3 +541,115 @@ ODD_IDS = ["=1+1", "-x", "@y", "# z", "a,b", "NA", 'q"r']
 def test_compare_matches_by_id_what_consensus_wrote(run, table, options, matching, n):
     assert run(f"consensus t --out out {options}", t=table).status == 0
     assert value(run(f"compare out t --columns consensus u --json {matching}")) == (n, 1)
+
+
+TIDY = "item,run,label\n" + rows("{k},truth,{t}") + rows("{k},km,{f}", SHUFFLED)
+NODES = "node,seed0,seed1\n" + rows("{k},{t},{f}")
+RUNS = "id,good,poor\n" + rows("{name},{f},{x}", SHUFFLED, x=[1, 2, 1, 2, 1, 2, 1])
+FOUND_BY_NAME = "id,k\n" + rows("{name},{f}", SHUFFLED)
+
+
+@pytest.mark.parametrize(
+    ("words", "a", "b"),
+    [
+        ("a", TIDY, ""),
+        ("a --reference truth", TIDY, ""),
+        ("a", NODES, ""),
+        ("a", saved(lambda file: np.savetxt(file, np.transpose([TRUTH, FOUND]))), ""),
+        ("a", saved(lambda file: np.savez(file, u=TRUTH, v=FOUND)), ""),
+        ("a", "A title\nu,v,Remarks\n" + rows("{t},{f},seen"), ""),
+        ("a b", rows("{k} {t}"), rows("{k}\t{f}", SHUFFLED)),
+        ("a b", BY_NAME, saved(FRAME.rename_axis("id").reset_index().to_feather)),
+        ("a b --columns auto km", BY_NUMBER, TIDY),
+    ],
+    ids=lambda text: str(text)[:12],
+)
+def test_ordinary_files_are_read_at_once(run, words, a, b):
+    assert score(json.loads(run(f"compare {words} --json", a=a, b=b).out)) == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("files", "reference", "columns", "names"),
+    [
+        (["runs"], "truth", [], ("truth", "good", "poor")),
+        (["truth", "runs"], "truth", ["poor", "good"], ("truth", "poor", "good")),
+        (["runs", "truth"], "k", [], ("truth", "good", "poor")),
+        (["one", "runs"], "truth", [], ("truth", "one", "good", "poor")),
+    ],
+)
+def test_the_truth_in_one_file_and_the_runs_in_others(run, files, reference, columns, names):
+    @click.command(cls=CompareCommand)
+    @reading_options
+    def command(reading):
+        return named_clusterings(files, columns, reading, reference=reference)
+
+    run("--help", truth=BY_NAME, runs=RUNS, one=FOUND_BY_NAME)
+    found = command.main([], standalone_mode=False)
+    assert found.names == names
+    assert omega(found.labels[0], found.labels[names.index("good")]) == RIGHT
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        (b"\x89HDF\r\n\x1a\n\0\0", "obs.to_csv"),
+        (gzip.compress(b"X\n\0\0\0\3"), "write.csv"),
+        ("% iris\n@RELATION iris\n@data\n1,a\n", "ARFF; save"),
+        ("#begin document (x); part 000\nx 0 He (1)\n", "CoNLL; save"),
+        ('#path flow name\n1:1 0.1 "a" 1\n', "Infomap's tree"),
+        ("1\n1\0\n2\n", "line 2: text has no NUL"),
+        (b"\x81\x8d\xe1\n", "--encoding"),
+    ],
+    ids=lambda text: str(text)[:12],
+)
+def test_what_is_not_read_is_named(run, content, named):
+    result = run("compare a a", a=content)
+    assert named in result.err and not offered(result)
+
+
+def test_encodings_that_would_split_a_label_or_lose_an_item(run, capsys):
+    labels = rows("é{f}", range(3)).encode() + rows("é{f}", range(3, 7)).encode("cp1252")
+    assert run("compare a b", a=BARE, b=labels).status == 2
+    assert list(map(score, outcomes(capsys, "compare a b"))) == [RIGHT]
+    towns = ["Łódź", "Toruń", *NAMES[2:]]
+    a, b = ("id,k\n" + rows(f"{{name}},{{{c}}}", name=towns) for c in "tf")
+    assert "--encoding" in run("compare a b --id id --shared", a=a, b=b.encode("iso8859-2")).err
+    assert list(map(score, outcomes(capsys, "compare a b --id id --shared"))) == [RIGHT]
+
+
+def test_na_among_words_is_missing_where_gaps_are_provided_for(run, capsys):
+    words = ["p", "p", "q", "NA", "q", "NA", "r"]
+    table = "u,v\n" + rows("{t},{x}", x=words)
+    assert value(run("compare t --shared --json", t=table)) == SHARED
+    run("--help", a=BY_NAME + "hal,1\n", b="id,k\n" + rows("{name},{x}", x=words))
+    assert list(map(score, outcomes(capsys, "compare a b --shared"))) == [
+        SHARED,
+        omega(TRUTH, words),
+    ]
+
+
+def test_the_order_of_the_files_does_not_count(run):
+    files = {"a": rows("{name}\t{t}", range(3)), "b": rows("{name}\t{t}", range(3, 7))}
+    for order in permutations("abc"):
+        words = f"consensus {' '.join(order)} --id 1 --no-header --partial --json"
+        assert json.loads(run(words, c=rows("{name}\t{t}"), **files).out)["cost"] == 0
+
+
+def test_what_consensus_writes_is_read_back(run):
+    table = "id,u,v\n" + rows("{name},{f},{f}", name=["\x1b[2J", *NAMES[1:]])
+    document = run("consensus t --firmness --out out --json", t=table).out
+    assert "\x1b" not in Path("out").read_text()
+    for words in "out t --columns auto u --id id", "out bare", "json bare":
+        assert value(run(f"compare {words} --json", json=document, bare=rows("{f}"))) == (7, 1)
+
+
+def test_noise_in_a_consensus(run):
+    table = "u,v\n" + "1,1\n1,1\n-1,-1\n-1,-1\n"
+    assert json.loads(run("consensus t --noise -1 --json", t=table).out)["labels"] == [0, 0, 1, 2]
+
+
+def test_python_gets_the_keywords_of_each_reading(run):
+    run("--help", t="0,1,1,1\n0,0,1,1\n0,0,0,1\n")
+    with pytest.raises(Question, match="pass transpose=True") as asked:
+        read_clusterings("t")
+    assert [read_clusterings("t", **keywords).n for _, keywords in asked.value.choices] == [3, 4]

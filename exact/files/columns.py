@@ -48,12 +48,11 @@ class Selection:
     @property
     def has_plain_ids(self) -> bool:
         """Whether one column, in the usual place, can be the ids and does not just count rows."""
-        is_in_place = self.keys == [self.id_column] and (self.keys == [0] or self.sheet.width == 2)
-        return is_in_place and not self._counts_rows
+        keys, start = [i for i in self.keys if not self._counts_rows(i)], len(self.sheet.row_names)
+        return keys == [self.id_column] and (keys[0] <= start or self.sheet.width == start + 2)
 
-    @property
-    def _counts_rows(self) -> bool:
-        return self.id_column in self.sheet.row_names and are_row_numbers(self.ids or [""])
+    def _counts_rows(self, i: int) -> bool:
+        return i in self.sheet.row_names and are_row_numbers(self.sheet.column(i))
 
     def description(self) -> str:
         """How the file was read."""
@@ -61,7 +60,7 @@ class Selection:
         if sheet.header or (sheet.id_column is None and sheet.width > 1):
             noun = "columns" if self.columns[1:] else "column"
             parts.append(f"labels in {noun} {sheet.listed(self.columns)}")
-            if self.id_column is not None and not self._counts_rows:
+            if self.id_column is not None and not self._counts_rows(self.id_column):
                 parts.append(f"ids in {sheet.title(self.id_column)}")
         items = len(sheet.distinct(self.id_column or 0) if self.ids_are_declared else sheet.cells)
         return (

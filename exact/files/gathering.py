@@ -53,8 +53,8 @@ class Files:
     """Tries readings of some files, and does no work twice that they have in common."""
 
     def __init__(self) -> None:
-        self._load = cache(load)
-        self._sheet = cache(lambda path, *how: read_sheet(self._load(path), path, *how))
+        content = cache(load)
+        self._sheet = cache(lambda path, *how: read_sheet(content(path), path, *how))
 
     def clusterings(self, reading: Reading) -> Clusterings:
         """What this reading gives. It raises Fork where it does not say enough."""

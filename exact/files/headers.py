@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from exact.files.words import (
     are_numbered,
     is_gap,
+    is_name_of_ids,
     is_number,
     name_key,
     never_repeats,
@@ -50,7 +51,9 @@ def is_header(grid: NDArray[Any]) -> bool | None:
         and len(row) > 1
         and set(row).isdisjoint(grid[1:].flat)
     ):
-        return True
+        # Among ids that are all spelt differently, it means nothing that the first is too.
+        has_free_ids = len(row) == 2 and any(len(shapes(c[:100])) == len(c[:100]) for c in grid.T)
+        return None if has_free_ids and not any(map(is_name_of_ids, row)) else True
     is_item = "id" in tops and len(row) > 1 and ("number" in tops or "lone word" not in tops)
     return False if is_item else None
 

@@ -4,10 +4,12 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from functools import cache
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
+from more_itertools import sliced
 from numpy.typing import NDArray
 
 from exact.files.reading import Layout
@@ -84,7 +86,7 @@ class Records:
         fields, widths, lines = self.fields, self.widths, self.lines
         if (widths == widths[0]).all():
             even = fields.reshape(len(widths), -1)
-            if widths[0] == 1 or all(even[:, -1]):
+            if widths[0] == 1 or "" not in even[:, -1].tolist():
                 return even, widths, lines
         starts = np.cumsum(widths) - widths
         positions = np.arange(1, len(fields) + 1) - np.repeat(starts, widths)
@@ -116,29 +118,21 @@ def split_records(lines: Lines, delimiter: str) -> Records:
         raise ValueError(f"a delimiter is one character or one of {names}, not {delimiter!r}")
     if separator == " ":
         texts = [" ".join(text.split()) for text in texts]
-    joined = separator.join(texts)
-    if '"' in joined and separator not in "\t\0":
+    has_quotes = '"' in "".join(texts)
+    if has_quotes and separator not in "\t\0":
         fields, widths, numbers = _split_quoted(lines, texts, separator)
-    else:
-        fields, widths = texts, np.ones(len(texts), np.intp)
-        if joined.count(separator) >= len(texts):
-            fields = joined.split(separator)
-            widths += np.fromiter(map(str.count, texts, repeat(separator)), np.intp, len(texts))
-        if '"' in joined:
-            fields = list(map(_unquoted, fields))
-    # Looking through the text once is much quicker than stripping each field.
-    padding = {*'\t\v\f"', f" {separator}", f"{separator} "} - {separator}
-    is_bare = (
-        joined.isascii() and joined == joined.strip() and not any(p in joined for p in padding)
-    )
-    stripped = fields if is_bare else map(str.strip, fields)
-    return Records(np.fromiter(stripped, object, len(fields)), widths, numbers)
+        return Records(np.fromiter(map(str.strip, fields), object, len(fields)), widths, numbers)
+    widths = 1 + np.fromiter(map(str.count, texts, repeat(separator)), np.intp, len(texts))
+    # Part by part, and with one string for equal fields, all stays within the processor's cache.
+    clean = _unquoted if has_quotes else str.strip
+    parts = (map(cache(clean), separator.join(p).split(separator)) for p in sliced(texts, 2000))
+    return Records(np.fromiter(chain.from_iterable(parts), object, widths.sum()), widths, numbers)
 
 
 def _unquoted(field: str) -> str:
     """Between tabs, quotation marks mean something only around a whole field."""
     match = QUOTED.fullmatch(field.strip())
-    return match[1].replace('""', '"') if match else field
+    return (match[1].replace('""', '"') if match else field).strip()
 
 
 def _split_quoted(

@@ -94,14 +94,15 @@ def _as_tidy(sheet: Sheet, layout: Layout, names: list[str]) -> Sheet | None:
         if not never_repeats(head) or (layout.id_column and sheet.find(layout.id_column) != item):
             continue
         items, runs = len(sheet.distinct(item)), len(sheet.distinct(run))
-        signs = (named_runs == [run]) + bool(layout.id_column or sheet.is_named_as_ids(item))
+        is_run = named_runs == [run] if named_runs else _is_named_as_runs(sheet.cells[0, run])
+        signs = is_run + bool(layout.id_column or sheet.is_named_as_ids(item))
         signs += 2 * any(name in sheet.distinct(run) for name in names)
         filled = rows / (items * runs)
         if rows < 1.3 * max(items, runs) or filled > 1:
             continue
         is_full = filled == 1
         if signs or is_full or (rows >= 20 and filled > 0.2):
-            has_run_names = sheet.has_own_words(run) and items > runs
+            has_run_names = sheet.has_own_words(run) and items >= 3 * runs
             is_clear = signs > 1 or (is_full and rows >= 8 and (signs > 0 or has_run_names))
             fitting.append((signs, filled, is_clear, item, run))
     if not fitting:

@@ -49,6 +49,10 @@ class _Path:
         return max((option.rank for _, option in self.steps), default=FITS)
 
     @property
+    def requests(self) -> int:
+        return sum(option.rank > FITS for _, option in self.steps)
+
+    @property
     def case(self) -> str:
         return ", and ".join(dict.fromkeys(option.case for cause, option in self.steps if cause))
 
@@ -65,7 +69,7 @@ def read(
     answers: list[tuple[_Path, Clusterings]] = []
     refusals: list[ValueError] = []
     while waiting and len(answers) < MAX_SHOWN and len(tried) < MAX_TRIED:
-        waiting.sort(key=lambda path: path.rank)
+        waiting.sort(key=lambda path: (path.rank, path.requests))
         path = waiting.pop(0)
         if path.rank == LAST_RESORT and answers and answers[0][0].rank < LAST_RESORT:
             waiting.clear()

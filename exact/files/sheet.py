@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.files.reading import AUTO
-from exact.files.words import is_gap, is_number, name_key, never_repeats
+from exact.files.words import is_gap, is_name_of_ids, is_number, name_key, never_repeats
 
 _ROW_NAMES = re.compile(r"|unnamed: 0(\.\d+)?|\.\.\.1|row\.names")
-_NAME_OF_IDS = re.compile(r"(.*[ _.])?(id|item|name|index|sample|cell|barcode|node|gene)s?")
 _NAME_OF_REMARKS = re.compile(r"(remark|note|comment|description)s?|firmness")
 _FRACTION = re.compile(r"-?\d*\.\d*[1-9]\d*")
 
@@ -73,7 +72,7 @@ class Sheet:
         return bool(words) and not any(map(is_number, words)) and words.isdisjoint(others)
 
     def is_named_as_ids(self, i: int) -> bool:
-        return _NAME_OF_IDS.fullmatch(name_key(self.name(i))) is not None
+        return is_name_of_ids(self.name(i))
 
     def without_remarks(self, columns: list[int]) -> tuple["Sheet", list[int]]:
         """The `columns` that are not named as remarks, and the sheet with a note on the others."""

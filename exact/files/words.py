@@ -9,6 +9,7 @@ from typing import Any
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d{1,4})?")
 # As R, numpy, pandas and databases write a gap. A spreadsheet's errors begin with "#".
 _GAP = re.compile(r"n/?a|[-+]?nan|<na>|null|none|#n/a|#[\w/]+[!?]", re.IGNORECASE)
+_NAME_OF_IDS = re.compile(r"(.*[ _.])?(id|item|name|index|sample|cell|barcode|node|gene)s?")
 _DIGITS = re.compile(r"\d+")
 _LIST_MARKS = re.compile(r"""[\s,;|\[\]{}']+""")
 
@@ -55,6 +56,10 @@ def listed_in(text: str) -> list[str]:
 def name_key(name: str) -> str:
     """What stays of a column's name when letter case, spacing and a comment sign are ignored."""
     return " ".join(name.lstrip("#'").casefold().split())
+
+
+def is_name_of_ids(name: str) -> bool:
+    return _NAME_OF_IDS.fullmatch(name_key(name)) is not None
 
 
 def never_repeats(cells: Any) -> bool:

@@ -42,7 +42,7 @@ def outcomes(capsys, words):
     result = run_partlab(capsys, *shlex.split(words), "--json")
     if result.status == 0:
         return [json.loads(result.out)]
-    assert (result.status, result.out) == (2, "") and offered(result), result.err
+    assert (result.status, result.out) == (2, "") and offered(result), (words, result.err)
     followed = [run_partlab(capsys, *shlex.split(line)[1:]) for line in offered(result)]
     assert not any(again.status for again in followed), (result.err, followed)
     return [json.loads(again.out) for again in followed]

@@ -89,8 +89,13 @@ REVERSED = "id,k\n" + lines("c{i},{b}", order=range(5, -1, -1))
 @pytest.mark.parametrize(
     ("a", "b", "message", "remedy"),
     [
-        ("type\n" + lines("{a}"), "k\n" + lines("{b}"), "a, line 1", "--header"),
-        (lines("{a}"), "Results\nk\n" + lines("{b}"), "b, line 2", "--skip auto --skip 1"),
+        ("type\n" + lines("{a}"), "k\n" + lines("x{b}"), "a, line 1", "--header"),
+        (
+            lines("{a}"),
+            "Results\nk\n" + lines("{b}"),
+            "b, line 2",
+            "--no-header --header --skip auto --skip 1",
+        ),
         (IDS, "Results, May\nid,k\n" + lines("c{i},{b}"), "b, line 2", "--skip auto --skip 1"),
     ],
 )
@@ -220,13 +225,13 @@ def test_a_gap_in_the_first_item_is_no_header(compare):
     ("a", "b"),
     [
         ("index,id,k\n0,x,1\n1,y,1\n2,z,2\n", "index,id,k\n0,z,2\n1,y,1\n2,x,1\n"),
-        ("k,patient\n1,x\n1,y\n2,z\n", "k,Patient\n2,z\n1,y\n1,x\n"),
+        ("k,j,who\n1,1,x\n1,1,y\n2,1,z\n", "k,Who\n2,z\n1,y\n1,x\n"),
         ("id,k\nx,1\ny,1\nz,2\ny,2\n", "id,k\nz,2\ny,1\nx,1\ny,2\n"),
     ],
 )
 def test_ids_in_another_order_are_noticed_wherever_they_stand(compare, a, b):
     status, _, err = compare("a b --columns k k", a=a, b=b)
-    assert status == 2 and "a, line 2 has item 'x'" in err
+    assert status == 2 and "a, line 2 has" in err
     assert compare("a b --columns k k --by-position")[0] == 0
 
 

@@ -3,7 +3,16 @@
     python benchmarks/everything.py [PATTERN]...
 
 runs the rows whose "name/shape" holds a match of any regular expression, or all. It needs a
-system that can fork. docs/timings.md has the method.
+system that can fork.
+
+Labels come in seven shapes: one giant block, all singletons, Zipf sizes, two independent
+clusterings with N/10 blocks, lists of strings, lists of ints and pandas columns. Members of a batch
+are copies of one clustering with 30% of the labels drawn anew. partlab's caches are emptied before
+each run, and a `Real` is timed up to its rounded float. Memory is the rise in peak resident memory.
+
+A row has 8 CPU seconds, and past them reads `capped`; `refused` is a TooLargeError, and `undefined`
+an UndefinedError. A peer gets the same inputs, unless it rejects them or would fill a huge matrix.
+Values are not compared here, as they are in `peers.py`.
 """
 
 import importlib

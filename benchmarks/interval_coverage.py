@@ -1,6 +1,6 @@
 """How often 95% intervals cover, on seeded draws from populations whose scores are known.
 
-`python benchmarks/interval_coverage.py [TRIALS]` prints the tables of docs/intervals.md.
+`python benchmarks/interval_coverage.py [TRIALS]` prints the tables that docs/intervals.md sums up.
 """
 
 import sys

@@ -89,6 +89,10 @@ def estimate_null(
 ) -> NullEstimate:
     """Estimate the mean, variance and p-value. Each sample meets the observed value exactly.
 
+    The p-value's interval is Clopper–Pearson, and the other two use the normal approximation. It
+    takes up to 10⁷ items, and 2·10⁹/(N + 4,000) samples or 1,000, whichever is more. Models that
+    change the sizes refuse a formula that a trial shows to depend on the order of rows or columns.
+
     Args:
         measure: A measure, its name, or a function of a `Table`.
         a, b: Two clusterings of the same items, or one `Table` for both.

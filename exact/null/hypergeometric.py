@@ -36,6 +36,9 @@ def quotient(numerator: int | fmpz, denominator: int | fmpz) -> Fraction:
 class CellLaw:
     """How many items a block of `a` items shares with a random set of `b`, out of `n`.
 
+    Mean and variance have no limit. A probability may have 2²⁴ bits, and the whole law 2²⁹ if it
+    takes about a minute at most to reduce its fractions.
+
     >>> law = CellLaw(2, 3, 5)
     >>> print(law.mean, law.variance, law.probability(2), law.at_least(1))
     6/5 9/25 3/10 9/10

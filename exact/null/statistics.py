@@ -40,6 +40,9 @@ def null_mean(
 ) -> Exact:
     """The mean of a measure: in closed form if it is linear in pair counts and entropies.
 
+    Past 5,000 items, pair counts under "all" and "fixed_blocks" give a `Real` in place of a
+    `Fraction`; with few blocks, only once the fraction would pass 200,000 bits.
+
     Args:
         measure: A measure, its name, or a function of a `Table`.
         a, b: Two clusterings of the same items, or one `Table` for both.
@@ -118,6 +121,11 @@ def null_distribution(
 ) -> dict[Exact, Fraction]:
     """Each value of a measure, in ascending order, with its probability.
 
+    An opaque formula is called on the tables. If it uses only `rows`, `columns`, `cells` and what
+    follows from them, it reaches as far as MI. If it uses more, no tables are merged, and two-sided
+    "all" reaches about 6 items. One that depends on the order of rows or columns gets its law under
+    permutation, where each label keeps its block's size, and the other models refuse it.
+
     Args:
         measure: A measure, its name, or a function of a `Table`.
         a, b: Two clusterings of the same items, or one `Table` for both.
@@ -147,7 +155,7 @@ def p_value(
 ) -> Fraction | Real:
     """The chance of a value at least as extreme as the observed one, under a null model.
 
-    A fraction that is too long to write out is returned as a `Real`.
+    A fraction whose denominator passes 14,000 bits, or that is slow to work out, comes as a `Real`.
 
     Args:
         measure: A measure, its name, or a function of a `Table`.

@@ -47,6 +47,16 @@ class Real:
     by value with the numbers of sympy and flint. A comparison that cannot be proved either way
     raises `UndecidedError`.
 
+    By value are `fmpz`, `fmpq`, an `arb` of radius 0, a lone sympy `Float`, and sympy's numbers
+    made of rationals, π, e, powers, `log`, `exp`, `acos`, `asin`, `atan` and `Abs`. Any other sympy
+    number raises `UndecidedError`, and so does `==` on symbols that make it true only sometimes.
+    Other flint objects, and formulas that hold a `Float`, raise `TypeError`. With sympy on the
+    left, `<` and `<=` are sympy's own, and may raise `TypeError` on a tie.
+
+    An int or a Fraction that partlab returns compares by value with `fmpz`, `fmpq` and sympy's
+    `Rational`. In any other case wrap it in `Real` first: sympy's own `==` finds 2 unequal to log 4
+    / log 2, and flint finds `fmpq(1, 3)` unequal to a `Fraction(1, 3)` of your own.
+
     Args:
         value: An int, a Fraction or a Real. `log`, `sqrt` and the like make the other values.
 

@@ -1,4 +1,8 @@
-"""Rational linear relations among logarithms, and among angles. Each one returned is proved."""
+"""Rational linear relations among logarithms, and among angles. Each one returned is proved.
+
+A relation is found numerically, with whole coefficients. For angles, the addition theorems then
+show that the combination is a multiple of π, and an interval shows which.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction

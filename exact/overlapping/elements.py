@@ -34,6 +34,16 @@ def overlapping_element_centric(
     An item in no cluster is a cluster of its own. The result is a Fraction where that is short, and
     otherwise a Real.
 
+    A step of the walk goes from an item to one of its clusters, in proportion to their weights, and
+    on to one of that cluster's items. With P that step, item i has π = (1 − α)·Σ αᵗ·eᵢ·Pᵗ. `steps`
+    cuts the sum and does not rescale it, as in section VI of "Unifying Information-Theoretic and
+    Pair-Counting Clustering Similarity".
+
+    A Real's digits have a proved error bound, from the residual of its linear system. It is
+    rational if the weights are, but `.as_fraction()` gives None where writing it out would take
+    more than a few seconds. `==` on two equal ones that are not the same comparison is then
+    undecided.
+
     Args:
         a, b: Each a cover, a `Hierarchy` or a partition, of the same items.
         alpha: The chance that the walk goes on, as a Fraction strictly between 0 and 1.

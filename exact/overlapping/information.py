@@ -32,6 +32,10 @@ def overlapping_nmi(a: Any, b: Any, *, undefined: Any = RAISE) -> Real:
 
     A cover's entropy is the sum of its clusters' entropies.
 
+    It is (H(A) − H(A | B) + H(B) − H(B | A)) / (2·max(H(A), H(B))). H(A | B) sums, over the
+    clusters x of A, the least H(x | y) among the clusters y that resemble x more than its
+    complement.
+
     Args:
         a, b: Two covers or partitions of the same items: lists of sets, mappings from item to
             labels, sequences of labels, or Covers.

@@ -1,4 +1,19 @@
-"""Confidence intervals for a score, and for the difference of two, by the jackknife."""
+"""Confidence intervals for a score, and for the difference of two, by the jackknife.
+
+The jackknife gives the score's variance and skewness. It cannot see an empty cell, so for each end
+a third of an item is added where it moves the score furthest that way: in any cell of the extreme
+rows and columns, or in a new class if some class has under ten items or is the only one. The end is
+then the quantile of a gamma law with those moments. For a count of errors that is nearly Garwood's
+interval, and where none was seen it allows for three.
+
+The interval is stretched by what bias there may be. For entropies that is the jackknife's estimate,
+and what a power law of rare blocks would hide. Measures of pairs shed the variance that the
+jackknife counts for both items of a pair. Any other measure is computed again without each cell's
+item or each block, in at most 200 seeded groups; its bias is that on random eighths of the items,
+which meet a tie for the best match that the sample happens to break.
+
+Unequal blocks count as (Σw)²/Σw², where w is the size, or its square for a measure of pairs.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

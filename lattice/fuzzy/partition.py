@@ -40,6 +40,9 @@ class FuzzyPartition:
 
     Make one with `from_memberships`, `from_pairs`, `from_partition` or `mean`.
 
+    The index of a DataFrame, or the members' ids, are kept as `.ids`. Two fuzzy partitions whose
+    ids differ, if only in order, are unequal and cannot be combined.
+
     Args:
         n: The number of items.
         value: The function that gives a pair's value.

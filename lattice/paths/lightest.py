@@ -3,6 +3,11 @@
 A weight is one of "size", "rank", "entropy", "logical_entropy" and "cosize", any symmetric and
 strictly monotone function of a Partition, or a mapping from shape to value. The search runs
 on the quotient of the Hasse diagram, to n = 16.
+
+A function's symmetry is proved, never sampled. If it can be read, that holds by construction. If it
+loops over `shape`, it is called once for each shape with the items hidden, and if over `sizes` or
+the lengths of `blocks`, once for each order of the sizes. If it reads the items, catches errors,
+asks for a type, or calls numpy or sympy, it is called on every partition.
 """
 
 from collections.abc import Collection, Iterator, Sequence

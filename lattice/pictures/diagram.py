@@ -50,6 +50,10 @@ def draw(
 ) -> "Figure":
     """The Hasse diagram of the partitions of 1..n, by rank, with at most 1,000 partitions.
 
+    What is marked is always drawn. Weights stand on up to 40 edges, or 12 if they are long. Past
+    that the edges are coloured, the legend gives each colour's weight, and only the path has
+    labels.
+
     Args:
         n: The number of items. It can be left out when partitions are given.
         between: Two partitions to mark, with their meet and join. By default the ends of `path`.

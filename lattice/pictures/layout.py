@@ -1,4 +1,9 @@
-"""The order of the partitions within each rank, chosen for few crossings."""
+"""The order of the partitions within each rank, chosen for few crossings.
+
+It comes from barycentres and then sifting, from seeded starts, with the edges of a marked path
+counted several times. The lattice is dense, so over four fifths of the crossings remain:
+`benchmarks/pictures.py` counts them.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise

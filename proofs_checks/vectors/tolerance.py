@@ -3,6 +3,11 @@
 A tolerance is 2⁻⁵³ × (roundings) × (size of the terms that the textbook formula adds, over the
 denominator that it divides by). It does not shrink with the value, which may be 0 or tiny.
 Only correctly rounded operations enter, so that every machine gives the same bytes.
+
+That size is 1 + H(a, b) for Shannon information, T + AB/M for corrected pair counts, 2ᵏ·(1 + log N)
+for I⁽ᵏ⁾ and, with k = 1, the Rényi contrast, N for χ² and counts of items, A + B for `hamming` and
+`mirkin`, and otherwise max(1, |value|). E[MI] is also allowed the error of probabilities that come
+from log-gamma.
 """
 
 from collections.abc import Callable

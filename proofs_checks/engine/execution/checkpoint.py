@@ -1,4 +1,9 @@
-"""Finished jobs in a file of JSON lines, which is only ever appended to."""
+"""Finished jobs in a file of JSON lines, which is only ever appended to.
+
+The first line gives the format and its version. Each other line holds a key, a checksum and the
+counts of one task: one claim's cases for one shape of the first partition. A witness is replayed
+each time.
+"""
 
 import json
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,9 @@
-"""Sending claims to workers. Users' code goes by value, so a worker needs only partlab."""
+"""Sending claims to workers. Users' code goes by value, so a worker needs only partlab.
+
+Code that uses what no pickle holds, such as an open file, goes by its name alone. A claim that
+raises or reads differently on a worker runs in the caller, and a worker with other source is
+refused.
+"""
 
 import pickle
 from contextlib import suppress

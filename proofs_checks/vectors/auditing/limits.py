@@ -1,4 +1,15 @@
-"""How much time and memory an implementation is given."""
+"""How much time and memory an implementation is given.
+
+On Linux, waits for a processor do not count, up to nine tenths of the time. Hangs halve the limit
+down to a sixteenth, and a process that is starting gets longer. An audit gives up after three
+hangs, fatal signals or memory overruns that cost 4 s at one N, up to N = 1,000; with no answer at
+all yet, after 30 s of them or 30 exits. Shrinking starts no trial after 3 s for each measure.
+
+Memory is read 20 times a second and new children are found twice a second, so a program can pass
+the limit for a moment. Memory that children share counts once for each, and that of a container or
+server is not seen. A case is blamed only if it passes the limit in a fresh process, or if the
+program itself fails to allocate.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Making a witness smaller while it shows the same finding."""
+"""Making a witness smaller while it shows the same finding.
+
+Hangs and memory overruns are not shrunk, since a case at the edge of a limit would fail on one
+machine only. Nor are waived failures, or results from a file.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,9 @@
-"""Failures that the user knows of, and has chosen to live with."""
+"""Failures that the user knows of, and has chosen to live with.
+
+They are listed with a witness, and left out of the largest errors. A kind may be written in any
+letter case and with hyphens. A name that is no kind and no case is refused, and a waiver that
+covers no failure is listed and fails nothing.
+"""
 
 import re
 from collections.abc import Iterable, Sequence

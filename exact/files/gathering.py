@@ -1,5 +1,6 @@
 """Following one reading to its end: the sheets, their columns, their items, and the labels."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -66,7 +67,7 @@ class Files:
             # The cells do not depend on these, so the readings that differ in them share a sheet.
             of_cells = replace(layout, transpose=None, no_id=False, labels=None)
             try:
-                sheet = self._sheet(path, of_cells, names, len(reading.paths) > 1)
+                sheet = self._sheet(os.fspath(path), of_cells, names, len(reading.paths) > 1)
                 files.append(select(sheet, reading, i))
             except Fork as fork:
                 forks[i] = fork
@@ -133,7 +134,7 @@ def _gather(files: list[Selection], reading: Reading) -> Clusterings:
         names=tuple(column.name for column in columns),
         labels=tuple(labels),
         ids=ids,
-        id_name=ids and next(headers, ""),
+        id_name=next(headers, "") if ids else None,
         left_out=total - len(positions),
         notes=tuple(dict.fromkeys(notes)),
         read=(*(file.description() for file in files), *matching),
@@ -159,11 +160,11 @@ def _columns(
     for name in reading.columns if reading.shares_columns else ():
         if not any(file.sheet.has(name) for file in files):
             raise ValueError(f"none of the files has a column {name!r}")
-    if (name := reading.items.reference) is not None:
-        is_it = [c.sheet.has(name) and c.sheet.find(name) == c.index for c in columns]
+    if (wanted := reading.items.reference) is not None:
+        is_it = [c.sheet.has(wanted) and c.sheet.find(wanted) == c.index for c in columns]
         if not any(is_it):
-            files[0].sheet.find(name)
-            raise ValueError(f"{source}: column {name!r} holds no clustering")
+            files[0].sheet.find(wanted)  # It says so if there is no such column at all.
+            raise ValueError(f"{source}: column {wanted!r} holds no clustering")
         reference = next(compress(columns, is_it))
         columns = [reference, *(column for column in columns if column is not reference)]
     if len(columns) < reading.at_least:

@@ -52,8 +52,8 @@ def is_header(grid: NDArray[Any]) -> bool | None:
         and set(row).isdisjoint(grid[1:].flat)
     ):
         # Among ids that are all spelt differently, it means nothing that the first is too.
-        has_free_ids = len(row) == 2 and any(len(shapes(c[:100])) == len(c[:100]) for c in grid.T)
-        return None if has_free_ids and not any(map(is_name_of_ids, row)) else True
+        free = [c[0] for c in grid.T if len(shapes(c[:100])) == len(c[:100])]
+        return None if free and len(row) == 2 and not any(map(is_name_of_ids, free)) else True
     is_item = "id" in tops and len(row) > 1 and ("number" in tops or "lone word" not in tops)
     return False if is_item else None
 

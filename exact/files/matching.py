@@ -86,7 +86,7 @@ def _conflict(a: Selection, b: Selection) -> str | None:
 
 def _id_options(files: list[Selection]) -> list[Option]:
     """For each column that may hold ids, the one in each other file that is most like it."""
-    options = []
+    options: list[Option] = []
     keyed = {i: file for i, file in enumerate(files) if file.keys}
     for first in list(keyed.values())[:1]:
         for column in first.keys:
@@ -114,10 +114,11 @@ def _check_lengths(files: list[Selection], reading: Reading) -> None:
     options = _id_options(files) if is_named or all(file.keys for file in files) else []
     longer = [i for i, n in enumerate(lengths) if n == most]
     shorter = [i for i, n in enumerate(lengths) if n == least]
-    if most == least + 1 and all(layout.header is None for layout in reading.layouts):
-        if all(files[i].sheet.cells[0].tolist() == ["0"] for i in longer):
-            case = f"{long.source} starts with pandas' header 0"
-            options.append(Option(case, header=dict.fromkeys(longer, True)))
+    is_open = [layout.header is None and most == least + 1 for layout in reading.layouts]
+    if all(is_open[i] and files[i].sheet.cells[0].tolist() == ["0"] for i in longer):
+        case = f"{long.source} starts with pandas' header 0"
+        options.append(Option(case, header=dict.fromkeys(longer, True)))
+    if all(is_open[i] for i in shorter):
         case = f"{short.source} has no header"
         options.append(Option(case, LAST_RESORT, header=dict.fromkeys(shorter, False)))
     raise Fork(cause, *options)

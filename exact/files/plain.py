@@ -57,19 +57,19 @@ def _delimiter(sample: list[str], place: str, numbers: Any) -> str:
     if all(BRACKETED.fullmatch(text) for text in texts) and "," in "".join(texts):
         raise Fork(f"{place} {numbers[0]}: each line is a list", _WHOLE_LINES)
     for word in "tab", "semicolon", "comma", "bar":
-        bare = texts if word == "tab" else [QUOTED.sub("", text) for text in texts]
-        counts = [text.count(DELIMITERS[word]) for text in bare]
+        unquoted = texts if word == "tab" else [QUOTED.sub("", text) for text in texts]
+        counts = [text.count(DELIMITERS[word]) for text in unquoted]
         if counts[-1] or 2 * counts.count(0) <= len(counts):
             votes[word] = max(Counter(filter(None, counts)).values())
     best = [word for word in votes if votes[word] == max(votes.values())]
     if len(best) > 1 and best[0] != "tab":
-        options = (Option(f"each {word} ends a field", FITS, delimiter=word) for word in best)
+        options = [Option(f"each {word} ends a field", FITS, delimiter=word) for word in best]
         raise Fork(f"{place} {numbers[0]} onward: two characters could part the columns", *options)
     if best:
         return best[0]
     # A title or a header may be any phrase.
     start = sample.index("") if "" in sample[:MAX_TITLE_ROWS] and len(texts) > 4 else 0
-    body = list(filter(None, sample[start:]))[1:] if len(texts) > 2 else texts
+    body = (list(filter(None, sample[start:]))[1:] or texts) if len(texts) > 2 else texts
     rows = [QUOTED.sub(lambda quoted: "_".join(quoted[0].split()), text).split() for text in body]
     columns = list(zip(*rows, strict=True)) if len(set(map(len, rows))) == 1 else []
     varying = sum(len(set(column)) > 1 for column in columns)
@@ -127,7 +127,7 @@ def table_of(
     """The table in some records. The fields of the `comment` above them may be its header."""
     grid, widths, lines = records.laid_out(source)
     top = _title_rows(grid, widths, lines, source, layout, names) if layout.skip is None else 0
-    notes = (f"{source}: read all above line {lines[top]} as a title",) if top else ()
+    notes = [f"{source}: read all above line {lines[top]} as a title"] if top else []
     grid, widths, lines = grid[top:], widths[top:], lines[top:]
     if _lacks_corner(grid, widths, layout):
         grid[0], widths[0] = np.roll(grid[0], 1), grid.shape[1]
@@ -139,13 +139,15 @@ def table_of(
     header, first = _header(grid, lines, source, layout, names, comment)
     is_guessed = first and layout.header is None and not names
     if is_guessed and all(cell and not is_number(cell) for cell in grid[:2].flat):
-        notes += (f"{source}: read line {lines[0]} as a header; --no-header makes it an item",)
+        notes.append(f"{source}: read line {lines[0]} as a header; --no-header makes it an item")
     grid, lines = grid[first:], lines[first:]
     used = [i for i, column in enumerate(grid.T) if (header and header[i]) or any(column)]
     if 0 < len(used) < grid.shape[1]:
         header, grid = header and tuple(header[i] for i in used), grid[:, used]
     form = "with a header" if header else "without a header"
-    sheet = Sheet(source, form, header, grid, lines, has_header_line=bool(header), notes=notes)
+    sheet = Sheet(
+        source, form, header, grid, lines, has_header_line=bool(header), notes=tuple(notes)
+    )
     _check_rows(sheet, layout)
     return sheet
 
@@ -169,21 +171,27 @@ def _header(
         verdict = None
     if (has_header := verdict if layout.header is None else layout.header) is None:
         shown = ", ".join(map(repr, grid[0, :4]))
+        is_word = grid.shape[1] == 1 and not is_zero  # Equal lengths alone make it no label.
         raise Fork(
             f"{source}, line {lines[0]}: {shown} may be a header or the first item",
             Option(f"{source} has a header", ASK if is_zero else FITS, header=True),
-            Option(f"{source} has no header", FITS, header=False),
+            Option(f"{source} has no header", ASK if is_word else FITS, header=False),
         )
     if not has_header:
         return None, 0
     if not (first := next((row for row in range(1, len(grid)) if any(grid[row])), 0)):
         raise ValueError(f"{source} has a header and no labels")
     below, line = grid[first:], int(lines[first])
-    if layout.skip is None and (is_words_above_numbers(below) or has_names(below, names)):
+    is_likely = is_words_above_numbers(below) or has_names(below, names)
+    is_possible = grid.shape[1] == 1 and not is_number(below[0, 0]) and is_header(below) is None
+    if layout.skip is None and (is_likely or is_possible):
+        as_item = ASK if is_likely else FITS
         raise Fork(
             f"{source}, line {line}: this may be a second header; delete it if it holds units",
             Option(f"line {line} of {source} is the header", skip=line - 1),
-            Option(f"line {line} of {source} is an item", skip=int(lines[0]) - 1, header=True),
+            Option(
+                f"line {line} of {source} is an item", as_item, skip=int(lines[0]) - 1, header=True
+            ),
         )
     return tuple(grid[0]), first
 
@@ -253,7 +261,7 @@ def _check_rows(sheet: Sheet, layout: Layout) -> None:
             Option("the names are in their places", id_column=header[0]),
         )
     if len(header) > 1 and not all(map(is_number, header[1:])):
-        for row in np.flatnonzero(cells[:, -1] == header[-1]):
+        for row in np.flatnonzero(cells[:, -1] == header[-1]).tolist():
             if tuple(cells[row]) == header:
                 raise ValueError(f"{sheet.place(row)}: the header comes again; delete this line")
     sums = 0

@@ -52,7 +52,7 @@ class Lines:
         del texts[:top]
         numbers = np.arange(len(texts)) + (start + top + 1)
         if has_comments and "\n# " in text:
-            comments += [(n, t) for n, t in zip(numbers, texts, strict=True) if t.startswith("# ")]
+            comments += [(n, t) for n, t in enumerate(texts, start + top + 1) if t.startswith("# ")]
             kept = [i for i, line in enumerate(texts) if not line.startswith("# ")]
             while not texts[kept[-1]].strip():
                 kept.pop()

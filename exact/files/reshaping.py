@@ -87,6 +87,8 @@ def _as_tidy(sheet: Sheet, layout: Layout, names: list[str]) -> Sheet | None:
     """In a tidy table items come again, and no item comes twice with the same run."""
     if sheet.width > 8 or len(columns := _tidy_columns(sheet)) != 3:
         return None
+    if any(map(sheet.is_key, columns)):
+        return None
     rows, fitting = len(sheet.cells), []
     named_runs = [i for i in columns if _is_named_as_runs(sheet.name(i))]
     for item, run in permutations(columns, 2):

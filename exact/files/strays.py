@@ -3,7 +3,7 @@
 import re
 
 from exact.files.sheet import Sheet
-from exact.files.words import is_gap, is_number, name_key, number_value
+from exact.files.words import is_gap, is_number, name_key, never_repeats, number_value
 
 # From this many on, values that all differ are more likely ids or amounts than blocks.
 MANY = 20
@@ -39,11 +39,13 @@ def strays(sheet: Sheet, columns: list[int], are_many: bool, pooled: bool) -> di
         elif (
             sheet.is_named_as_ids(i)
             and not is_for_blocks
-            and n < 2 * len(sheet.distinct(i))
+            and n <= 2 * len(sheet.distinct(i))
             and columns[1:]
         ):
             found[i] = (
-                "is named like ids" if sheet.is_key(i) else f"repeats: {sheet.first_repeat(i)}"
+                "is named like ids"
+                if never_repeats(sheet.column(i))
+                else f"repeats: {sheet.first_repeat(i)}"
             )
         elif not are_many:
             continue

@@ -213,6 +213,13 @@ ADVICE = {
         "--shared",
         RIGHT,
     ),
+    "a title, and a header in both": (
+        "truth\n" + rows("{w}"),
+        "Results\nrun\n" + rows("x{f}"),
+        "",
+        RIGHT,
+    ),
+    "a gap near the end": (BARE, rows("{f}", f=[5, 5, 6, "", 6, "", 7]), "", SHARED),
     "two rows": ("1,1,1,2,2,3,3\n5,5,6,6,6,6,7\n", None, "", RIGHT),
     "a row of words": ("T,T,T,B,B,NK,NK\n5,5,6,6,6,6,7\n", None, "--transpose", RIGHT),
     "an unnamed last column": (

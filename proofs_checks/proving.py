@@ -14,7 +14,7 @@ from exact.expression.fixed_tables import (
     in_cells,
     margins_are_positive,
 )
-from exact.expression.nodes import branch
+from exact.expression.nodes import SKIP, branch
 from exact.terms import FALSE, Term
 from proofs_checks.certificates.proofs import theorem_of
 from proofs_checks.certificates.statements import Statement
@@ -24,12 +24,14 @@ from proofs_checks.claims.parameters import conditions, unknowns, with_trial_val
 from proofs_checks.claims.predicates import read_predicate
 from proofs_checks.claims.signatures import Mixed
 from proofs_checks.claims.statements import Claim
+from proofs_checks.engine.chains import proof_by_a_chain
 from proofs_checks.engine.confirmation import difference, marking_paths, unmarked
 from proofs_checks.engine.falsify.falsify import falsify
 from proofs_checks.engine.progress import Progress, reporting
 from proofs_checks.results.verdict import Verdict
 
 DEFAULT_EFFORT = 10
+EFFORT_FOR_CHAINS = 3
 LEAST_PROOF_EFFORT = 1
 """A proof gets this much whatever its share, as most are found, or given up, in a tenth of it."""
 
@@ -128,6 +130,9 @@ def _proof_from(
     found = theorem_of(statement, effort, lemmas)
     if lemmas and isinstance(found, NoProof):  # Their cases may have been in the way.
         found = theorem_of(statement, effort)
+    if isinstance(found, NoProof) and effort >= EFFORT_FOR_CHAINS and len(trees.args) == 1:
+        whole = branch(hypothesis, trees.args[0], SKIP)
+        found = proof_by_a_chain(statement, whole, calls, effort / 2) or found
     if isinstance(found, Theorem) and (fault := difference(claim, found, reading, statement.names)):
         return NoProof(f"partlab has misread the claim, which is a bug: {fault}")
     return found

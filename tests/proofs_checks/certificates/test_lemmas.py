@@ -237,3 +237,16 @@ def test_a_failed_proof_names_its_step():
         return exact.size(p) >= 0 and exact.size(p) <= 1000
 
     assert "missing is pairs(p) - 1000 <= 0" in _attempt(claim(late), 0).reason
+
+
+@pytest.mark.parametrize(
+    ("constant", "is_proved"),
+    [(3 - 2 * sqrt(2), True), (Fraction(172, 1000), True), (Fraction(17157, 100000), False)],
+)
+def test_the_ends_of_a_chain_are_proved_without_its_middle(constant, is_proved):
+    def ends(p: Partition, q: Partition, r: Partition):
+        return ari(p & r, q) - constant <= jaccard(q, p & r)
+
+    found = _attempt(claim(ends), 10)
+    assert isinstance(found, Theorem) is is_proved
+    assert not is_proved or "Dice" in str(found.to_json()["lemmas"])

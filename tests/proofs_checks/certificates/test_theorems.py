@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from proofs_checks import claim
+from proofs_checks import claim, prove
 from proofs_checks.catalogue import catalogue
 from proofs_checks.certificates.theorems import NoProof
 from proofs_checks.certificates.wording.theorem import proof_lines
@@ -14,7 +14,15 @@ from proofs_checks.results.proof import Proof
 from tests.proofs_checks.certificates import theorems
 from tests.proofs_checks.certificates.printed import faults_in
 
-THEOREMS = [name for name in vars(theorems) if name.startswith("true_")]
+WITHOUT_A_METHOD = """
+    bcubed_rag_bag chi2_bounds_error complement_exists dom_refinement_penalty median_pareto mobius
+    modular_elements pinsker vi_one_merge vi_replication
+""".split()
+THEOREMS = [
+    name
+    for name in vars(theorems)
+    if name.startswith("true_") and name.removeprefix("true_") not in WITHOUT_A_METHOD
+]
 
 
 @cache
@@ -26,8 +34,8 @@ def attempt(name):
 
 
 def document_of(name):
-    if isinstance(found := attempt(name), NoProof):
-        pytest.skip(found.reason)
+    found = attempt(name)
+    assert not isinstance(found, NoProof), found.reason
     return found.document
 
 
@@ -50,3 +58,8 @@ def test_every_printed_line_of_the_catalogue_is_true():
     assert not {
         id: faults for id, (faults, evaluated) in results.items() if faults or not evaluated
     }
+
+
+@pytest.mark.parametrize("name", [name for name in vars(theorems) if name.startswith("false_")])
+def test_what_is_false_is_refuted(name):
+    assert prove(getattr(theorems, name), n=4).status == "refuted"

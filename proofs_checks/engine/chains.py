@@ -11,18 +11,19 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from exact import MEASURES, Partition, UndecidedError
+from exact import MEASURES, Partition, TooLargeError, UndecidedError
 from exact.expression import Opaque, read
 from exact.expression.calls import Call, recording_calls
 from exact.expression.nodes import SKIP, Algorithm, branch
 from exact.expression.standins import AnyPartition
 from exact.expression.values import Values
-from exact.terms import TRUE, VARIABLES, Term, negative, number, substitute, var, walk
+from exact.terms import TRUE, VARIABLES, Term, Unsupported, negative, number, substitute, var, walk
 from proofs_checks.certificates.proofs import theorem_of
 from proofs_checks.certificates.statements import Statement
 from proofs_checks.certificates.theorems import Theorem
 
 _MOST_CHAINS, _SAMPLES = 3, 150
+_SLOW_ON_SAMPLES = {"call", "mean", "over_members", "over_pairs", "least"}
 _FAR = number(1000)
 _SIDES = var("s"), var("t")
 
@@ -47,7 +48,7 @@ def _chains(claim: Term, calls: Mapping[Term, Call]) -> Iterator[tuple[Statement
     """Pairs of statements that hold on samples, and of which the claim is the ends."""
     parts = list(walk(claim))
     variables = [part for part in parts if part.op in VARIABLES]
-    if any(variable.op != "var" for variable in variables):
+    if any(variable.op != "var" for variable in variables) or _functions(claim) & _SLOW_ON_SAMPLES:
         return
     used = {part: calls[part] for part in parts if part in calls}
     others = _measures_in(_functions(claim))
@@ -125,5 +126,5 @@ def _samples(variables: list[Term]) -> list[Values]:
 def _holds(tree: Term, samples: list[Values]) -> bool:
     try:
         return all(values[tree] in (True, SKIP) for values in samples)
-    except (ArithmeticError, UndecidedError):
+    except (ArithmeticError, TooLargeError, UndecidedError, Unsupported):
         return False

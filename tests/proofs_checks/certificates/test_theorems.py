@@ -14,10 +14,18 @@ from proofs_checks.results.proof import Proof
 from tests.proofs_checks.certificates import theorems
 from tests.proofs_checks.certificates.printed import faults_in
 
-WITHOUT_A_METHOD = """
-    bcubed_rag_bag chi2_bounds_error complement_exists dom_refinement_penalty median_pareto mobius
-    modular_elements pinsker vi_one_merge vi_replication
-""".split()
+WITHOUT_A_METHOD = [
+    "bcubed_rag_bag",
+    "chi2_bounds_error",
+    "complement_exists",
+    "dom_refinement_penalty",
+    "median_pareto",
+    "mobius",
+    "modular_elements",
+    "pinsker",
+    "vi_one_merge",
+    "vi_replication",
+]
 THEOREMS = [
     name
     for name in vars(theorems)

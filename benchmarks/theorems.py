@@ -4,8 +4,8 @@
 
 partlab starts from the Python claim, and its time includes the check of its certificate. The others
 know no partitions. They get partlab's reading of the claim, if that speaks only of the pairs and
-entropies of meets, with the cone of pair counts or Shannon's; and SECONDS each, 5 unless given.
-PSITIP gets the linear ones, and the copy lemma if Shannon's inequalities do not do.
+entropies of meets and joins, with the cone of pair counts or Shannon's; and SECONDS each, 5 unless
+given. PSITIP gets the linear ones, and the copy lemma if Shannon's inequalities do not do.
 One that is not installed is left out.
 """
 
@@ -26,7 +26,7 @@ from typing import Any
 
 from more_itertools import powerset
 
-from exact.terms import Fold, Term, Unsupported, rule, walk
+from exact.terms import Fold, Term, Unsupported, rule, substitute, var, walk
 from proofs_checks import claim
 from proofs_checks.certificates.checker.every_n import formulas_of
 from proofs_checks.certificates.theorems import Theorem
@@ -191,10 +191,16 @@ def race(peer: str, statement: dict[str, Any], seconds: int) -> float | str:
     """A peer's time, or why it has none. It has a process of its own, as it may never stop."""
     name, prepare = PEERS[peer]
     hypothesis, claims = formulas_of(statement)
+    goal, names = Term("and", *claims), list(statement["partitions"])
+    for join in [part for part in walk(goal) if part.op == "join"]:
+        # A join is stated as one more partition, above its parts.
+        names.append(f"join{len(names)}")
+        hypothesis = Term("and", hypothesis, *(Term("refines", x, join) for x in join.args))
+        hypothesis, goal = (substitute(x, {join: var(names[-1])}) for x in (hypothesis, goal))
     module, forking = import_module(name), get_context("fork")
     answer = forking.Value("d", -1)
     try:
-        decide = prepare(module, statement["partitions"], hypothesis, Term("and", *claims))
+        decide = prepare(module, names, hypothesis, goal)
     except Unsupported:
         return ""
 

@@ -2,9 +2,11 @@ import csv
 import io
 import json
 
+import pandas as pd
 import pytest
 
 import exact
+import partlab
 from partlab.cli import main
 
 TRUTH = [i % 3 for i in range(300)]
@@ -65,3 +67,47 @@ def test_a_refused_interval_leaves_the_score_and_no_verdict(compare):
 def test_bad_requests_name_the_cause(compare, arguments, cause):
     code, out, err = compare(arguments)
     assert code == 2 and not out and cause in err
+
+
+def status(arguments):
+    with pytest.raises(SystemExit) as stopped:
+        main(arguments)
+    return stopped.value.code
+
+
+@pytest.fixture
+def apart(tmp_path, monkeypatch):
+    """The truth in one file, and three runs both in one more and in a file each."""
+    monkeypatch.chdir(tmp_path)
+    truth = [i % 3 for i in range(90)]
+    runs = {f"k{k}": [-1 if i % 30 < k else x for i, x in enumerate(truth)] for k in (9, 12, 15)}
+    pd.DataFrame(runs).to_csv("runs.csv", index=False)
+    for name, labels in {"truth": truth, **runs}.items():
+        pd.DataFrame({name: labels}).to_csv(f"{name}.csv", index=False)
+    return truth, runs
+
+
+@pytest.mark.parametrize("files", ["runs.csv", "k9.csv k12.csv k15.csv"])
+def test_the_runs_may_be_in_other_files(apart, capsys, files):
+    arguments = f"compare {files} --reference truth.csv --noise -1 --measure ari --measure ami"
+    assert status([*arguments.split(), "--markdown"]) == 0
+    expected = partlab.compare(*apart, ["adjusted_rand", "adjusted_mutual_information"], noise=-1)
+    assert capsys.readouterr().out.replace(".csv", "").strip() == expected.to_markdown()
+    assert status(arguments.split()) == 0
+    assert capsys.readouterr().out.count("no interval") <= 1
+
+
+def test_many_files_give_their_stability(apart, capsys):
+    assert status(["compare", "k9.csv", "k12.csv", "k15.csv", "--json"]) == 0
+    means = [record["mean"] for record in json.loads(capsys.readouterr().out)["stability"]]
+    assert means == partlab.compare(apart[1], measures="ari").to_pandas()["ari"].tolist()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["truth.csv k9.csv --draw table", "runs.csv --draw tree", "runs.csv --draw similarity"],
+)
+def test_figures_carry_the_names_and_replace_no_file(apart, arguments, tmp_path):
+    command = ["compare", *arguments.split(), "--out", "figure.svg"]
+    assert status(command) == 0 and "k9" in (tmp_path / "figure.svg").read_text()
+    assert status(command) == 2

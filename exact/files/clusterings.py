@@ -7,7 +7,8 @@ from exact.files.gathering import Clusterings
 from exact.files.reading import Items, Layout, Reading, Source, stated
 from exact.files.search import read
 
-_ONLY_IN_ITEMS = ("unclustered", "partial", "covers")
+# Fields of Items for which the two shorter functions have no keyword.
+_LACKING = ("unclustered", "partial", "covers")
 
 
 def read_clusterings(
@@ -26,7 +27,7 @@ def read_clusterings(
     """
     reading = Reading((path,), (Layout(**layout),), tuple(columns or ()), Items(shared=shared))
     return read(
-        reading, lambda r: _keywords(r, **stated(r.layouts[0]), **stated(r.items)), _ONLY_IN_ITEMS
+        reading, lambda r: _keywords(r, **stated(r.layouts[0]), **stated(r.items)), _LACKING
     )
 
 
@@ -50,9 +51,7 @@ def read_pair(
     """
     items = Items(shared=shared, by_position=by_position)
     reading = Reading(tuple(paths), tuple(layouts), tuple(columns or ()), items, at_most=1)
-    return read(
-        reading, lambda r: _keywords(r, layouts=r.layouts, **stated(r.items)), _ONLY_IN_ITEMS
-    )
+    return read(reading, lambda r: _keywords(r, layouts=r.layouts, **stated(r.items)), _LACKING)
 
 
 def read_columns(

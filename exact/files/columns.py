@@ -63,18 +63,14 @@ class Selection:
             if self.id_column is not None and not self._counts_rows(self.id_column):
                 parts.append(f"ids in {sheet.title(self.id_column)}")
         items = len(sheet.distinct(self.id_column or 0) if self.ids_are_declared else sheet.cells)
-        return (
-            f"read {sheet.source} as {'; '.join(parts)}; {items:,} item{'s' if items > 1 else ''}"
-        )
+        parts.append(f"{items:,} items" if items > 1 else "1 item")
+        return f"read {sheet.source} as {'; '.join(parts)}"
 
 
 def select(sheet: Sheet, reading: Reading, file: int) -> Selection:
     """The clusterings that a reading takes from the sheet of one of its files."""
-    layout, names, reference = (
-        reading.layouts[file],
-        reading.columns_of(file),
-        reading.items.reference,
-    )
+    layout, names = reading.layouts[file], reading.columns_of(file)
+    reference = reading.items.reference
     at_most = 1 if reading.starts_with_reference and file == 0 else reading.at_most
     if sheet.label_column is None:
         sheet = reshaped(sheet, layout, [*names, *filter(None, [reference])], len(reading.paths))
@@ -168,13 +164,10 @@ def _check_choice(
     if odd:
         cause += "; " + next(iter(odd.values()))
     options = []
-    if layout.id_column is None and (ids is None or ids in sheet.row_names):
-        likely = [i for i in columns if sheet.is_named_as_ids(i) or (i, sheet.width) == (0, 2)]
-        if ids is not None and not is_number(sheet.cells[0, ids]):
-            likely = []
-        options += [
-            Option(f"{sheet.title(i)} names the items", id_column=sheet.handle(i)) for i in likely
-        ]
+    is_counted = ids is None or (ids in sheet.row_names and is_number(sheet.cells[0, ids]))
+    for i in columns if layout.id_column is None and is_counted else ():
+        if sheet.is_named_as_ids(i) or (i, sheet.width) == (0, 2):
+            options.append(Option(f"{sheet.title(i)} names the items", id_column=sheet.handle(i)))
     usual = [i for i in columns if i not in odd]
     usual = usual if len(usual) >= (at_most or 1) else columns
     for chosen in islice(combinations(usual, at_most or len(usual)), _MAX_CHOICES):

@@ -47,6 +47,7 @@ _LIKENESSES = {
 }
 # What is not read, and how to get the labels out of it.
 _EXPORT = "save the ids and labels as CSV"
+_CONLL = f"CoNLL; {_EXPORT}, with a row for each token or mention"
 _FOREIGN_BYTES = {
     rb"\x89HDF": f"HDF5, such as .h5ad; {_EXPORT}, as with adata.obs.to_csv(...)",
     rb"(RD[XA]\d\n)?X\n\0\0": f"R's .rds or .RData; {_EXPORT}, as with R's write.csv",
@@ -57,9 +58,7 @@ _FOREIGN = {
     r"\(mclheader": "in MCL's matrix format; give the lines of labels from mcl --abc or mcxdump",
     r'# ?path flow name|\d+(:\d+)+ [\d.e-]+ "': "Infomap's tree; give the file that --clu writes",
     r"(%.*\n+)*(?i:@relation)\s": f"ARFF; {_EXPORT}, as with Weka's CSVSaver",
-    r"#begin document|-DOCSTART-|# (sent_id|newdoc)\b|1\t([^\t\n]+\t){4}[^\t\n]*_.*\t.*\t.*\t_\n": (
-        f"CoNLL; {_EXPORT}, with a row for each token or mention"
-    ),
+    r"#begin document|-DOCSTART-|# (sent_id|newdoc)\b": _CONLL,
 }
 _BINARY = {
     b"\x93NUMPY": typed.read_npy,
@@ -95,8 +94,9 @@ def read_sheet(
     text, encoding = decode(content, source, layout.encoding)
     head = text[:_HEAD].lstrip("\n")
     foreign = _matching({what: start for start, what in _FOREIGN.items()}, head)
-    if re.search(r"(?i)\.conll\w*$", source):
-        foreign = list(_FOREIGN.values())[-1]
+    is_like_conll_u = re.match(r"1(\t[^\t\n]+){8}\t_\n2\t", head)
+    if is_like_conll_u or re.search(r"(?i)\.conll\w*$", source):
+        foreign = _CONLL
     if foreign and layout.format != "labels" and not layout.skip:
         as_table = [Option(f"{source} is to be read as a table", format="labels")]
         raise Fork(f"{source} is {foreign}", *(as_table if columns else []))
@@ -117,9 +117,8 @@ def _read_text(
             if is_meant or re.match(r'\s*(\[ *\n|\{\s*"[^"]*" *:)', head):
                 raise ValueError(f"{source}, line {error.lineno}: not JSON ({error.msg})") from None
     found = _matching(_SIGNATURES, head) if format in (None, "labels", "clusters") else None
-    if format is None and names.isdisjoint(
-        map(name_key, re.split('[\t,;"]', head.partition("\n")[0]))
-    ):
+    first_fields = re.split('[\t,;"]', head.partition("\n")[0])
+    if format is None and names.isdisjoint(map(name_key, first_fields)):
         found = found or _matching(_LIKENESSES, head) or (_of_two_columns(text) if is_one else None)
     if found:  # A header or a delimiter that the user gave is another file's.
         format, layout = found, Layout()

@@ -77,7 +77,7 @@ class Files:
         if len({layout.header is None for layout in reading.layouts}) > 1:
             # On the command line, --header cannot be given for just some of the files.
             open_files = [i for i, layout in enumerate(reading.layouts) if layout.header is None]
-            headers = {i: files[i].sheet.has_header_line for i in open_files}
+            headers = {i: bool(files[i].sheet.header) for i in open_files}
             raise Fork("", Option("", FITS, header=headers))
         return found
 

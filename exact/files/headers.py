@@ -45,12 +45,7 @@ def is_header(grid: NDArray[Any]) -> bool | None:
         return None
     if tops == {"number"}:
         return None if are_distinct and _could_name_runs(grid) else False
-    if (
-        tops == {"lone word"}
-        and are_distinct
-        and len(row) > 1
-        and set(row).isdisjoint(grid[1:].flat)
-    ):
+    if tops == {"lone word"} and are_distinct and row[1:] and set(row).isdisjoint(grid[1:].flat):
         # Among ids that are all spelt differently, it means nothing that the first is too.
         free = [c[0] for c in grid.T if len(shapes(c[:100])) == len(c[:100])]
         return None if free and len(row) == 2 and not any(map(is_name_of_ids, free)) else True
@@ -83,9 +78,8 @@ def _top(column: NDArray[Any]) -> Literal["number", "label", "name", "lone word"
         return "label"
     if is_number(top):
         return "unclear"
-    if any(map(is_number, near)) and all(
-        is_number(x) or is_gap(x) or _ODD_LABEL.fullmatch(x) for x in below
-    ):
+    words = (cell for cell in below if not is_number(cell) and not is_gap(cell))
+    if any(map(is_number, near)) and all(map(_ODD_LABEL.fullmatch, words)):
         return "unclear" if _ODD_LABEL.fullmatch(top) else "name"
     if shapes([top]).isdisjoint(shapes(near)):
         return "lone word"

@@ -42,9 +42,7 @@ class Column:
         item, sheet, keep, rank = lacking[0], self.sheet, [], ASK
         if (row := self.row(item)) is not None:
             word = sheet.cells[row, self.index]
-            cause = (
-                f"{sheet.place(row)}: missing label {word!r} in column {sheet.name(self.index)!r}"
-            )
+            cause = f"{sheet.place(row)}: missing label {word!r} in {sheet.title(self.index)}"
             if word:
                 keep.append(Option(f"{word} is a label", keep=(*self.layout.keep, word)))
         else:

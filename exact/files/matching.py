@@ -12,7 +12,6 @@ from exact.files.words import are_numbered, are_row_numbers, folded, never_repea
 _CODE_PAGES = (
     "iso8859-2 cp1250 cp1251 koi8-r cp1253 cp1254 cp1257 mac-roman cp850 cp932 gbk big5 cp949"
 )
-_BY_POSITION = Option("the lines agree all the same", by_position=True)
 
 
 def match(
@@ -26,17 +25,15 @@ def match(
         _check_lengths(files, reading)
         ids = next((file.ids for file in files if file.ids), None)
         return ids, [None] * len(files), ["matched the items by position"] if files[1:] else []
-    named = next(file.ids for file in files if file.ids_are_declared or not are_declared) or []
-    lists = [
-        file.ids or _line_numbers(file, i, set(named), reading) for i, file in enumerate(files)
-    ]
-    index = dict(zip(dict.fromkeys(chain(*lists)), count()))
+    named = next(f.ids for f in files if f.ids_are_declared or not are_declared) or []
+    lists = [file.ids or _line_numbers(file, i, named, reading) for i, file in enumerate(files)]
+    ids = list(dict.fromkeys(chain(*lists)))
     for file, own in zip(files, lists, strict=True):
-        if "" in index and "" in own:
+        if "" in own:
             raise ValueError(f"{file.sheet.place(own.index(''))}: the item has no id")
-    if len(files) > 1 and min(map(len, lists)) < len(index):
+    if len(files) > 1 and min(map(len, lists)) < len(ids):
         _check_naming(files, lists, reading)
-    ids = list(index)
+    index = dict(zip(ids, count())) if any(own != ids for own in lists) else {}
     places = [None if own == ids else list(map(index.__getitem__, own)) for own in lists]
     return ids, places, ["matched the items by id"] if files[1:] else []
 
@@ -61,7 +58,13 @@ def _go_by_id(files: list[Selection], reading: Reading) -> bool:
         if is_shuffled and len(keyed) < len(files):
             conflict = f"{sheet.source} numbers its items out of order, and a file has no ids"
     if conflict:
-        raise Fork(conflict, *_id_options(files), _BY_POSITION)
+        # Row names may be left over from a shuffle, and ids that repeat may be something else.
+        are_sure = all(
+            f.keys and not f.sheet.row_names and f.sheet.is_key(f.keys[0]) for f in files
+        )
+        rank = LAST_RESORT if are_sure else ASK
+        by_position = Option("the lines agree all the same", rank, by_position=True)
+        raise Fork(conflict, *_id_options(files), by_position)
     return False
 
 
@@ -124,14 +127,11 @@ def _check_lengths(files: list[Selection], reading: Reading) -> None:
     raise Fork(cause, *options)
 
 
-def _line_numbers(file: Selection, i: int, known: set[str], reading: Reading) -> list[str]:
+def _line_numbers(file: Selection, i: int, named: list[str], reading: Reading) -> list[str]:
     """The ids of a bare list of labels beside items that are numbered: line k is item k."""
-    sheet, n = file.sheet, len(file.sheet.cells)
-    if (
-        reading.layouts[i].header is None
-        and sheet.cells[0].tolist() == ["0"]
-        and len(known) == n - 1
-    ):
+    sheet, n, known = file.sheet, len(file.sheet.cells), set(named)
+    may_have_header = reading.layouts[i].header is None and sheet.cells[0].tolist() == ["0"]
+    if may_have_header and len(known) == n - 1:
         raise Fork(
             f"{sheet.place(0)}: there is one label too many, and '0' may be pandas' header",
             Option(f"{sheet.source} has a header", header={i: True}),
@@ -172,11 +172,8 @@ def _check_naming(files: list[Selection], lists: list[list[str]], reading: Readi
         starts = " and ".join(repr(own[0]) for own in lists[:3])
         raise ValueError(f"{sources} share no item: their ids begin with {starts}; check --id")
     n = len(holders) - 1
-    if (
-        set(unshared) == {"0", str(n)}
-        and set(map(len, sets)) == {n}
-        and are_numbered(list(holders))
-    ):
+    differ_at_ends = set(unshared) == {"0", str(n)} and set(map(len, sets)) == {n}
+    if differ_at_ends and are_numbered(list(holders)):
         raise ValueError(f"{sources} number their items from 0 and from 1; renumber one of them")
 
 

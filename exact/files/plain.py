@@ -40,11 +40,8 @@ def read_plain(text: str, source: str, layout: Layout, names: Collection[str] = 
         raise Fork(str(fork), *fork.options, *others) from None
     for number, line in lines.comments if delimiter in ("space", " ") else ():
         fields = line.split()
-        if (
-            len(fields) == sheet.width
-            and fields[-1] in sheet.cells[:1000, -1]
-            and number > sheet.lines[0]
-        ):
+        is_like_a_row = len(fields) == sheet.width and fields[-1] in sheet.cells[:1000, -1]
+        if is_like_a_row and number > sheet.lines[0]:
             cause = f"{source}, line {number}: this looks like a row; delete it if it is a comment"
             raise Fork(cause, Option("# starts no comment", keep=(*layout.keep, "#")))
     form = "one label a line" if delimiter == "none" else f"a table split at each {delimiter}"
@@ -84,9 +81,8 @@ def _delimiter(sample: list[str], place: str, numbers: Any) -> str:
     for text in body if start or is_under_a_name else texts:
         bare = QUOTED.sub("_", text)
         words = bare.split()
-        is_phrase = (
-            recur and varying < 2 and never_repeats(words) and not all(map(is_number, words))
-        )
+        is_list = not never_repeats(words) or all(map(is_number, words))
+        is_phrase = recur and varying < 2 and not is_list
         has_marks = re.search(r'[\t,;|]|^"', bare) and (text in body or not recur)
         if has_marks or (len(words) > 1 and not is_phrase):
             options = [Option(_WHOLE_LINES.case, ASK if recur else LAST_RESORT, delimiter="none")]
@@ -102,19 +98,15 @@ def other_formats(texts: Sequence[str], source: str) -> list[Option]:
     rows = list(filter(None, map(listed_in, texts)))
     lengths, cases = list(map(len, rows)), {}
     are_sets = all(map(never_repeats, rows))
-    ends_in_labels = len(set(lengths[1:])) == 1 and 3 * len({row[-1] for row in rows}) <= 2 * len(
-        rows
-    )
+    last_words = {row[-1] for row in rows}
+    ends_in_labels = len(set(lengths[1:])) == 1 and 3 * len(last_words) <= 2 * len(rows)
     if max(lengths, default=0) < 2:
         return []
     if are_sets and not ends_in_labels:
         cases["clusters"] = "lists one cluster's items"
     later = [word for row in rows for word in row[1:]]
-    if (
-        len(set(lengths)) > 1
-        and never_repeats([row[0] for row in rows])
-        and not never_repeats(later)
-    ):
+    starts_with_ids = never_repeats([row[0] for row in rows])
+    if len(set(lengths)) > 1 and starts_with_ids and not never_repeats(later):
         cases["memberships"] = "has an item and then its clusters"
     if not are_sets and len(set(lengths[:-1])) <= 1:
         cases["vector"] = "has several items' labels"
@@ -145,9 +137,7 @@ def table_of(
     if 0 < len(used) < grid.shape[1]:
         header, grid = header and tuple(header[i] for i in used), grid[:, used]
     form = "with a header" if header else "without a header"
-    sheet = Sheet(
-        source, form, header, grid, lines, has_header_line=bool(header), notes=tuple(notes)
-    )
+    sheet = Sheet(source, form, header, grid, lines, notes=tuple(notes))
     _check_rows(sheet, layout)
     return sheet
 
@@ -185,13 +175,11 @@ def _header(
     is_likely = is_words_above_numbers(below) or has_names(below, names)
     is_possible = grid.shape[1] == 1 and not is_number(below[0, 0]) and is_header(below) is None
     if layout.skip is None and (is_likely or is_possible):
-        as_item = ASK if is_likely else FITS
+        rank, skip = ASK if is_likely else FITS, int(lines[0]) - 1
         raise Fork(
             f"{source}, line {line}: this may be a second header; delete it if it holds units",
             Option(f"line {line} of {source} is the header", skip=line - 1),
-            Option(
-                f"line {line} of {source} is an item", as_item, skip=int(lines[0]) - 1, header=True
-            ),
+            Option(f"line {line} of {source} is an item", rank, skip=skip, header=True),
         )
     return tuple(grid[0]), first
 
@@ -220,9 +208,7 @@ def _title_rows(
     if width == 1:
         blank = next((row for row in range(last) if not grid[row, 0]), 0)
         if blank and all(map(is_words, range(blank))):
-            top = next(
-                row for row in range(blank, len(grid)) if grid[row, 0] or row == len(grid) - 1
-            )
+            top = next((row for row in range(blank, len(grid)) if grid[row, 0]), 0)
         # One word and a blank line may be a header as well.
         top = 0 if blank == 1 and starts_table(top) is False else top
     else:
@@ -233,18 +219,15 @@ def _title_rows(
             top += 1
     if not top or starts_table(top):
         return top
-    if _lacks_corner(grid[top - 1 :], widths[top - 1 :], layout) and not (
-        width == 2 and starts_table(top) is None
-    ):
+    # Above two columns, a lone word may be a title as well as R's header.
+    may_be_header = starts_table(top) is None
+    lacks_corner = _lacks_corner(grid[top - 1 :], widths[top - 1 :], layout)
+    if lacks_corner and not (width == 2 and may_be_header):
         return top - 1
-    is_sure = (widths[:top] != width).all() and starts_table(top) is None
+    rank = FITS if may_be_header and (widths[:top] != width).all() else ASK
     raise Fork(
         f"{source}, line {lines[0]}: {grid[0, 0]!r} may be a title",
-        Option(
-            f"{source} starts at line {lines[top]}",
-            FITS if is_sure else ASK,
-            skip=int(lines[top]) - 1,
-        ),
+        Option(f"{source} starts at line {lines[top]}", rank, skip=int(lines[top]) - 1),
         Option(f"{source} has no title", FITS, skip=int(lines[0]) - 1),
     )
 
@@ -270,7 +253,5 @@ def _check_rows(sheet: Sheet, layout: Layout) -> None:
             above = [int(cell) for cell in column[:-1] if cell.isdecimal() and len(cell) < 20]
             sums += last == str(sum(above)) and sum(above) > max(above, default=0) + 1
             if sums > 1 or (not last.isdecimal() and last not in column[:-1]):
-                cause = (
-                    "the last row seems to be a total; delete it, or move it up if it is an item"
-                )
+                cause = "the last row seems to be a total; delete it, or move an item up"
                 raise ValueError(f"{sheet.place(-1)}: {cause}")

@@ -56,9 +56,8 @@ def _may_lie_on_its_side(sheet: Sheet, layout: Layout, names: list[str]) -> bool
     if not has_header and (row_names is None or are_row_numbers(row_names)):
         # Very many clusterings of a few items would not need more labels than items.
         return rows <= 100 * len(columns) or len(set().union(*head)) <= len(columns) + 1
-    if _is_named_as_runs(sheet.name(columns[-1])) or (
-        ids is not None and sheet.is_named_as_ids(ids)
-    ):
+    has_named_ids = ids is not None and sheet.is_named_as_ids(ids)
+    if has_named_ids or _is_named_as_runs(sheet.name(columns[-1])):
         return False
     if row_names and not layout.id_column:
         are_runs = _is_named_as_runs(sheet.name(ids or 0)) or _is_named_as_runs(row_names[0])
@@ -112,15 +111,11 @@ def _as_tidy(sheet: Sheet, layout: Layout, names: list[str]) -> Sheet | None:
     signs, filled, is_clear, item, run = max(fitting)
     if is_clear:
         return _spread(sheet, sheet.handle(item), run)
-    options = [
-        Option(
-            f"{sheet.title(i)} names items and {sheet.title(r)} runs",
-            id_column=sheet.handle(i),
-            run_column=sheet.handle(r),
-        )
-        for *evidence, _, i, r in fitting
-        if evidence == [signs, filled]
-    ]
+    options = []
+    for *evidence, _, item, run in fitting:
+        if evidence == [signs, filled]:
+            case = f"{sheet.title(item)} names items and {sheet.title(run)} runs"
+            options.append(Option(case, id_column=sheet.handle(item), run_column=sheet.handle(run)))
     cause = f"{sheet.source} may be a tidy table of item, run and label"
     raise Fork(cause, *options, Option("every column is a clustering", FITS, no_id=True))
 
@@ -148,9 +143,6 @@ def _spread(sheet: Sheet, id_column: str | None, run: int) -> Sheet:
     form = f"{sheet.form}, tidy, with runs in {sheet.title(run)} and labels in {sheet.title(label)}"
     passed = sorted({*range(len(sheet.row_names), sheet.width)} - {item, run, label})
     sheet = sheet.noting(f"passed over {sheet.listed(passed)}") if passed else sheet
-    spread = sheet_of_columns(
-        sheet.source, form, [sheet.name(item), *runs], columns, [lines[i] for i in ids]
-    )
-    return replace(
-        sheet, form=form, header=spread.header, cells=spread.cells, lines=spread.lines, id_column=0
-    )
+    header, numbers = [sheet.name(item), *runs], [lines[i] for i in ids]
+    spread = sheet_of_columns(sheet.source, form, header, columns, numbers, id_column=0)
+    return replace(spread, unit=sheet.unit, encoding=sheet.encoding, notes=sheet.notes)

@@ -30,7 +30,6 @@ class Sheet:
     unit: str = "line"
     id_column: int | None = None  # Where the format says which it is.
     label_column: int | None = None  # Where a tool wrote the labels, so their spelling is sure.
-    has_header_line: bool = False
     texts: Sequence[str] = ()  # The first lines of a plain table.
     encoding: str = ""
     notes: tuple[str, ...] = ()
@@ -160,6 +159,5 @@ def sheet_of_memberships(
     """A sheet from (line, item, cluster). An item may come again, in another cluster."""
     rows = list(memberships)
     lines, *columns = ([row[i] for row in rows] for i in range(3))
-    return sheet_of_columns(
-        source, form, None, columns, lines, unit=unit, id_column=0, label_column=1
-    )
+    sheet = sheet_of_columns(source, form, None, columns, lines, unit=unit)
+    return replace(sheet, id_column=0, label_column=1)

@@ -3,7 +3,7 @@
 import re
 
 from exact.files.sheet import Sheet
-from exact.files.words import is_gap, is_number, name_key, never_repeats, number_value
+from exact.files.words import is_gap, is_number, name_key, number_value
 
 # From this many on, values that all differ are more likely ids or amounts than blocks.
 MANY = 20
@@ -30,32 +30,22 @@ def strays(sheet: Sheet, columns: list[int], are_many: bool, pooled: bool) -> di
         # Labels such as 1.2 name a cluster within a cluster.
         is_nested = numbers[-1:] > [1] and all(round(x, 2) == x for x in fractions)
         is_for_blocks = _NAME_OF_BLOCKS.search(name)
-        if (
-            fractions
-            and (is_varied or max(fractions) < 1)
-            and (are_many or (is_varied and not is_nested))
-        ):
+        is_measured = fractions and (is_varied or max(fractions) < 1)
+        is_for_ids = sheet.is_named_as_ids(i) and not is_for_blocks and len(columns) > 1
+        is_for_amounts = numbers and _NAME_OF_AMOUNTS.fullmatch(name)
+        if is_measured and (are_many or (is_varied and not is_nested)):
             found[i] = "holds fractions"
-        elif (
-            sheet.is_named_as_ids(i)
-            and not is_for_blocks
-            and n <= 2 * len(sheet.distinct(i))
-            and columns[1:]
-        ):
-            found[i] = (
-                "is named like ids"
-                if never_repeats(sheet.column(i))
-                else f"repeats: {sheet.first_repeat(i)}"
-            )
+        elif is_for_ids and n == len(sheet.distinct(i)):
+            found[i] = "is named like ids"
+        elif is_for_ids and n <= 2 * len(sheet.distinct(i)):
+            found[i] = f"seldom repeats: {sheet.first_repeat(i)}"
         elif not are_many:
             continue
         elif (n >= MANY or not numbers) and sheet.is_key(i):
             found[i] = "never repeats"
         elif is_varied and (numbers[0] > 1 or numbers[-1] - numbers[0] > 2 * len(numbers)):
             found[i] = "holds many scattered numbers"
-        elif (numbers and _NAME_OF_AMOUNTS.fullmatch(name)) or (
-            pooled and _NAME_OF_FACTS.fullmatch(name)
-        ):
+        elif is_for_amounts or (pooled and _NAME_OF_FACTS.fullmatch(name)):
             found[i] = "is named like a fact about the items"
         elif pooled and are_numbers and not is_for_blocks and sheet.has_own_words(i):
             found[i] = "holds words, and most hold numbers"

@@ -16,6 +16,7 @@ _UC = r"([SHCN])\t([^\t]*)\t(?:[^\t]*\t){6}([^\t]*)\t.*"
 _PAJEK_MISSING = "9999998", "999999998"
 _NAME_WITH_COLON = re.compile(r"([^:\t]+):(?:\s+|$)(.*)")
 _SHARE = re.compile(r"(?<=\S):(0?\.\d+|1(\.0*)?)(?!\S)")
+_FRACTIONAL_SHARE = re.compile(r".:[01]?\.\d+$")
 _NAME_AND_REST = re.compile(r"([^\t]+)\t(.*)|([^\s,;]+)[\s,;]*(.*)")
 
 
@@ -34,11 +35,10 @@ def read_clusters(lines: Lines, layout: Layout) -> Sheet:
             Option(f"{source} starts with a comment", FITS, skip=sheet.lines[0]),
             Option(f"{source} starts with a cluster", FITS, skip=0),
         )
-    if share := next(
-        (item for item in firsts + others if _SHARE.search(item) and "." in item), None
-    ):
+    for share in filter(_FRACTIONAL_SHARE.search, firsts + others):
         shares = Option(f"{source} has shares, which are to be dropped", format="cnl")
-        raise Fork(f"{source}: {share!r} may be an item and its share", shares, only_items)
+        whole = Option(f"{source} has items with colons in their names", format="mcl")
+        raise Fork(f"{source}: {share!r} may be an item and its share", shares, whole)
     # Names count the lines, which items in their order can do too, or are spelt unlike the items.
     are_counted = are_row_numbers(firsts) and not are_numbered(firsts + others)
     are_apart = shapes(firsts).isdisjoint(shapes(others))
@@ -161,9 +161,8 @@ def read_orthofinder(lines: Lines, layout: Layout) -> Sheet:
         for i in range(3 if first.startswith("HOG") else 1, len(row))
         for gene in filter(str.strip, row[i].split(","))
     ]
-    if all(gene.isdecimal() for _, gene, _, _ in found) and not never_repeats(
-        [row[1] for row in found]
-    ):
+    genes = [gene for _, gene, _, _ in found]
+    if all(map(str.isdecimal, genes)) and not never_repeats(genes):
         raise ValueError(f"{lines.source} only counts genes; give the table that lists them")
     # A name need only be unique within its species.
     uses = Counter(gene for gene, _ in {(gene, species) for _, gene, _, species in found})

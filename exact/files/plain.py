@@ -247,11 +247,12 @@ def _check_rows(sheet: Sheet, layout: Layout) -> None:
         for row in np.flatnonzero(cells[:, -1] == header[-1]).tolist():
             if tuple(cells[row]) == header:
                 raise ValueError(f"{sheet.place(row)}: the header comes again; delete this line")
-    sums = 0
+    cause, sums = f"{sheet.place(-1)}: the last row seems to be a total; delete it", 0
     for last, column in zip(cells[-1], cells.T, strict=True):
-        if (_TOTAL.fullmatch(last) or last.isdecimal()) and last not in column[-100:-1]:
+        if _TOTAL.fullmatch(last) and last not in column[:-1]:
+            raise ValueError(f"{cause}, or move it up if it is an item")
+        if last.isdecimal() and last not in column[-100:-1]:
             above = [int(cell) for cell in column[:-1] if cell.isdecimal() and len(cell) < 20]
             sums += last == str(sum(above)) and sum(above) > max(above, default=0) + 1
-            if sums > 1 or (not last.isdecimal() and last not in column[:-1]):
-                cause = "the last row seems to be a total; delete it, or move an item up"
-                raise ValueError(f"{sheet.place(-1)}: {cause}")
+    if sums > 1 and cells[-1, -1] not in layout.keep:
+        raise Fork(cause, Option("its sums are by chance", keep=(*layout.keep, cells[-1, -1])))

@@ -82,7 +82,9 @@ def read(
             except ValueError as error:
                 options = error.options if isinstance(error, Fork) else ()
                 usable = [option for option in options if set(option.changes).isdisjoint(lacks)]
-                waiting[:0] = [path.taking(str(error), option) for option in usable]
+                # What fits is followed to its end first. The rest wait their turn.
+                waiting[:0] = [path.taking(str(error), o) for o in usable if o.rank == FITS]
+                waiting += [path.taking(str(error), o) for o in usable if o.rank > FITS]
                 if all(option.rank > FITS for option in usable):
                     refusals.append(ValueError(str(error)) if isinstance(error, Fork) else error)
     if not answers:

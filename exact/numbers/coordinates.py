@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from exact.numbers.functions import log
 from exact.numbers.real import Exact, Real, from_terms
@@ -28,21 +28,21 @@ def coordinates(numbers: Sequence[Exact]) -> Coordinates:
     Coordinates(rows=[[0, 2, 2], [2, 1, 0]], basis=[1, log(2), log(3)], denominator=2)
     """
     basis: dict[Hashable, Exact] = {UNIT: 1}
-    parts: list[dict[Hashable, int | Fraction]] = []
-    for number in numbers:
-        part: dict[Hashable, int | Fraction] = {}
-        if not isinstance(number, Real):
-            part[UNIT] = number
-        elif form := number._form:
-            part[UNIT] = Fraction(form.constant, form.denominator)
-            for base, coefficient in sorted(form.logs.items()):
-                basis.setdefault(base, log(base))
-                part[base] = Fraction(coefficient, form.denominator)
-        else:
-            for monomial, factor in number._as_terms().items():
-                basis.setdefault(monomial, from_terms({monomial: Fraction(1)}))
-                part[monomial] = factor
-        parts.append(part)
-    denominator = lcm(*(value.denominator for part in parts for value in part.values()))
-    rows = [[int(part.get(key, 0) * denominator) for key in basis] for part in parts]
+    parts = [_over_denominator(number) for number in numbers]
+    for part, _ in parts:
+        for key in (key for key in part if key not in basis):
+            basis[key] = log(key) if isinstance(key, int) else from_terms({key: Fraction(1)})
+    denominator = lcm(*(own for _, own in parts))
+    rows = [[part.get(key, 0) * (denominator // own) for key in basis] for part, own in parts]
     return Coordinates(rows, list(basis.values()), denominator)
+
+
+def _over_denominator(number: Exact) -> tuple[dict[Any, int], int]:
+    """The whole coefficient of each monomial, or of each int's logarithm, and their divisor."""
+    if not isinstance(number, Real):
+        return {UNIT: number.numerator}, number.denominator
+    if form := number._form:
+        return {UNIT: form.constant, **dict(sorted(form.logs.items()))}, form.denominator
+    terms = number._as_terms()
+    denominator = lcm(*(factor.denominator for factor in terms.values()))
+    return {key: int(factor * denominator) for key, factor in terms.items()}, denominator

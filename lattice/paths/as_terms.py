@@ -4,7 +4,7 @@ Were a closed form put here, the propositions that state those forms would prove
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from exact import Partition, Table
@@ -34,23 +34,20 @@ class PathDistance:
     name: str = ""
     """The weight's name in `WEIGHTS`, if it is one of those."""
 
-    @cached_property
-    def weight(self) -> Weight:
-        """The weight that Dijkstra takes."""
-        return WEIGHTS[self.name] if self.name else ConstantWeight(self._value)
-
     def weight_at(self, n: int) -> Weight:
         """The weight on n items, as the object whose searches the plain call shares."""
-        return self.weight if self.name else weight_at(self.weight.on_shapes(n), n)
-
-    def _value(self, partition: Partition) -> Any:
-        return Values({WEIGHED: partition})[self.f]
+        return WEIGHTS[self.name] if self.name else _weight_at(self.f, n)
 
     def __call__(self, table: Table) -> Exact:
-        return distance(*table.partitions(), self.weight)
+        return distance(*table.partitions(), self.weight_at(table.n))
 
     def __repr__(self) -> str:
         return f"distance[{self.name or self.f.digest}]"
+
+
+@lru_cache(maxsize=256)
+def _weight_at(f: Term, n: int) -> Weight:
+    return weight_at(ConstantWeight(lambda p: Values({WEIGHED: p})[f]).on_shapes(n), n)
 
 
 def _of_shape(sizes: Histogram, values: tuple[tuple[Shape, Exact], ...]) -> Any:

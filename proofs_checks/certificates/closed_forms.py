@@ -4,7 +4,6 @@ Nothing here is trusted: the checker re-derives what a certificate must prove, a
 a counterexample.
 """
 
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import chain
@@ -13,8 +12,8 @@ from typing import NamedTuple
 
 import lattice
 from exact import Partition, TooLargeError, UndecidedError
-from exact.table.enumeration import Shape
-from lattice.orbits.representatives import pair_orbits
+from exact.table.enumeration import Shape, shapes
+from lattice.orbits.representatives import orbits_of
 from proofs_checks.certificates.documents import (
     MODULARITIES,
     ORDERS,
@@ -36,10 +35,6 @@ class _Corners(NamedTuple):
     q: Shape
     meet: Shape
     join: Shape
-
-    @staticmethod
-    def of(p: Partition, q: Partition) -> "_Corners":
-        return _Corners(p.shape, q.shape, (p & q).shape, (p | q).shape)
 
 
 def certify(statement: ClosedForm, n: int) -> Certificate | Counterexample:
@@ -103,14 +98,18 @@ def _slacks(statement: ClosedForm, n: int) -> dict[tuple[Partition, Partition], 
 @cache
 def _pairs(n: int) -> dict[tuple[Partition, Partition], tuple[_Corners, set[_Corners]]]:
     """One pair (p, q) of each orbit, with its corners and those of p and each neighbour of q."""
-    corners = cache(_Corners.of)
-
-    def neighbours(q: Partition) -> Iterator[Partition]:
-        return chain(lattice.upper_covers(q), lattice.lower_covers(q))
-
-    return {
-        (p, q): (corners(p, q), {corners(p, r) for r in neighbours(q)}) for p, q in pair_orbits(n)
-    }
+    every, found = list(shapes(n)), {}
+    for shape in every:
+        p, orbits = Partition.from_shape(shape), orbits_of(shape)
+        places = zip(orbits.shapes, orbits.meet_shapes, orbits.join_shapes, strict=True)
+        corners = [_Corners(shape, *(every[place] for place in each)) for each in places]
+        around: list[set[_Corners]] = [set() for _ in corners]
+        for fine, coarse in zip(orbits.fine.tolist(), orbits.coarse.tolist(), strict=True):
+            around[fine].add(corners[coarse])
+            around[coarse].add(corners[fine])
+        for q, orbit in zip(orbits.partitions(orbits.by_labels), orbits.by_labels, strict=True):
+            found[p, q] = corners[orbit], around[orbit]
+    return found
 
 
 def _counterexample(

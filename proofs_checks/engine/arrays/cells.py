@@ -73,6 +73,18 @@ def _is_first(blocks: Integers) -> Integers:
     return is_first
 
 
+def nesting(fine: Integers, coarse: Integers) -> Integers:
+    """Rows that tell the table of two comparable partitions, whatever the order of the items.
+
+    An item's number counts the fine blocks of each size in its coarse block, a digit for a size.
+    """
+    n = len(fine)
+    units = np.cumprod([1, 1, *(n // size + 1 for size in range(1, n))])
+    digits = units.take(np.bitwise_count(fine)) * _is_first(fine)
+    numbers = sum((coarse >> item & 1) * digit for item, digit in enumerate(digits))
+    return np.sort(numbers, axis=0)
+
+
 def _row_maxima(s: Integers, t: Integers) -> Integers:
     largest = np.zeros(np.broadcast_shapes(s.shape, t.shape), dtype=np.uint8)
     for item, size in enumerate(np.bitwise_count(s & t)):

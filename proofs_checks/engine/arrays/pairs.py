@@ -62,6 +62,9 @@ class PairBatch(Batch):
         if statistics := cells.statistics_for(node):
             sides = self._blocks(roles[0]), self._blocks(roles[1])
             return "statistics", [statistic(*sides) for statistic in statistics]
+        if (low := roles[0] & roles[1]) in roles:  # Comparable pairs have far fewer tables.
+            fine, coarse = self._blocks(low), self._blocks(roles[0] | roles[1])
+            return ("nested", low == roles[0]), list(cells.nesting(fine, coarse))
         return roles, [self._numbers[slot(0)], self._chosen]
 
     def _distances(self, path: PathDistance) -> Vectors | None:

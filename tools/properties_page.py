@@ -12,7 +12,7 @@ START = "<!-- From here on, `python tools/properties_page.py` writes this page. 
 
 def page(printed: str) -> str:
     """The written part as it stands, and then the table that was printed, with its counts."""
-    table, key, *_ = printed.split("\n\n")
+    table, _, key, *_ = printed.split("\n\n")
     counts = [line for line in key.splitlines() if line.endswith(")")]
     written = PAGE.read_text(encoding="utf-8").partition(START)[0]
     return "\n".join([f"{written}{START}", "", "```text", table, "", *counts, "```", ""])

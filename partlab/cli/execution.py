@@ -34,6 +34,11 @@ def execution_options(command: F) -> F:
     return sigterm_as_ctrl_c()(command)
 
 
+def is_local(options: dict[str, Any]) -> bool:
+    """Whether they ask for no more than a number of processes."""
+    return all(value is None for name, value in options.items() if name != "jobs")
+
+
 @contextmanager
 def sigterm_as_ctrl_c() -> Iterator[None]:
     """Let a command report what it has found when a batch system or `timeout` ends it."""

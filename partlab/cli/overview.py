@@ -1,58 +1,92 @@
-"""What a bare `partlab verify` prints: the catalogue on one screen, with what matters first."""
+"""What a bare `partlab verify` prints: the catalogue in brief, with what matters first."""
 
 import re
 import shutil
 import sys
 import textwrap
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
-from more_itertools import map_reduce
+from more_itertools import flatten, map_reduce
 
 from exact.names import plural
+from partlab.cli.glossary import Glossary
 from partlab.cli.report import COLOURS, details, is_unexpected, reach, totals
-from partlab.cli.terminal import echo
-from proofs_checks.catalogue import title_of
+from partlab.cli.terminal import echo, echo_lines
+from proofs_checks.catalogue import catalogue, title_of, titles
 from proofs_checks.catalogue.errata import FALSE_RESULTS, example_of
 from proofs_checks.claims.statements import Erratum
 from proofs_checks.results.verdict import Verdict
 
 LEADING = {
-    "Weighted paths: Propositions 10 to 16": """paths.prop10 paths.prop10.corrected paths.prop11
+    "paths: Propositions 10 to 16": """paths.prop10 paths.prop10.corrected paths.prop11
         paths.prop11.all_weights paths.prop12 paths.prop12.all_weights paths.example13
         paths.example14 paths.prop15 paths.prop16""",
-    "The series around independence": """unifying.eq8 unifying.eq9 unifying.eq10 unifying.eq11
+    "unifying: the series around independence": """unifying.eq8 unifying.eq9 unifying.eq10 unifying.eq11
         unifying.eq12""",
 }
+_KEY = """12|3 is the partition of n = 3 items with the blocks {1, 2} and {3}. A false statement \
+comes with its smallest witness. "Dijkstra agrees" means that a search of all paths gave the same."""
 _NARROWEST, _WIDEST = 80, 100
 _ID_COLUMN = 26
 
 
-def print_overview(verdicts: Sequence[Verdict], *, interrupted: bool = False) -> None:
-    """The leading claims, the other false results, anything unexpected, and the counts.
-
-    `verdicts` are those of the whole catalogue. `interrupted` says that Ctrl-C ended the run.
-    """
-    by_id = {verdict.id: verdict for verdict in verdicts}
+def _sections() -> dict[str, list[str]]:
     sections = {heading: ids.split() for heading, ids in LEADING.items()}
-    leading = {id for ids in sections.values() for id in ids}
+    leading = {*flatten(sections.values())}
     others = [result.claims[0] for result in FALSE_RESULTS if result.claims[0] not in leading]
-    for heading, ids in (sections | {"The other false results": others}).items():
-        _say(heading)
-        for id in ids:
-            _entry(by_id[id], _witness(by_id[id]))
-        echo()
-    if unexpected := [verdict for verdict in verdicts if is_unexpected(verdict, interrupted)]:
-        _say("Not as expected")
-        for verdict in unexpected:
-            _entry(verdict, details(verdict))
-        echo()
+    return sections | {"The other false results": others}
+
+
+def parts() -> list[list[str]]:
+    """The catalogue's ids: each that the overview shows, and then the rest by their modules."""
+    shown = list(flatten(_sections().values()))
+    rest = (claim for claim in catalogue().values() if claim.id not in shown)
+    by_module = map_reduce(rest, lambda claim: claim.predicate.__module__, lambda claim: claim.id)
+    return [*([id] for id in shown), *by_module.values()]
+
+
+def overview(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
+    """Pass on the catalogue's verdicts, and print those that lead as soon as they have come."""
+    _say(
+        f"{len(catalogue())} statements on partitions, from three papers. An id starts with its own:"
+    )
+    for prefix, title in titles().items():
+        _say(f'"{title}"', f"  {prefix:<10}", " " * 13)
+    _say(_KEY)
+    sections, glossary = _sections(), Glossary()
+    headings = {ids[0]: heading for heading, ids in sections.items()}
+    waiting, known = deque(flatten(sections.values())), {}
+    for verdict in verdicts:
+        known[verdict.id] = verdict
+        while waiting and waiting[0] in known:
+            if (id := waiting.popleft()) in headings:
+                echo_lines(["", headings[id]])
+            _entry(known[id], _witness(known[id]), glossary)
+        yield verdict
+
+
+def print_summary(verdicts: Sequence[Verdict], *, interrupted: bool = False) -> None:
+    """What ends the overview: what stays undecided, anything unexpected, and the counts.
+
+    `interrupted` says that Ctrl-C ended the run.
+    """
+    glossary = Glossary()
+    undecided = [v for v in verdicts if v.claim.undecided and v.as_expected and not interrupted]
+    unexpected = [verdict for verdict in verdicts if is_unexpected(verdict, interrupted)]
+    for heading, group in ("Undecided", undecided), ("Not as expected", unexpected):
+        echo_lines(["", heading] if group else [])
+        for verdict in group:
+            _entry(verdict, details(verdict), glossary)
+    echo_lines(["", "In all"])
     documents = map_reduce(verdicts, lambda v: v.id.partition(".")[0] if title_of(v.claim) else "")
-    for document, group in documents.items():
-        _say(f"{document}: {_counts(group)}", then="  ")
+    counts = [f"{document:<10}{_counts(group)}" for document, group in documents.items()]
+    for line in *counts, *glossary.explain(*counts):
+        _say(line, "  ", "    ")
     own = sum(v.status == "refuted" and v.as_expected and not v.claim.erratum for v in verdicts)
-    _say(f"Our own refuted statements, which are no errata: {own}. See --all or docs/errata.md.")
+    _say(f"  Also refuted: {plural(own, 'statement')} of our own, which no paper makes.")
+    _say("`partlab verify ID` gives a claim's proof or witness, and --all lists every claim.")
     _say(totals(verdicts, interrupted))
 
 
@@ -63,21 +97,23 @@ def _say(text: str, first: str = "", then: str = "", colour: str | None = None) 
         echo(line, colour=colour)
 
 
-def _entry(verdict: Verdict, evidence: Sequence[str]) -> None:
+def _entry(verdict: Verdict, evidence: Sequence[str], glossary: Glossary) -> None:
     _say(f"{verdict.id:<{_ID_COLUMN}}{reach(verdict)}", "  ", "    ", COLOURS[verdict.status])
+    statement = verdict.claim.statement
     # A remark in brackets at the end is on how we read the source, which the errata page gives.
-    for text in re.sub(r"(?<=\.) \(.*\)$", "", verdict.claim.statement), *evidence:
+    texts = [re.sub(r"(?<=\.) \(.*\)$", "", statement) if verdict.witness else statement, *evidence]
+    for text in *texts, *glossary.explain(*texts):
         _say(text, "    ", "      ")
 
 
 def _witness(verdict: Verdict) -> list[str]:
-    if not verdict.witness:
-        return []
-    example = example_of(verdict.claim)
-    facts = (example or verdict.witness).lines()
+    found = {"Witness:": verdict.witness, "Also at": verdict.witness and example_of(verdict.claim)}
     # Digits alone stand for a long exact value.
-    short = [re.sub(r"= [^=≈]{12,} ≈", "≈", fact) for fact in facts]
-    return [f"{'Also at' if example else 'Witness:'} {'; '.join(short)}"]
+    return [
+        f"{label} {'; '.join(re.sub(r'= [^=≈]{12,} ≈', '≈', fact) for fact in witness.lines())}"
+        for label, witness in found.items()
+        if witness
+    ]
 
 
 def _counts(verdicts: Sequence[Verdict]) -> str:

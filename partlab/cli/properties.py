@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import click
-from more_itertools import constrained_batches
 
 from exact import MEASURES, Measure
 from partlab.cli import INTERRUPTED
-from partlab.cli.execution import execution_options
+from partlab.cli.execution import execution_options, is_local
 from partlab.cli.measure_names import measures_named
 from partlab.cli.report import wrapped
-from partlab.cli.searching import run_proofs, run_search
+from partlab.cli.searching import cut_short, in_parts, run_proofs, run_search
 from partlab.cli.terminal import echo, echo_json, echo_lines, echo_table, json_option
 from proofs_checks.analyses.measure_properties import (
     DEFAULT_N,
@@ -22,13 +22,28 @@ from proofs_checks.analyses.measure_properties import (
     Tie,
     checked_measure,
 )
-from proofs_checks.proving import DEFAULT_EFFORT, check_effort
+from proofs_checks.checking import check_together
+from proofs_checks.proving import DEFAULT_EFFORT, check_effort, settle
 from proofs_checks.results.findings import Findings
 from proofs_checks.results.verdict import Verdict
 
-_SHORT = ("sym", "max", "tri", "base", "spl", "mer", "hor", "vert", "rng")
-_COLUMNS = dict(zip(PROPERTIES, _SHORT, strict=True))
+_LEGEND = {
+    "sym": "m(P, Q) = m(Q, P)",
+    "max": "all equal pairs score alike, and better than any unequal pair",
+    "tri": "d(P, R) ≤ d(P, Q) + d(Q, R)",
+    "base": "the mean of m under chance is the same for all block sizes",
+    "spl": "m improves when Q splits a block and parts no pair that P joins",
+    "mer": "m improves when Q merges two blocks that lie in one block of P",
+    "hor": "d(P, Q) = d(P, P∧Q) + d(P∧Q, Q), where P∧Q is the meet",
+    "vert": "d(P, R) = d(P, Q) + d(Q, R) if P refines Q and Q refines R",
+    "rng": "m stays within the range that it declares",
+}
+_NOTATION = """P, Q and R are partitions of n items, P being the reference. m is the measure, \
+and d is m for a distance, and otherwise its maximum minus m."""
+_COLUMNS = dict(zip(PROPERTIES, _LEGEND, strict=True))
 _MOST_EFFORT = 20
+_EFFORT_OF_EACH = 0.18
+"""In the whole table, for the search of a cell that has no proof."""
 _FEW_MEASURES = 3
 
 
@@ -49,7 +64,8 @@ _FEW_MEASURES = 3
     "--effort",
     type=float,
     help="About how many CPU seconds the search of larger cases takes in all.  "
-    f"[default: {DEFAULT_EFFORT} a measure, and {_MOST_EFFORT} at most]",
+    f"[default: {DEFAULT_EFFORT} a measure, and {_MOST_EFFORT} at most; "
+    f"in the whole table, {_EFFORT_OF_EACH} a cell]",
 )
 @click.option("--witnesses", is_flag=True, help="Give the evidence, however many the measures.")
 @click.option("--proofs", is_flag=True, help="Give each proof.")
@@ -70,15 +86,22 @@ def command(
     if no_prove and (effort is not None or proofs):
         raise click.UsageError("--no-prove does not go with --effort or --proofs")
     measures = [computable(each) for each in measures_named(names) or MEASURES.values()]
+    is_usual = not (names or no_prove) and effort is None and n == DEFAULT_N and is_local(options)
     effort = min(DEFAULT_EFFORT * len(measures), _MOST_EFFORT) if effort is None else effort
     check_effort(effort)
-    full = dict(zip(_SHORT, PROPERTIES, strict=True))
+    full = dict(zip(_LEGEND, PROPERTIES, strict=True))
     survey = Survey(measures, [full.get(name, name) for name in wanted] or PROPERTIES)
-    verdicts, interrupted = run_search(survey.claims, n, options)
-    verdicts = survey.needed(verdicts)
-    if not (no_prove or interrupted):
-        verdicts, interrupted = run_proofs(verdicts, effort)
-    table = dict(zip((m.name for m in measures), survey.findings(verdicts), strict=True))
+    if is_usual:
+        rows = list(in_parts(partial(_row, properties=survey.names), measures, options["jobs"]))
+        interrupted = len(rows) < len(measures)
+        rows += survey.findings(list(map(cut_short, survey.claims)))[len(rows) :]
+    else:
+        verdicts, interrupted = run_search(survey.claims, n, options)
+        verdicts = survey.needed(verdicts)
+        if not (no_prove or interrupted):
+            verdicts, interrupted = run_proofs(verdicts, effort)
+        rows = survey.findings(verdicts)
+    table = dict(zip((m.name for m in measures), rows, strict=True))
     if as_json:
         echo_json(
             {name: {k: verdict_json(v) for k, v in row.items()} for name, row in table.items()}
@@ -91,7 +114,15 @@ def command(
             wrapped("", "For the evidence, name a measure or add --witnesses.")
         if in_full or not interrupted:
             _print_evidence(table, in_full=in_full, with_proofs=proofs)
-    return INTERRUPTED if interrupted else int(any(map(_went_wrong, verdicts)))
+    cells = [verdict for row in rows for verdict in row.values()]
+    cells += [verdict.weak for verdict in cells if isinstance(verdict, Tie)]
+    return INTERRUPTED if interrupted else int(any(map(_went_wrong, cells)))
+
+
+def _row(measure: Measure[Any], properties: list[str]) -> Findings:
+    survey = Survey([measure], properties)
+    verdicts = survey.needed(check_together(survey.claims, DEFAULT_N, progress=False))
+    return survey.findings([settle([v], _EFFORT_OF_EACH, progress=False)[0] for v in verdicts])[0]
 
 
 def computable(measure: Measure[Any]) -> Measure[Any]:
@@ -131,8 +162,10 @@ def _print_table(table: Mapping[str, Findings], properties: list[str]) -> None:
     rows += [(name, *map(_cell, row.values())) for name, row in table.items()]
     echo_table(rows, gap=" ")
     echo()
-    names = [f"{_COLUMNS[name]} = {name}" for name in properties]
-    echo_lines(", ".join(batch) for batch in constrained_batches(names, 72))
+    for name in properties:
+        wrapped(f"{_COLUMNS[name]:<6}", f"{name}: {_LEGEND[_COLUMNS[name]]}")
+    wrapped("", _NOTATION)
+    echo()
 
 
 def _print_key(table: Mapping[str, Findings], n: int, *, is_searched: bool) -> None:

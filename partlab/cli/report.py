@@ -9,6 +9,7 @@ from itertools import groupby, zip_longest
 
 from exact.terms import Term, walk
 from lattice.paths.as_terms import PathDistance
+from partlab.cli.glossary import Glossary
 from partlab.cli.terminal import echo
 from proofs_checks.catalogue import correction_of, title_of
 from proofs_checks.catalogue.errata import example_of
@@ -33,6 +34,7 @@ def print_report(
     in_full = in_full or len(verdicts) <= _MOST_CLAIMS_IN_FULL
     id_width = min(max(len(verdict.id) for verdict in verdicts), _WIDEST_ID_COLUMN)
     extent_width = max(len(verdict.extent) for verdict in verdicts)
+    glossary = Glossary()
     for title, group in groupby(verdicts, _title):
         if title:
             wrapped("", title)
@@ -44,11 +46,11 @@ def print_report(
             wrapped(head if statement else head.rstrip(), statement, COLOURS[verdict.status])
             if verdict.every_n and (in_full or _is_by_dijkstra(verdict)):
                 wrapped(_DETAIL, _enumeration(verdict))
+            lines = [verdict.skips] if verdict.skips and not verdict.every_n else []
             if in_full or not verdict.as_expected or verdict.status in ("refuted", "undecided"):
-                for line in details(verdict, following):
-                    wrapped(_DETAIL, line)
-            elif verdict.skips and not verdict.every_n:
-                wrapped(_DETAIL, verdict.skips)
+                lines = details(verdict, following)
+            for line in *lines, *(glossary.explain(statement, *lines) if title else ()):
+                wrapped(_DETAIL, line)
             for line in str(verdict.proof).splitlines() if has_proofs and verdict.proof else ():
                 step = line.lstrip()
                 wrapped(_DETAIL + line.removesuffix(step), step)

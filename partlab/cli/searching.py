@@ -1,21 +1,26 @@
 """Running a search for a command: with progress, and with what is known after Ctrl-C."""
 
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, redirect_stdout, suppress
 from functools import partial
-from typing import Any
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 from partlab.cli.execution import execution
 from proofs_checks.checking import check_in_place
 from proofs_checks.claims.statements import Claim
+from proofs_checks.engine.execution.workers import Workers, finished
 from proofs_checks.engine.progress import Progress, reporting
 from proofs_checks.engine.sampling import Sample
 from proofs_checks.engine.search import Search
 from proofs_checks.proving import settle_in_place
 from proofs_checks.results.verdict import Verdict
 
-_SECONDS_QUIET = 0.5
+T = TypeVar("T")
+R = TypeVar("R")
+
+_SECONDS_QUIET, _SECONDS_WAITED = 0.5, 0.2
 
 
 def run_search(
@@ -36,6 +41,28 @@ def run_proofs(
     """The verdicts taken as far as `prove` takes them, and whether that was interrupted."""
     settled = list(verdicts)
     return settled, _is_interrupted(partial(settle or settle_in_place, settled, effort))
+
+
+def in_parts(
+    settle: Callable[[T], R], parts: Sequence[T], jobs: int | None
+) -> Generator[R, None, None]:
+    """The result of each part in order, from all the cores. Ctrl-C ends them early.
+
+    Many small claims are best shared out whole, each with its enumeration, proof and search.
+    """
+    with suppress(KeyboardInterrupt), closing(Workers(jobs, None)) as workers:
+        futures = workers.start(settle, parts) if workers.count > 1 else ()
+        for done, (part, future) in enumerate(zip_longest(parts, futures)):
+            # The line of progress is erased before the caller prints.
+            with reporting(quiet_seconds=_SECONDS_WAITED) as show:
+                while future and not finished([future], _SECONDS_WAITED):
+                    show(Progress(0, done, len(parts), stage="checking and proving"))
+            yield future.result() if future and not future.exception() else settle(part)
+
+
+def cut_short(claim: Claim) -> Verdict:
+    """The verdict on a claim whose part was not finished."""
+    return Verdict(claim, "undecided", 0, reason="interrupted")
 
 
 def _is_interrupted(work: Callable[[Callable[[Progress], None]], None]) -> bool:

@@ -2,30 +2,34 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import click
+from more_itertools import consume, flatten
 
 from exact.files.writing import check_destination, write_whole
 from partlab.cli import INTERRUPTED
-from partlab.cli.execution import execution_options
-from partlab.cli.overview import print_overview
+from partlab.cli.execution import execution_options, is_local
+from partlab.cli.overview import overview, parts, print_summary
 from partlab.cli.report import print_report
-from partlab.cli.searching import run_proofs, run_search
+from partlab.cli.searching import cut_short, in_parts, run_proofs, run_search
 from partlab.cli.terminal import echo_json, echo_lines, json_option
 from proofs_checks.catalogue import catalogue, select
 from proofs_checks.catalogue.errata import example_of
+from proofs_checks.checking import check_together
 from proofs_checks.claims.statements import Claim
 from proofs_checks.claims.user_files import is_file_name, load_file
 from proofs_checks.engine.sampling import Sample
-from proofs_checks.proving import DEFAULT_EFFORT, check_effort
+from proofs_checks.proving import DEFAULT_EFFORT, check_effort, settle
 from proofs_checks.results.verdict import Verdict
 from proofs_checks.results.verdict_tables import verdict_table
 
 MOST_EFFORT = 15
-"""With the enumeration and the proofs, this keeps a bare run under a minute."""
+EFFORT_OF_EACH = 0.03
+"""In the whole catalogue, for the search of a claim that has no proof."""
 
 
 @click.command("verify")
@@ -40,7 +44,8 @@ MOST_EFFORT = 15
     "--effort",
     type=float,
     help="About how many CPU seconds the search of larger cases takes in all.  "
-    f"[default: {DEFAULT_EFFORT} a claim, and {MOST_EFFORT} at most]",
+    f"[default: {DEFAULT_EFFORT} a claim, and {MOST_EFFORT} at most; "
+    f"in the whole catalogue, {EFFORT_OF_EACH} a claim]",
 )
 @click.option(
     "--certificates",
@@ -80,23 +85,38 @@ def command(
         raise click.UsageError("--effort and --certificates do not go with --no-prove or --random")
     sample = None if random is None else Sample(random, random_n, seed)
     claims = _claims(names)
+    is_usual = not (names or no_prove or sample) and n is effort is None and is_local(options)
     effort = min(DEFAULT_EFFORT * len(claims), MOST_EFFORT) if effort is None else effort
     check_effort(effort)
     files = _certificate_files(certificates, claims, force) if certificates else {}
-    verdicts, interrupted = run_search(claims, n, options, sample)
-    if not (no_prove or sample or interrupted):
-        verdicts, interrupted = run_proofs(verdicts, effort)
+    is_overview = not (names or list_all or verbose or as_json or form)
+    if is_usual:
+        with closing(in_parts(_settled, parts(), options["jobs"])) as results:
+            known = {v.id: v for v in (overview if is_overview else iter)(flatten(results))}
+        verdicts = [known.get(claim.id, cut_short(claim)) for claim in claims]
+        interrupted = len(known) < len(claims)
+    else:
+        verdicts, interrupted = run_search(claims, n, options, sample)
+        if not (no_prove or sample or interrupted):
+            verdicts, interrupted = run_proofs(verdicts, effort)
+        if is_overview:
+            consume(overview(verdicts))
     if as_json:
         echo_json(list(map(_record, verdicts)))
     elif form:
         echo_lines(verdict_table(verdicts, form).splitlines())
-    elif names or list_all or verbose:
-        print_report(verdicts, in_full=verbose, interrupted=interrupted)
+    elif is_overview:
+        print_summary(verdicts, interrupted=interrupted)
     else:
-        print_overview(verdicts, interrupted=interrupted)
-    proofs = {files[v.claim]: v.certificate for v in verdicts if files and v.certificate}
+        print_report(verdicts, in_full=verbose, interrupted=interrupted)
+    proofs = {files[v.id]: v.certificate for v in verdicts if files and v.certificate}
     write_whole({path: json.dumps(p.to_json()).encode() for path, p in proofs.items()}, force=force)
     return INTERRUPTED if interrupted else int(not all(v.as_expected for v in verdicts))
+
+
+def _settled(ids: list[str]) -> list[Verdict]:
+    verdicts = check_together(select(ids), progress=False)
+    return [settle([verdict], EFFORT_OF_EACH, progress=False)[0] for verdict in verdicts]
 
 
 def _claims(names: Sequence[str]) -> list[Claim]:
@@ -110,11 +130,11 @@ def _claims(names: Sequence[str]) -> list[Claim]:
     return list(dict.fromkeys(claims))
 
 
-def _certificate_files(folder: Path, claims: Sequence[Claim], force: bool) -> dict[Claim, Path]:
+def _certificate_files(folder: Path, claims: Sequence[Claim], force: bool) -> dict[str, Path]:
     """Where each proof would go. An obstacle is reported now, before the work."""
-    files = {claim: folder / f"{quote(claim.id, safe='[]')}.json" for claim in claims}
+    files = {claim.id: folder / f"{quote(claim.id, safe='[]')}.json" for claim in claims}
     # Some file systems ignore case.
-    if len({path.name.lower() for path in files.values()}) < len(files):
+    if len({path.name.lower() for path in files.values()}) < len(claims):
         raise ValueError("two claims have the same id, so their certificates would share a file")
     folder.mkdir(parents=True, exist_ok=True)
     for path in files.values():

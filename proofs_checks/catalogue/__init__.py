@@ -28,11 +28,14 @@ def catalogue() -> dict[str, Claim]:
     return found
 
 
+def titles() -> dict[str, str]:
+    """The title of each document, by the prefix of its ids."""
+    return {name: import_module(f"{__name__}.{name}").TITLE for name in DOCUMENTS}
+
+
 def title_of(claim: Claim) -> str | None:
     """The title of the document that a claim of the catalogue comes from."""
-    if catalogue().get(claim.id) is not claim:
-        return None
-    return str(import_module(f"{__name__}.{claim.id.split('.')[0]}").TITLE)
+    return titles()[claim.id.split(".")[0]] if catalogue().get(claim.id) is claim else None
 
 
 def correction_of(claim: Claim) -> Claim | None:

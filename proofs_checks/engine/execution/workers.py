@@ -4,14 +4,14 @@ import os
 import signal
 import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import contextmanager, suppress
 from multiprocessing import current_process, resource_tracker
 from operator import index
 from threading import Thread, current_thread, main_thread
 from time import sleep
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from proofs_checks.engine.claim_state import ClaimState
 from proofs_checks.engine.evaluation import Tally
@@ -19,6 +19,8 @@ from proofs_checks.engine.execution.shipping import SOURCE_DIGEST, Payload, pack
 from proofs_checks.engine.jobs import Job
 from proofs_checks.engine.work import Work
 
+T = TypeVar("T")
+R = TypeVar("R")
 Reply: TypeAlias = list[Tally | None] | Exception
 
 MAX_JOBS = 1024
@@ -83,15 +85,18 @@ class Workers:
                 self._running[self._submit(list(sent.values()), job.work)] = job, list(sent)
         if not self._running:
             return
-        with _deferring_ctrl_c():
-            wait(self._running, timeout, FIRST_COMPLETED)
-            done = {future for future in self._running if future.done()}
+        done = finished(self._running, timeout)
         for future in list(self._running):
             if future in self._running and future in done:
                 if future.cancelled() or future.exception():
                     self._recover(future)
                 else:
                     self._receive(future.result(), *self._running.pop(future))
+
+    def start(self, function: Callable[[T], R], items: Sequence[T]) -> list[Future[R]]:
+        """Have the local processes call a function of partlab's own on each item, in order."""
+        with _deferring_ctrl_c(), _blocking_sigint():
+            return [self._local_pool().submit(function, item) for item in items]
 
     def close(self) -> None:
         """Give up on the jobs that are under way."""
@@ -167,6 +172,13 @@ class Workers:
 
             self._pool = ProcessPoolExecutor(self.count, initializer=_serve, initargs=[os.getpid()])
         return self._pool
+
+
+def finished(futures: Collection[Future[R]], timeout: float) -> set[Future[R]]:
+    """Those that are done, after waiting so long for the first."""
+    with _deferring_ctrl_c():
+        wait(futures, timeout, FIRST_COMPLETED)
+        return {future for future in futures if future.done()}
 
 
 @contextmanager

@@ -50,7 +50,7 @@ def parts() -> list[list[str]]:
 def overview(verdicts: Iterable[Verdict]) -> Iterator[Verdict]:
     """Pass on the catalogue's verdicts, and print those that lead as soon as they have come."""
     _say(
-        f"{len(catalogue())} statements on partitions, from three papers. An id starts with its own:"
+        f"{len(catalogue())} statements on partitions, from three papers. Ids start with the paper:"
     )
     for prefix, title in titles().items():
         _say(f'"{title}"', f"  {prefix:<10}", " " * 13)

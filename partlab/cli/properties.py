@@ -13,7 +13,7 @@ from partlab.cli.execution import execution_options, is_local
 from partlab.cli.measure_names import measures_named
 from partlab.cli.report import wrapped
 from partlab.cli.searching import cut_short, in_parts, run_proofs, run_search
-from partlab.cli.terminal import echo, echo_json, echo_lines, echo_table, json_option
+from partlab.cli.terminal import echo, echo_json, echo_table, json_option
 from proofs_checks.analyses.measure_properties import (
     DEFAULT_N,
     NO_RANGE,

@@ -116,7 +116,9 @@ def command(
 
 def _settled(ids: list[str]) -> list[Verdict]:
     verdicts = check_together(select(ids), progress=False)
-    return [settle([verdict], EFFORT_OF_EACH, progress=False)[0] for verdict in verdicts]
+    # A count one by one is there to test another claim, and is too slow to go further.
+    efforts = [0 if verdict.id.endswith(".counted") else EFFORT_OF_EACH for verdict in verdicts]
+    return [settle([v], e, progress=False)[0] for v, e in zip(verdicts, efforts, strict=True)]
 
 
 def _claims(names: Sequence[str]) -> list[Claim]:

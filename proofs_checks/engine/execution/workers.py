@@ -1,5 +1,6 @@
 """Executors: the user's own, or local processes that never outlive the search."""
 
+import gc
 import os
 import signal
 import sys
@@ -25,6 +26,8 @@ Reply: TypeAlias = list[Tally | None] | Exception
 
 MAX_JOBS = 1024
 _MAX_LOSSES = 3
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""At Python's own pace, an eighth of a worker's time goes to looking for garbage."""
 _MOST_ON_WINDOWS = 60
 """Windows cannot wait for more processes at once."""
 
@@ -217,6 +220,7 @@ def _serve(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # What a predicate prints must not end up among the results.
     os.dup2(2, 1)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     Thread(target=_end_with, args=[parent], daemon=True).start()
 
 

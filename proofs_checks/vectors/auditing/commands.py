@@ -8,7 +8,7 @@ When a run is cut short, the first unanswered case is run alone before it takes 
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from functools import partial
+from functools import cached_property, partial
 from time import monotonic
 from typing import Any
 
@@ -23,7 +23,7 @@ from proofs_checks.vectors.settings import Setting
 
 # What a shell exits with when it cannot run the command at all.
 _NOT_EXECUTABLE = (126, 127)
-_ALONE_ABOVE_N = 10_000
+_ALONE_ABOVE_N, _SECONDS_IDLE = 10_000, 10
 _MISSING = Answer(trouble="missing")
 
 
@@ -54,6 +54,15 @@ class Command(Subject):
                         batches.append(others)
                     else:
                         batches += others[len(others) // 2 :], others[: len(others) // 2]
+
+    @cached_property
+    def _idle_failure(self) -> Answer | None:
+        """How it fails when it is asked nothing. To fail just so on a case is a fault of set-up."""
+        with closing(Channel(self.name, self._limits.gigabytes)) as channel:
+            channel.send([], then_close=True)
+            _next_reply(channel, channel.clock() + _SECONDS_IDLE, lambda: None)
+            ending = channel.ending(_SECONDS_IDLE)
+            return ending if channel.status else None
 
     def _request(self, case: PairCase, setting: Setting) -> bytes:
         request: dict[str, Any] = {
@@ -103,7 +112,12 @@ class Command(Subject):
                     yield case, answer
             ending = channel.ending(limit) if waiting else _MISSING
             status = channel.status
-        if waiting and status in _NOT_EXECUTABLE and starting:
+        if (
+            waiting
+            and status
+            and starting
+            and (status in _NOT_EXECUTABLE or ending == self._idle_failure)
+        ):
             raise ValueError(f"cannot run {self.name!r}: {ending.detail}")
         if waiting and len(batch) == 1:
             answer = _MISSING if status == 0 else ending

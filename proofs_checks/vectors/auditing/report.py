@@ -38,6 +38,7 @@ class Report:
         waived: Findings that are listed, and fail nothing.
         unused_waivers: The waivers that covered no failure.
         interrupted: Whether the audit was stopped before its end.
+        overflows_left_out: How many of the cases past `max_items` test for overflow.
 
     >>> from proofs_checks.vectors import audit
     >>> report = audit(lambda a, b: 1.0, "rand", suites=["papers"])
@@ -54,6 +55,7 @@ class Report:
     waived: Sequence[Finding] = ()
     unused_waivers: Sequence[str] = ()
     interrupted: bool = False
+    overflows_left_out: int = 0
 
     @property
     def passed(self) -> bool:
@@ -161,6 +163,8 @@ class Report:
         notes = ", ".join(f"{count} {kind}" for kind, count in others_by_kind.items() if count)
         title = f"{self.subject} as {', '.join(map(str, self.settings))}"
         yield f"{title}: {verdict} {self.cases} cases" + (f" ({notes})" if notes else "")
+        if self.overflows_left_out:
+            yield f"Tests for overflow that --max-items left out: {self.overflows_left_out}"
         if (by_error := self.largest("error")) and (by_ulps := self.largest("ulps")):
             yield f"Largest absolute error: {by_error.error:.2g} ({by_error.case.id})"
             yield f"Largest error in ulps:  {by_ulps.ulps:.2g} ({by_ulps.case.id})"

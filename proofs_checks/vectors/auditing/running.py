@@ -147,6 +147,7 @@ def audit(
         waived=[finding for finding in findings if finding.is_waived],
         unused_waivers=[] if interrupted else waivers.unused(findings),
         interrupted=interrupted,
+        overflows_left_out=sum(c.id.startswith("overflow/") for c in chosen if c.n > cases[-1].n),
     )
     if interrupted:
         raise AuditInterrupted(report)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import exact
+from partlab.cli import properties
 from tests.support import run_partlab
 
 
@@ -60,3 +61,20 @@ def test_bad_options(capsys, options, cause):
     run = run_partlab(capsys, "properties", "rand", *options)
     assert (run.status, run.out) == (2, "")
     assert cause in run.err
+
+
+def test_the_whole_table_is_made_by_rows_and_survives_ctrl_c(capsys, monkeypatch):
+    settle_row, rows = properties._row, []
+
+    def two_rows(measure, **how):
+        if len(rows) == 2:
+            raise KeyboardInterrupt
+        rows.append(measure.name)
+        return settle_row(measure, **how)
+
+    monkeypatch.setattr(properties, "_row", two_rows)
+    run = run_partlab(capsys, "properties", "--property", "sym", "--jobs", 1)
+    table = dict(line.split() for line in run.out.split("\n\n")[0].splitlines()[1:])
+    assert run.status == 130
+    assert [name for name, cell in table.items() if cell != "?"] == rows
+    assert "sym   symmetric: m(P, Q) = m(Q, P)" in run.out

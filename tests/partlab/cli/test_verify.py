@@ -3,11 +3,13 @@ import sys
 from dataclasses import replace
 
 import pytest
+from more_itertools import flatten
 
 from exact import Partition
 from partlab.cli import verify
+from partlab.cli.searching import in_parts
 from proofs_checks import Verdict, check, claim, prove
-from proofs_checks.catalogue import catalogue
+from proofs_checks.catalogue import catalogue, titles
 from proofs_checks.catalogue.errata import FALSE_RESULTS
 from proofs_checks.certificates import check_certificate
 from tests.support import run_partlab
@@ -131,9 +133,9 @@ def recorded():
 
 
 def bare_report(capsys, monkeypatch, verdicts, *options):
-    for step in "run_search", "run_proofs":
-        monkeypatch.setattr(verify, step, lambda *_: (verdicts, False))
-    return run_partlab(capsys, "verify", *options)
+    by_id = {verdict.id: verdict for verdict in verdicts}
+    monkeypatch.setattr(verify, "_settled", lambda ids: [by_id[id] for id in ids])
+    return run_partlab(capsys, "verify", "--jobs", 1, *options)
 
 
 @pytest.mark.parametrize("columns", [None, 80, 250])
@@ -143,14 +145,42 @@ def test_a_bare_report_is_short_and_leads_with_what_matters(capsys, monkeypatch,
         monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
         monkeypatch.setattr("click.style", lambda text, **_: text)
     lines = bare_report(capsys, monkeypatch, recorded).out.splitlines()
-    assert len(lines) <= 100
+    assert len(lines) <= 180
     assert max(map(len, lines)) <= min(columns or 100, 100)
-    assert lines[1].split()[:2] == ["paths.prop10", "refuted"]
+    assert next(x for x in lines if "paths." in x).split()[:2] == ["paths.prop10", "refuted"]
     text = " ".join(" ".join(lines).split())
     assert "paths.prop12 proved for every n; Dijkstra agrees to n = 7" in text
     assert all(f"{result.claims[0]} refuted at" in text for result in FALSE_RESULTS)
     assert "5 false results, 14 slips, 2 misprints, 6 edge cases" in text
     assert "bell_bound" not in text
+    assert all(f'{prefix} "{title}"' in text for prefix, title in titles().items())
+    assert [text.count(x) for x in ("HD, the", "MMD, the", "A slip is")] == [1, 1, 1]
+    assert "Undecided unifying.convergence" in text
+    assert all("Witness:" in entry for entry in text.split("refuted at") if "Also at" in entry)
+
+
+def test_the_leading_claims_are_printed_before_the_rest_is_settled(capsys, monkeypatch, recorded):
+    by_id, printed = {verdict.id: verdict for verdict in recorded}, []
+
+    def settled(ids):
+        if len(ids) > 1:
+            printed.append(capsys.readouterr().out)
+            raise KeyboardInterrupt
+        return [by_id[id] for id in ids]
+
+    monkeypatch.setattr(verify, "_settled", settled)
+    run = run_partlab(capsys, "verify", "--jobs", 1)
+    assert "paths.prop16" in printed[0] and "unifying.eq12" in printed[0]
+    assert run.status == 130
+    assert run.out.endswith("undecided; interrupted\n")
+
+
+def test_parts_come_back_from_workers_in_order_and_as_from_one_process():
+    parts = [["paths.prop3", "paths.prop5"], ["paths.example14"]]
+    here, apart = (list(flatten(in_parts(verify._settled, parts, jobs))) for jobs in (1, 2))
+    assert [v.to_json() for v in apart] == [v.to_json() for v in here]
+    assert [v.claim for v in apart] == [catalogue()[id] for id in flatten(parts)]
+    assert apart[0].every_n
 
 
 def test_a_bare_report_shows_anything_unexpected(capsys, monkeypatch, recorded):

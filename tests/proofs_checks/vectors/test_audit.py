@@ -167,6 +167,7 @@ def test_waivers(waive, failing, waived):
     assert "degenerate/least-ari" in document["waived"][0]["ids"]
     assert (report.passed, document["unused_waivers"]) == (not failing, ["hang", "labels/gaps"])
     assert "clipped range, waived" in str(report)
+    assert "Tests for overflow that --max-items left out: 10" in str(report)
 
 
 def test_max_items_and_a_waiver_in_the_command(capsys):
@@ -426,6 +427,7 @@ def test_awkward_labels_excuse_an_error_but_no_silence(tmp_path):
         ([f"{FILE}:nothing"], "AttributeError"),
         (["ari"], "MODULE:FUNCTION"),
         (["--command", "no-such-program-here"], "cannot run"),
+        (["--command", shlex.join([sys.executable, "-S", "no_such_script.py"])], "no_such_script"),
         ([f"{FILE}:ari", "--option", "norm=max"], "no option 'norm'"),
         ([f"{FILE}:ari", "--suite", "smal"], "did you mean 'small'"),
         ([f"{FILE}:ari", "--timeout", "0"], "positive"),

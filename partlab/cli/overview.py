@@ -23,11 +23,11 @@ LEADING = {
     "paths: Propositions 10 to 16": """paths.prop10 paths.prop10.corrected paths.prop11
         paths.prop11.all_weights paths.prop12 paths.prop12.all_weights paths.example13
         paths.example14 paths.prop15 paths.prop16""",
-    "unifying: the series around independence": """unifying.eq8 unifying.eq9 unifying.eq10 unifying.eq11
-        unifying.eq12""",
+    "unifying: the series around independence": """unifying.eq8 unifying.eq9 unifying.eq10
+        unifying.eq11 unifying.eq12""",
 }
 _KEY = """12|3 is the partition of n = 3 items with the blocks {1, 2} and {3}. A false statement \
-comes with its smallest witness. "Dijkstra agrees" means that a search of all paths gave the same."""
+has a smallest witness. "Dijkstra agrees" means that a search of all paths gave the same."""
 _NARROWEST, _WIDEST = 80, 100
 _ID_COLUMN = 26
 

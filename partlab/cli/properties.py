@@ -23,6 +23,7 @@ from proofs_checks.analyses.measure_properties import (
     checked_measure,
 )
 from proofs_checks.checking import check_together
+from proofs_checks.claims.statements import Claim
 from proofs_checks.proving import DEFAULT_EFFORT, check_effort, settle
 from proofs_checks.results.findings import Findings
 from proofs_checks.results.verdict import Verdict
@@ -120,9 +121,11 @@ def command(
 
 
 def _row(measure: Measure[Any], properties: list[str]) -> Findings:
-    survey = Survey([measure], properties)
-    verdicts = survey.needed(check_together(survey.claims, DEFAULT_N, progress=False))
-    return survey.findings([settle([v], _EFFORT_OF_EACH, progress=False)[0] for v in verdicts])[0]
+    def decide(claims: list[Claim]) -> list[Verdict]:
+        verdicts = check_together(claims, DEFAULT_N, progress=False)
+        return [settle([verdict], _EFFORT_OF_EACH, progress=False)[0] for verdict in verdicts]
+
+    return Survey([measure], properties).in_two_rounds(decide)[0]
 
 
 def computable(measure: Measure[Any]) -> Measure[Any]:

@@ -1,8 +1,10 @@
 """The properties by which papers on validation indices compare measures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from more_itertools import flatten
 
 from exact import MEASURES, Measure, Partition, Table, UndecidedError
 from exact.names import look_up
@@ -115,16 +117,25 @@ class Survey:
         """The verdicts on `claims`, without the weak forms of what no tie has refuted."""
         of = {verdict.claim: verdict for verdict in verdicts}
         for strict, weak in self._weak.items():
-            witness = of[strict].witness
-            if witness is None or not weak(**witness.arguments):
+            if not self._is_tie(of[strict]):
                 self._set_aside[weak] = of.pop(weak)
         return list(of.values())
+
+    def in_two_rounds(self, decide: Callable[[list[Claim]], list[Verdict]]) -> list[Findings]:
+        """The findings, where `decide` is given only those weak forms that a tie calls for."""
+        strict = decide(list(flatten(self._rows)))
+        weak = [self._weak[v.claim] for v in strict if self._is_tie(v)]
+        return self.findings(strict + decide(weak))
+
+    def _is_tie(self, verdict: Verdict) -> bool:
+        weak, witness = self._weak.get(verdict.claim), verdict.witness
+        return bool(weak and witness and weak(**witness.arguments))
 
     def findings(self, verdicts: Sequence[Verdict]) -> list[Findings]:
         """The `needed` verdicts, named, for each measure."""
         of = self._set_aside | {verdict.claim: verdict for verdict in verdicts}
         for strict, weak in self._weak.items():
-            if (witness := of[strict].witness) and weak(**witness.arguments):
+            if self._is_tie(of[strict]):
                 # If it was the search that met the tie, the weak form has only been enumerated.
                 of[strict] = Tie(**vars(of[strict]), weak=of[weak])
         return [

@@ -82,16 +82,17 @@ def _hypotheses(statement: ClosedForm, n: int) -> dict[Form, Hypothesis]:
 def _slacks(statement: ClosedForm, n: int) -> dict[tuple[Partition, Partition], list[Form]]:
     """For each pair, D(p, r) + w(r, q) − D(p, q) on the edges rq, where D is the closed form."""
     rising = ORDERS[statement.order]
-    coefficients = list(statement.coefficients.values())
+    _, *coefficients = statement.coefficients.values()  # The terms in f(p) cancel.
     signed = [*coefficients, *(-coefficient for coefficient in coefficients)]
 
     @cache
-    def slack(here: _Corners, there: _Corners) -> Form:
-        sign = rising if len(there.q) < len(here.q) else -rising
-        return Form.of(zip((*there, *here, there.q, here.q), (*signed, sign, -sign), strict=True))
+    def slack(here: tuple[Shape, ...], there: tuple[Shape, ...]) -> Form:
+        sign = rising if len(there[0]) < len(here[0]) else -rising
+        return Form.of(zip((*there, *here, there[0], here[0]), (*signed, sign, -sign), strict=True))
 
     return {
-        pair: [slack(here, there) for there in around] for pair, (here, around) in _pairs(n).items()
+        pair: [slack(here[1:], there[1:]) for there in around]
+        for pair, (here, around) in _pairs(n).items()
     }
 
 

@@ -28,8 +28,8 @@ Blocks = frozenset[int]
 Shape = tuple[int, ...]
 Form = frozenset[tuple[Shape, Fraction | int]]
 """A linear form in f: its non-zero coefficients."""
-View = tuple[Shape, Shape, Shape, Shape]
-"""All that D sees of a pair: the shapes of P, Q, their meet and their join."""
+View = tuple[Shape, Shape, Shape]
+"""The shapes of Q, P ∧ Q and P ∨ Q. That of P cancels from the slack of an edge."""
 
 
 def check_one_size(document: Any) -> str:
@@ -47,10 +47,10 @@ def check_one_size(document: Any) -> str:
     @cache
     def slack(here: View, there: View) -> Form:
         """D(P, R) + w(R, Q) − D(P, Q), for Q here and R there."""
-        upward = rising if len(there[1]) < len(here[1]) else -rising
-        terms: list[tuple[Shape, Fraction | int]] = [(there[1], upward), (here[1], -upward)]
-        terms += zip(there, closed_form, strict=True)
-        terms += zip(here, [-coefficient for coefficient in closed_form], strict=True)
+        upward = rising if len(there[0]) < len(here[0]) else -rising
+        terms: list[tuple[Shape, Fraction | int]] = [(there[0], upward), (here[0], -upward)]
+        terms += zip(there, closed_form[1:], strict=True)
+        terms += zip(here, [-coefficient for coefficient in closed_form[1:]], strict=True)
         if (form := _sum(terms)) not in proved:
             raise InvalidCertificate(f"no proof is given of {_text(form)} >= 0")
         return form
@@ -104,10 +104,7 @@ def _neighbourhoods(n: int) -> list[tuple[View, list[View], bool]]:
     shape = {p: _shape(p) for p in vertices}
     found = []
     for source in {shape[p]: p for p in vertices}.values():
-        views = [
-            (shape[source], shape[q], shape[_meet(source, q)], shape[_join(source, q)])
-            for q in vertices
-        ]
+        views = [(shape[q], shape[_meet(source, q)], shape[_join(source, q)]) for q in vertices]
         # Small numbers stand for the views here, since they are far quicker to hash.
         distinct = list(set(views))
         codes = list(map({view: code for code, view in enumerate(distinct)}.__getitem__, views))

@@ -45,10 +45,15 @@ def _ring(atoms: Sequence[Term]) -> Any:
 
 
 def _to_ring(polynomial: Polynomial, atoms: Sequence[Term]) -> Poly:
-    listed = polynomial.terms.items()
-    return _ring(atoms).from_dict(
-        {tuple(map(m.count, atoms)) or (0,): to_flint(c) for m, c in listed}
-    )
+    places = {atom: place for place, atom in enumerate(atoms)}
+
+    def powers(monomial: Monomial) -> tuple[int, ...]:
+        found = [0] * max(len(atoms), 1)
+        for atom in monomial:
+            found[places[atom]] += 1
+        return tuple(found)
+
+    return _ring(atoms).from_dict({powers(m): to_flint(c) for m, c in polynomial.terms.items()})
 
 
 def _from_ring(poly: Poly, atoms: Sequence[Term]) -> Polynomial:

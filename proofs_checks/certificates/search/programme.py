@@ -55,8 +55,15 @@ def cancelling(columns: Sequence[Column], budget: Budget) -> dict[int, Fraction]
 def _usable(columns: Sequence[Column], budget: Budget) -> list[int]:
     """The columns that have no entry which nothing could cancel; none, unless one is wanted."""
     budget.spend(50 + sum(len(x.entries) for x in columns) // 2)
-    ups = [[key for key, c in x.entries.items() if c > 0 or x.is_free] for x in columns]
-    downs = [[key for key, c in x.entries.items() if c < 0 or x.is_free] for x in columns]
+    ups: list[list[Hashable]] = [[] for _ in columns]
+    downs: list[list[Hashable]] = [[] for _ in columns]
+    for x, up_keys, down_keys in zip(columns, ups, downs, strict=True):
+        if x.is_free:
+            up_keys += x.entries
+            down_keys += x.entries
+        else:
+            for key, c in x.entries.items():
+                (up_keys if c.numerator > 0 else down_keys).append(key)
     left = list(range(len(columns)))
     while any(columns[j].is_wanted for j in left):
         up, down = (set().union(*[keys[j] for j in left]) for keys in (ups, downs))

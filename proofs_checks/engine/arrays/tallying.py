@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from itertools import cycle, islice
 from threading import local
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -33,6 +33,8 @@ class _Kept(local):
 
     def __init__(self) -> None:
         self.formulas: WeakKeyDictionary[Claim, tuple[int, Formula]] = WeakKeyDictionary()
+        self.is_weighed = cycle([True, *[False] * 7])
+        """For each task in turn. Adding up the loads costs more than a small task does."""
 
 
 _kept = _Kept()
@@ -58,7 +60,8 @@ def tally_at_once(claims: Sequence[Claim], n: int, task: Task) -> dict[Claim, Ta
     """The tallies of those claims, of one domain, that can be settled in arrays."""
     if not (read := [claim for claim in claims if claim.read_as is not None]):
         return {}
-    if sum(formula.load for _, formula in _kept.formulas.values()) > _MOST_REMEMBERED_BY_ALL:
+    loads = (formula.load for _, formula in _kept.formulas.values())
+    if next(_kept.is_weighed) and sum(loads) > _MOST_REMEMBERED_BY_ALL:
         _kept.formulas.clear()
     # The order of the cases tells only which are watched, and which failure is the first.
     if is_of_pairs(read[0].domain) and all(claim.is_built_in for claim in read):

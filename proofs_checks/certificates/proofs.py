@@ -36,6 +36,8 @@ def theorem_of(
     statement: Statement, effort: float, lemmas: Sequence[Theorem] = ()
 ) -> Theorem | NoProof:
     """Seek a proof for about `effort` CPU seconds, counted in steps."""
+    if statement.unknown:  # Only a proof that no case comes to it is left, and that is short.
+        effort /= 4
     instances, tasks = Instances(Budget(effort * STEPS_PER_EFFORT)), []
     document: dict[str, Any] = {"lemmas": list(map(_as_lemma, lemmas))} if lemmas else {}
     try:

@@ -154,7 +154,7 @@ def test_a_bare_report_is_short_and_leads_with_what_matters(capsys, monkeypatch,
     assert "5 false results, 14 slips, 2 misprints, 6 edge cases" in text
     assert "bell_bound" not in text
     assert all(f'{prefix} "{title}"' in text for prefix, title in titles().items())
-    assert [text.count(x) for x in ("HD, the", "MMD, the", "A slip is")] == [1, 1, 1]
+    assert [text.count(x) for x in ("HD, the Hamming", "MMD, the", "A slip is")] == [1, 1, 1]
     assert "Undecided unifying.convergence" in text
     assert all("Witness:" in entry for entry in text.split("refuted at") if "Also at" in entry)
 

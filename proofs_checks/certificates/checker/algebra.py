@@ -23,7 +23,11 @@ Monomial: TypeAlias = tuple[Term, ...]
 """Atoms in the order of their text."""
 
 _TEXT, _NUMERATOR, _DENOMINATOR = map(attrgetter, ("text", "numerator", "denominator"))
-_fraction = lru_cache(maxsize=1 << 8)(Fraction)
+
+
+@lru_cache(maxsize=1 << 8)
+def _fraction(value: int | Fraction) -> Fraction:
+    return Fraction(value)
 
 
 def _bits(value: Rational) -> int:

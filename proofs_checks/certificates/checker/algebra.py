@@ -26,8 +26,8 @@ _TEXT, _NUMERATOR, _DENOMINATOR = map(attrgetter, ("text", "numerator", "denomin
 
 
 @lru_cache(maxsize=1 << 8)
-def _fraction(value: int | Fraction) -> Fraction:
-    return Fraction(value)
+def _fraction(top: Rational, bottom: int | None = None) -> Fraction:
+    return Fraction(top, bottom)
 
 
 def _bits(value: Rational) -> int:

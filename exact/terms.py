@@ -6,7 +6,7 @@ the standard library, since it travels with the checker.
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from weakref import ref
@@ -121,6 +121,16 @@ _WITH_LITERALS = {op for op, operation in OPERATIONS.items() if "literal" in ope
 VARIABLES = ("var", "shape", "count", "real", "kind", "condition")
 SUMS = ("over_blocks", "over_cells", "over_empty", "over_items")
 MAXIMA = ("best_cells", "best_matching")
+MEMBER_FOLDS = ("over_members", "over_pairs", "least")
+SIZES = ("size", "row", "column", "block", "marked")
+_MEMBERS = ("member_i", "member_j", "member_k")
+BINDERS = {
+    **dict.fromkeys(SUMS + MAXIMA, SIZES),
+    **dict.fromkeys(MEMBER_FOLDS, _MEMBERS),
+    **{"mean": ("fixed", "shuffled"), "distance": ("weighed",)},
+}
+"""The words to which each of these operations gives a value."""
+_NAMES = frozenset(VARIABLES).union(*BINDERS.values())
 
 
 def sorts_taken(op: str, count: int) -> tuple[str, ...]:
@@ -184,6 +194,22 @@ class Term:
             raise OverflowError("a formula is too long to be written out")
         return _written(self)
 
+    @lazy
+    def free(self) -> frozenset["Term"]:
+        """Its variables, and the words that it leaves to an operation around it."""
+        found = {self} if self.op in _NAMES else set()
+        for place, part in enumerate(self.parts):
+            found |= part.free - self.bound_in(place, part)
+        return frozenset(found)
+
+    def bound_in(self, place: int, term: "Term") -> set["Term"]:
+        """The free words of a term that would be bound if it stood in this place of `parts`."""
+        if self.op in MEMBER_FOLDS:
+            return {x for x in self.parts[:-1] if x.op in _MEMBERS and x in term.free}
+        if self.op not in BINDERS or place != (0 if self.op == "distance" else len(self.parts) - 1):
+            return set()
+        return {x for x in term.free if x.op in BINDERS[self.op]}
+
     def __repr__(self) -> str:
         return self.text
 
@@ -219,10 +245,9 @@ TOP, BOTTOM, WEIGHED, N = Term("top"), Term("bottom"), Term("weighed"), Term("n"
 SIZE, ROW, COLUMN = Term("size"), Term("row"), Term("column")
 FIXED, SHUFFLED = Term("fixed"), Term("shuffled")
 FIRST_MEMBER, ALL_MEET, ALL_JOIN = map(Term, ("first_member", "all_meet", "all_join"))
-BOUND_MEMBERS = tuple(map(Term, ("member_i", "member_j", "member_k")))
+BOUND_MEMBERS = tuple(map(Term, _MEMBERS))
 MEMBER_COUNT = Term("member_count")
 OF_THE_LIST = (MEMBER_COUNT, FIRST_MEMBER, ALL_MEET, ALL_JOIN, *BOUND_MEMBERS)
-MEMBER_FOLDS = ("over_members", "over_pairs", "least")
 TRUE, FALSE = Term("true"), Term("false")
 ZERO, ONE, MINUS_ONE = number(0), number(1), number(-1)
 
@@ -309,30 +334,34 @@ def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     return Rewriting(replacements)(term)
 
 
-class WithSizes(Rewriting):
-    """Replaces sizes, but not those of an inner sum."""
-
-    @rule(*SUMS, *MAXIMA)
-    def _bound(self, term: Term) -> Term:
-        return term
+class Captured(ValueError):
+    """A value has a word that would mean something else where the value is to stand."""
 
 
-def at_members(term: Term, members: Mapping[Term, Term]) -> Term:
-    """The term with partitions for bound words, except within a fold that binds them anew.
+def instantiate(term: Term, values: Mapping[Term, Term]) -> Term:
+    """As `substitute`, but nothing that is bound is replaced, and nothing becomes bound.
 
-    >>> body = Term("pairs", BOUND_MEMBERS[0])
-    >>> at_members(Term("add", body, Term("least", *body.args, body)), {body.args[0]: TOP})
-    pairs(top) + least(member_i, pairs(member_i))
+    >>> total = Term("over_blocks", var("p"), Term("mul", SIZE, Term("real", "x")))
+    >>> instantiate(Term("add", SIZE, total), {SIZE: N})
+    n + over_blocks(p, size*x)
+    >>> instantiate(total, {Term("real", "x"): SIZE})
+    Traceback (most recent call last):
+    exact.terms.Captured: `over_blocks` would capture size
     """
-    return _AtMembers(members)(term)
 
+    @cache
+    def replaced(whole: Term, keys: frozenset[Term]) -> Term:
+        if not keys or whole in keys:
+            return values[whole] if keys else whole
+        parts = []
+        for place, part in enumerate(whole.parts):
+            own = frozenset(x for x in keys if x.free <= part.free and not whole.bound_in(place, x))
+            if captured := [word for x in own for word in whole.bound_in(place, values[x])]:
+                raise Captured(f"`{whole.op}` would capture {min(captured)}")
+            parts.append(replaced(part, own))
+        return Term(whole.op, *whole.args[: len(whole.args) - len(parts)], *parts)
 
-class _AtMembers(Rewriting):
-    @rule(*MEMBER_FOLDS)
-    def _fold(self, term: Term) -> Term:
-        *words, body = term.args
-        free = {x: self(x) for x in BOUND_MEMBERS if x not in words}
-        return Term(term.op, *words, at_members(body, free))
+    return replaced(term, frozenset(values))
 
 
 def walk(term: Term) -> Iterator[Term]:

@@ -20,7 +20,11 @@ def stored(request):
 
 
 @pytest.mark.parametrize(
-    "name", ["cells", "counts", "distance", "information", "quotients", "sums", "weights"]
+    "name",
+    [
+        *("cells", "counts", "distance", "information", "quotients", "sums", "weights"),
+        *("named_partitions", "named_counts"),  # By words that the language has since gained.
+    ],
 )
 def test_a_proof_is_accepted_and_says_what_it_said(name):
     document = json.loads((DATA / "release-0.2" / "proofs" / f"{name}.json").read_bytes())

@@ -182,10 +182,12 @@ def _require_inert(*reached: Any) -> None:
 def reduced(function: Callable[[Any, Any], Any], *start: Any) -> Any:
     """`reduce` over the members, with a function that gives the meet or the join."""
     _require_inert(function)
-    if reader.get().members_bound > len(BOUND_MEMBERS) - 2:
-        refuse(f"it loops over more than {len(BOUND_MEMBERS)} members at once")
-    pair = BOUND_MEMBERS[-2:]
-    step = explore(lambda: term_of(function(*map(AnyPartition, pair))))
+    state = reader.get()
+    depth, ((_, *pair), both) = state.members_bound, _bind(2)
+    try:
+        step = explore(lambda: term_of(function(*both)))
+    finally:
+        state.members_bound = depth
     for combine, end in (meet, ALL_MEET), (join, ALL_JOIN):
         if step is combine(*pair):
             return AnyPartition(combine(end, *map(term_of, start)))

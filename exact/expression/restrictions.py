@@ -11,7 +11,7 @@ from typing import TypeAlias
 from exact.expression.forks import refuse
 from exact.expression.nodes import is_positive, meet
 from exact.expression.sandbox import reader
-from exact.terms import MINUS_ONE, ONE, ROW, SIZE, Fold, Term, WithSizes, number, rule, walk
+from exact.terms import MINUS_ONE, ONE, ROW, SIZE, Fold, Term, instantiate, number, rule, walk
 
 Slopes: TypeAlias = list[tuple[Term, Term | None]]
 """Summands: a factor, and the function of a restriction that it multiplies, if any."""
@@ -35,7 +35,7 @@ def sum_of_restrictions(whole: Term, body: Term) -> Term:
         if function is None:
             sums.append(Term("over_blocks", whole, factor))
             continue
-        other, of_row = _unrestricted(*function.args), WithSizes({SIZE: ROW})(factor)
+        other, of_row = _unrestricted(*function.args), instantiate(factor, {SIZE: ROW})
         if function.op != "largest":
             cell = Term("mul", of_row, _OF_ONE_CELL[function.op])
             sums.append(Term("over_cells", whole, other, cell))

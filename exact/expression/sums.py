@@ -187,7 +187,7 @@ def _line_sum(sweep: Sweep, term: Callable[[Any], Any]) -> LineSum:
 
 def cells_at_hand(sweep: Sweep, term: Callable[[Any], Any], with_zeros: bool) -> Term | None:
     """If the terms are the counts of the row or block at hand: the restriction of those sizes."""
-    state, count = reader.get(), Number(Term("count", "cell"), INT)
+    state, count = reader.get(), Number(Term("count", "the cell at hand"), INT)
     outer = state.loop
     _require_inert(term)
     if is_restricted(partition := sweep.node.args[0]) and sweep.node.op == "over_blocks":
@@ -219,7 +219,8 @@ def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Head, cell: Number |
 
     def summed(node: Term) -> Term:
         if is_restricted(node):
-            return sum_of_restrictions(*over.args, node)
+            (whole,) = over.args
+            return sum_of_restrictions(whole, node)
         return Term(over.op, *over.args, node)
 
     # Which member fails first, and so how, depends on their order.

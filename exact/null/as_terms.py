@@ -62,8 +62,8 @@ def _call_of(measure: Any, options: dict[str, Any]) -> Callable[[AnyTable], Any]
 
 def on_any_relabelling(call: Callable[[AnyTable], Any], conventions: bool) -> Number:
     """The tree of a call on the table of `FIXED` and `SHUFFLED`."""
-    admitted = reader.get().admitted
-    token = reader.set(Reader(conventions, True, admitted, is_in_mean=True))
+    admitted, bound = reader.get().admitted, reader.get().members_bound
+    token = reader.set(Reader(conventions, True, admitted, is_in_mean=True, members_bound=bound))
     try:
         return explore_number(lambda: call(AnyTable(FIXED, SHUFFLED)))
     finally:

@@ -6,7 +6,7 @@ from textwrap import shorten
 from typing import Any
 
 from exact.budget import STEPS_PER_EFFORT, Budget, Exhausted
-from exact.terms import OF_THE_LIST, walk
+from exact.terms import OF_THE_LIST, Captured, walk
 from proofs_checks.certificates.checker import VERSIONS, InvalidCertificate, checking
 from proofs_checks.certificates.checker.every_n import check_proofs, in_words, tasks_in
 from proofs_checks.certificates.checker.knowledge import NoValue
@@ -52,7 +52,7 @@ def theorem_of(
         failure = NoProof(f"none was found by {_theories(tasks)}{_step(instances)}", stuck.point)
     except Exhausted:
         failure = NoProof(f"the effort ran out on {_theories(tasks)}{_step(instances)}")
-    except (NoRoute, InvalidCertificate, OverflowError) as problem:
+    except (NoRoute, InvalidCertificate, Captured, OverflowError) as problem:
         failure = NoProof(str(problem))
     except (NoValue, RecursionError):
         failure = NoProof("the statement splits into too many cases")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from keyword import iskeyword
@@ -13,9 +13,9 @@ from exact.expression.nodes import SKIP, Algorithm
 from exact.terms import (
     FALSE,
     MINUS_ONE,
+    SIZES,
     SUMS,
     TRUE,
-    WEIGHED,
     Rewriting,
     Term,
     negative,
@@ -25,15 +25,15 @@ from exact.terms import (
     walk,
 )
 from lattice.paths.as_terms import PathDistance
-from proofs_checks.certificates.checker.chance import sides_in
-from proofs_checks.certificates.checker.definitions import is_argument, is_closed
+from proofs_checks.certificates.checker.definitions import is_closed
 from proofs_checks.certificates.checker.every_n import RESERVED
 from proofs_checks.certificates.checker.language import NAMED, TAKEN, InvalidCertificate, parse
 from proofs_checks.certificates.checker.steps import opposite
-from proofs_checks.certificates.checker.sums import sizes_in
 from proofs_checks.certificates.measure_names import FORMAL, definition_of, name_of
 
 _LONGEST_REPEATED = 40
+_UNNAMED = (*SIZES, "fixed", "shuffled", "weighed")
+"""A part that leaves one of these words to its surroundings gets no abbreviation."""
 
 
 class _Unknown(Exception):
@@ -83,8 +83,7 @@ class Statement(Rewriting):
         shortened = Rewriting()
         for part in walk(whole):
             text = shortened(part).text if uses[part] > 1 else ""
-            text = "" if text and sides_in(part) else text
-            if len(text) > _LONGEST_REPEATED and not sizes_in(part) and WEIGHED not in walk(part):
+            if len(text) > _LONGEST_REPEATED and not any(x.op in _UNNAMED for x in part.free):
                 name = self._unused(f"x{len(definitions) - measures + 1}")
                 definitions.append([name, text])
                 shortened.results[part] = Term(NAMED[part.sort], name)
@@ -112,17 +111,17 @@ class Statement(Rewriting):
 
     def _named(self, call: Call) -> Term | None:
         """A call by the name of its measure, if that can be defined once for all its uses."""
-        if not all(map(is_argument, call.partitions)):
+        if any(x.op in ("within", "shape", "if") for x in walk(Term("each", *call.partitions))):
             return None
         if call.measure not in self._measures:
             tree, formal = definition_of(call), FORMAL[: len(call.partitions)]
             sides = None
             with suppress(_Unknown):  # On the partitions at hand it may yet be known.
-                if tree is not None and is_closed(tree, formal):
+                if tree is not None and _is_definable(tree, formal):
                     body, name = self(tree), name_of(call.measure)
                     name = self._unused(f"own_{name}" if name in TAKEN else name)
                     sides = Term("apply", name, *map(self, formal)), body
-            is_fit = sides is not None and is_closed(sides[1], sides[0].parts)
+            is_fit = sides is not None and _is_definable(sides[1], sides[0].parts)
             self._measures[call.measure] = sides if is_fit else None
         if (sides := self._measures[call.measure]) is None:
             return None
@@ -200,6 +199,12 @@ class Statement(Rewriting):
     @rule("if")
     def _branch(self, term: Term) -> Term:
         return _if(*map(self, term.args))
+
+
+def _is_definable(body: Term, parameters: Sequence[Term]) -> bool:
+    """Whether a measure can be defined for any partitions, the sides of a mean among them."""
+    in_means = {x for part in walk(body) if part.op == "mean" for x in part.args[2].free}
+    return is_closed(body, parameters) and in_means.isdisjoint(parameters)
 
 
 def negation(condition: Term) -> Term:

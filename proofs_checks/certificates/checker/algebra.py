@@ -266,7 +266,9 @@ class Arithmetic(terms.Fold[Product]):
         return -self(y) if x is terms.MINUS_ONE else self(x) * self(y)
 
 
-class _NormalForm(Arithmetic):
+class NormalForm(Arithmetic):
+    """Takes sums, products and whole powers apart. No divisor may be 0."""
+
     @terms.rule("div")
     def _quotient(self, term: Term) -> Product:
         return self(term.args[0]) * self(term.args[1]) ** -1
@@ -274,7 +276,8 @@ class _NormalForm(Arithmetic):
     @terms.rule("pow")
     def _power(self, term: Term) -> Product:
         base, exponent = term.args
-        return self(base) ** exponent.args[0] if exponent.op == "const" else Product.of(term)
+        is_whole = exponent.op == "const" and type(exponent.args[0]) is int
+        return self(base) ** exponent.args[0] if is_whole else Product.of(term)
 
     def otherwise(self, term: Term) -> Product:
         return Product.of(term)
@@ -283,7 +286,7 @@ class _NormalForm(Arithmetic):
 @lru_cache(maxsize=1 << 12)
 def normal_form(term: Term) -> Product:
     """The value of the `term` of a polynomial or a product."""
-    return _NormalForm()(term)
+    return NormalForm()(term)
 
 
 def exponential(base: Term, exponent: Product) -> Product:

@@ -11,19 +11,16 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import comb, factorial, perm, prod
-from typing import TYPE_CHECKING
+from typing import Protocol, Self
 
 from . import terms
-from .algebra import Arithmetic, Polynomial, Product, normal_form
+from .algebra import Arithmetic, Polynomial, Product
 from .knowledge import Undecided
 from .language import fill, require
-from .order import BOTTOM, TOP, Order
-from .sums import sizes_in
-from .terms import FIXED, SHUFFLED, Term
+from .order import BOTTOM, TOP
+from .sums import Outside, factors_of, sizes_in
+from .terms import FIXED, SHUFFLED, WEIGHED, Term, instantiate
 from .work import spend
-
-if TYPE_CHECKING:
-    from .meaning import Case
 
 rule = terms.rule
 CELLS = Term("meet", FIXED, SHUFFLED)
@@ -31,25 +28,27 @@ _MOST_ITEMS = 8
 """A product of counts of tuples is left as an atom if it is about more items at once."""
 
 
-@lru_cache(maxsize=1 << 12)
+class Around(Outside, Protocol):
+    """The case in which a mean stands."""
+
+    member: Term | None
+
+    def with_partitions(self, *names: Term) -> Self: ...
+    def require_declared(self, term: Term) -> None: ...
+
+
 def sides_in(term: Term) -> frozenset[Term]:
     """Which of `fixed` and `shuffled` a term leaves to the mean around it."""
-    if term in (FIXED, SHUFFLED):
-        return frozenset([term])
-    return frozenset().union(*map(sides_in, term.parts[: 2 if term.op == "mean" else None]))
+    return term.free.intersection((FIXED, SHUFFLED))
 
 
-class WithSides(terms.Rewriting):
-    """Replaces `fixed` and `shuffled`, but not those of an inner mean."""
-
-    @rule("mean")
-    def _bound(self, term: Term) -> Term:
-        return Term("mean", self(term.args[0]), self(term.args[1]), term.args[2])
+def _on(s: Term, t: Term, body: Term) -> Term:
+    return instantiate(body, {FIXED: s, SHUFFLED: t})
 
 
 def swapped(body: Term) -> Term:
     """The term of the same mean, with its two partitions in the other order."""
-    return WithSides({FIXED: SHUFFLED, SHUFFLED: FIXED})(body)
+    return _on(SHUFFLED, FIXED, body)
 
 
 class _Margins(terms.Rewriting):
@@ -57,45 +56,46 @@ class _Margins(terms.Rewriting):
 
     def __init__(self, s: Term, t: Term) -> None:
         super().__init__()
-        self.observed = WithSides({FIXED: s, SHUFFLED: t})
+        self.sides = s, t
 
     def otherwise(self, term: Term) -> Term:
-        is_closed = term.sort != "partition" and not sizes_in(term)
+        is_closed = term.sort != "partition" and not sizes_in(term) and WEIGHED not in term.free
         if is_closed and not sides_in(term):
             return term
         is_other = term.sort == "partition" and not term.parts
-        is_other &= term not in (FIXED, SHUFFLED, TOP, BOTTOM)
+        is_other &= term not in (FIXED, SHUFFLED, TOP, BOTTOM, WEIGHED)
+        is_other |= term.op == "marked"
         require(not is_other, "a mean sets a third partition beside its own two")
         if term.op == "mean":
             require(is_closed, "a mean depends on the sum around it")
-            sides = [self(side) for side in term.args[:2]]
-            return self.observed(term) if all(len(sides_in(x)) < 2 for x in sides) else term
+            s, t, _ = map(self, term.args)  # Its own term may have no third partition either.
+            is_constant = len(sides_in(s)) < 2 and len(sides_in(t)) < 2
+            return _on(*self.sides, term) if is_constant else term
         simple = super().otherwise(term)
-        return self.observed(simple) if is_closed and len(sides_in(simple)) < 2 else simple
+        return _on(*self.sides, simple) if is_closed and len(sides_in(simple)) < 2 else simple
 
 
-def taken_apart(case: "Case", total: Term) -> tuple[Term, Term, Term]:
+def taken_apart(case: Around, total: Term) -> tuple[Term, Term, Term]:
     """The two partitions of a mean, and its term with all that does not vary written in them."""
     require(total.op == "mean" and not sizes_in(total), "no mean can be taken here")
-    names = {x for x in terms.walk(total) if x.op == "var"}
-    require(names <= set(case.order.variables), "a mean has a partition that is not declared")
+    case.require_declared(total)
     s, t = map(case.order.simplest, total.args[:2])
     return s, t, _Margins(s, t)(total.args[2])
 
 
 def term_at(means: Sequence[tuple[Term, Term, Term]], relabelled: Term) -> Term:
     """The sum of the terms of means that were taken apart, on one relabelling."""
-    first, *rest = (WithSides({FIXED: s, SHUFFLED: relabelled})(body) for s, _, body in means)
+    first, *rest = (_on(s, relabelled, body) for s, _, body in means)
     return Term("add", first, *rest) if rest else first
 
 
-def mean_over(outside: "Case", total: Term) -> Product:
+def mean_over(outside: Around, total: Term) -> Product:
     """The value of a mean."""
     if sides_in(total):
         raise Undecided(total)  # It varies with the mean around it.
     s, t, body = taken_apart(outside, total)
     if {s, t} & {TOP, BOTTOM}:  # Every relabelling gives the same table.
-        return outside(WithSides({FIXED: s, SHUFFLED: t})(body))
+        return outside(_on(s, t, body))
     if t < s:  # To permute one is to permute the other backwards.
         s, t, body = t, s, swapped(body)
     value, margins = _Varying(outside)(body), _Margins(s, t)
@@ -114,11 +114,10 @@ def mean_over(outside: "Case", total: Term) -> Product:
 class _Varying(Arithmetic):
     """The value on any one relabelling. What would need a case of its own is left as an atom."""
 
-    def __init__(self, outside: "Case") -> None:
+    def __init__(self, outside: Around) -> None:
         super().__init__()
-        self.case = outside.copy()
-        variables = dict.fromkeys([*outside.order.variables, FIXED, SHUFFLED])
-        self.case.order, self.case.member = Order(variables, outside.order.relations), None
+        self.case = outside.with_partitions(FIXED, SHUFFLED)
+        self.case.member = None
 
     def __call__(self, term: Term) -> Product:
         try:
@@ -152,9 +151,8 @@ class _Varying(Arithmetic):
         return self(then if self.case.truth(test) else otherwise)
 
 
-def _mean_of_product(outside: "Case", s: Term, t: Term, unit: Product) -> Product:
+def _mean_of_product(outside: Around, s: Term, t: Term, unit: Product) -> Product:
     """The mean of a product of varying atoms: in closed form, or else as an atom."""
-    observed = WithSides({FIXED: s, SHUFFLED: t})
     atoms = unit.expanded.atoms if unit.is_polynomial else frozenset([unit.term])
     if all(atom.op in ("pairs", "tuples") and atom.args[-1] is CELLS for atom in atoms):
         (monomial,) = unit.expanded.terms
@@ -164,16 +162,16 @@ def _mean_of_product(outside: "Case", s: Term, t: Term, unit: Product) -> Produc
             for k in sizes:
                 lists = sum((_overlaid(groups, k, c) for groups, c in lists.items()), Counter())
             return Product(Fraction(1, prod(map(factorial, sizes)))) * Product.sum(
-                _independent(outside, c, _lists(groups), sum(groups), observed)
+                _independent(outside, s, t, c, _lists(groups), sum(groups))
                 for groups, c in lists.items()
             )
     elif unit.term.op == "over_items" and (chances := _of_an_item(unit.term.args[0])):
-        return Product.sum(_independent(outside, *each, observed) for each in chances)
+        return Product.sum(_independent(outside, s, t, *each) for each in chances)
     return Product.of(Term("mean", s, t, unit.term))
 
 
 def _independent(
-    outside: "Case", c: int, counts: tuple[Term, Term], items: int, observed: WithSides
+    outside: Around, s: Term, t: Term, c: int, counts: tuple[Term, Term], items: int
 ) -> Product:
     """c times the mean number of lists of distinct items that suit both sides.
 
@@ -182,7 +180,7 @@ def _independent(
     every = outside(_falling(terms.N, items))
     if outside.has_sign(every, "=="):
         return Product(0)
-    return Product(c) * outside(observed(Term("mul", *counts))) * every**-1
+    return Product(c) * outside(_on(s, t, Term("mul", *counts))) * every**-1
 
 
 def _falling(x: Term, k: int) -> Term:
@@ -214,7 +212,7 @@ def _lists(groups: tuple[int, ...]) -> tuple[Term, Term]:
     for fewer, c in _overlaid(earlier, k).items():
         if fewer != groups:
             count = Term("add", count, Term("mul", terms.number(-c), _lists(fewer)[0]))
-    return count, WithSides({FIXED: SHUFFLED})(count)
+    return count, swapped(count)
 
 
 def _of_an_item(share: Term) -> list[tuple[int, tuple[Term, Term], int]]:
@@ -222,7 +220,7 @@ def _of_an_item(share: Term) -> list[tuple[int, tuple[Term, Term], int]]:
 
     cell**k counts the lists of k items of the cell, by the j others that they use.
     """
-    powers = dict(normal_form(share).powers)
+    powers = factors_of(share)
     k = powers.pop(Polynomial({(Term("block", CELLS),): 1}), 0)
     sides = [{f: j for f, j in powers.items() if sizes_in(f.term) == {x}} for x in _BLOCKS]
     if not 0 <= k < _MOST_ITEMS or any(len(sides_in(f.term)) != 1 for f in powers):

@@ -4,13 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from . import terms
-from .chance import sides_in
 from .language import parse, require
-from .sums import sizes_in
 from .terms import Term
 from .work import spend
-
-_LATTICE = ("var", "top", "bottom", "meet", "join", "fixed", "shuffled")
 
 
 class Definition(NamedTuple):
@@ -36,22 +32,9 @@ def measures_of(statement: Any) -> dict[str, Definition]:
 
 
 def is_closed(body: Term, parameters: Iterable[Term]) -> bool:
-    """Whether a term means the same wherever it stands, and binds nothing that it can be given."""
-    parts = set(terms.walk(body)) - set(parameters)
-    is_open = any(x.op in (*terms.VARIABLES, "distance") or x is terms.WEIGHED for x in parts)
-    # A mean binds its two sides, so neither they nor a parameter may reach into or out of one.
-    within = {y for x in parts if x.op == "mean" for y in terms.walk(x.args[2])}
-    is_open |= bool(sides_in(body) or within.intersection(parameters))
-    is_open |= not parts.isdisjoint(terms.OF_THE_LIST)
-    partitions = (x for x in parts if x.sort == "partition")
-    return not is_open and not sizes_in(body) and all(map(is_argument, partitions))
-
-
-def is_argument(partition: Term) -> bool:
-    """Whether a measure may be given this. A partition that a sum binds could be captured."""
-    return all(
-        x.op in _LATTICE or x in (terms.WEIGHED, *terms.OF_THE_LIST) for x in terms.walk(partition)
-    )
+    """Whether a term depends on nothing but n and these, and needs no distance to be proved."""
+    is_open = any(x in terms.OF_THE_LIST or x.op == "distance" for x in terms.walk(body))
+    return not is_open and body.free <= set(parameters)
 
 
 class Expanding(terms.Rewriting):
@@ -64,6 +47,5 @@ class Expanding(terms.Rewriting):
     @terms.rule("apply")
     def _measure(self, term: Term) -> Term:
         parameters, body = self.measures[term.args[0]]
-        require(all(map(is_argument, term.parts)), f"{term} is of more than a lattice term")
         spend(5 * body.length)
-        return self(terms.substitute(body, dict(zip(parameters, term.parts, strict=True))))
+        return self(terms.instantiate(body, dict(zip(parameters, term.parts, strict=True))))

@@ -1,5 +1,8 @@
 """Checks a certificate of a statement about partitions of any number of items."""
 
+import json
+import re
+from collections import Counter
 from contextlib import suppress
 from keyword import iskeyword
 from typing import Any
@@ -14,16 +17,34 @@ from .steps import Task, axioms_behind, check_proof
 from .terms import Term
 
 RESERVED = frozenset(terms.WORDS.values())
+_SINCE_VERSION_2 = {word.text for word in (terms.FIXED, terms.SHUFFLED, *terms.OF_THE_LIST)}
 
 
 def check_every_n(document: Any) -> str:
     """Say what a document of this format proves."""
-    axioms = check_proofs(document)
-    words = in_words(document["statement"])
-    require(document["says"] == words, "the statement is not the one that the certificate says")
+    read = _with_names_of_today(document) if document["version"] == 1 else document
+    axioms = check_proofs(read)
+    words = in_words(read["statement"])
+    require(read["says"] == words, "the statement is not the one that the certificate says")
     if document["version"] > 1:
         require(document["axioms"] == axioms, f"the proof rests on other axioms: {axioms}")
-    return words
+    return str(document["says"])
+
+
+def _with_names_of_today(document: Any) -> Any:
+    """The document with another name for each variable that is called by a later word."""
+    for name in _SINCE_VERSION_2.intersection(_names_in(document["statement"])):
+        text, unused = json.dumps(document, ensure_ascii=False), name
+        while unused in text:
+            unused += "_"
+        document = json.loads(re.sub(rf"\b{name}\b", unused, text))
+    return document
+
+
+def _names_in(statement: Any) -> list[str]:
+    numbers = *statement["counts"], *statement.get("reals", [])
+    defined = (name.partition("(")[0] for name, _ in statement["definitions"])
+    return [*statement["partitions"], *numbers, *statement["weights"], *defined]
 
 
 def check_proofs(document: Any) -> list[str]:
@@ -64,11 +85,9 @@ def formulas_of(statement: Any, keep_measures: bool = False) -> tuple[Term, list
 def tasks_of(statement: Any, lemmas: tuple[Lemma, ...] = ()) -> list[Task]:
     """For each claim: that it follows from the hypothesis, with nothing else known."""
     reals = statement.get("reals", [])
-    names = [*statement["partitions"], *statement["counts"], *reals, *statement["weights"]]
-    names += [name.partition("(")[0] for name, _ in statement["definitions"]]
-    for name in names:
+    for name, uses in Counter(_names_in(statement)).items():
         is_name = name.isidentifier() and not iskeyword(name) and parse(name).args == (name,)
-        require(is_name and names.count(name) == 1, f"{name!r} is no name")
+        require(is_name and uses == 1, f"{name!r} is no name")
     for order, modularity in statement["weights"].values():
         require(order in KINDS["rise"] and modularity in KINDS["excess"], "a weight is of no kind")
     numbers = dict.fromkeys(statement["counts"], "count") | dict.fromkeys(reals, "real")

@@ -85,6 +85,7 @@ def _substituted(
     polynomial: _Packed, unit: int, mask: int, value: Mapping[int, Rational], width: int
 ) -> _Packed:
     """With a value for one atom, by Horner's rule."""
+    spend(len(polynomial) * width // 4)
     by_power: dict[int, _Packed] = defaultdict(dict)
     for key, c in polynomial.items():
         k = key // unit & mask

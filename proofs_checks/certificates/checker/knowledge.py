@@ -78,9 +78,10 @@ def _signs_of_product(sign: int, *powers: tuple[Signs, int]) -> Signs:
     return frozenset(found)
 
 
-def _is_product_of_sizes(term: Term) -> bool:
+def is_product_of_sizes(term: Term) -> bool:
+    """Whether a term of a sum over items is positive by its form."""
     if term.op in ("mul", "div", "pow"):
-        return all(map(_is_product_of_sizes, term.args))
+        return all(map(is_product_of_sizes, term.args))
     return term.op == "block" or (term.op == "const" and term.args[0] > 0)
 
 
@@ -101,7 +102,7 @@ class Knowledge:
         if atom := base.atom:
             if atom.op == "root":
                 signs &= SIGNS[">="] & self.signs_of_polynomial(operand(atom).expanded)
-            elif atom.op == "over_items" and _is_product_of_sizes(*atom.args):
+            elif atom.op == "over_items" and is_product_of_sizes(*atom.args):
                 signs &= SIGNS[">"]
             elif atom.op in POSITIVE + NEVER_NEGATIVE:
                 signs &= SIGNS[">" if atom.op in POSITIVE else ">="]

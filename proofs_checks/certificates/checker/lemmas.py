@@ -6,6 +6,7 @@ from . import terms
 from .language import parse, require
 from .meaning import Case, Lemma, is_whole
 from .terms import Term
+from .work import spend
 
 
 def variables_of(lemma: Lemma) -> list[Term]:
@@ -17,9 +18,9 @@ def variables_of(lemma: Lemma) -> list[Term]:
 def instance_of(lemma: Lemma, case: Case, texts: Mapping[str, str]) -> Term:
     """The formula for these values, each of which must be what its variable was."""
     values = {x: parse(texts[x.text], x.sort) for x in variables_of(lemma)}
-    used = {x for x in terms.walk(lemma.formula) if x.op in terms.VARIABLES}
-    require(used <= values.keys(), "a lemma has a variable that can be given no value")
-    # With no item at hand, a value that has a meaning has no size that a sum could capture.
+    require(
+        lemma.formula.free <= values.keys(), "a lemma has a variable that can be given no value"
+    )
     require(case.member is None, "a lemma is used within a sum")
     for x, value in values.items():
         if x.sort == "partition":
@@ -32,4 +33,5 @@ def instance_of(lemma: Lemma, case: Case, texts: Mapping[str, str]) -> Term:
             require(is_count, f"{value} is no whole number from 0 on")
         else:
             case(value)
-    return terms.substitute(lemma.formula, values)
+    spend(10 * sum(1 for _ in terms.walk(lemma.formula)))
+    return terms.instantiate(lemma.formula, values)

@@ -1,9 +1,9 @@
 """The value of a term in one case: True, False, or a quotient of polynomials in atoms."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
 from fractions import Fraction
-from itertools import product
+from itertools import count, product
 from math import floor, prod
 from typing import NamedTuple, Self
 
@@ -95,11 +95,30 @@ class Case(Knowledge, Arithmetic):
         other._truths = dict(self._truths)
         return other
 
-    def spoken_of(self, *more: Term) -> set[Term]:
-        """Each part of what is known, and of these terms. A new partition must be none of them."""
-        said = [*more, *self.order.variables, *self.unsigned_sums, *self.unsigned_folds]
-        said += [atom for polynomial in self.known for atom in polynomial.atoms]
-        return set(terms.walk(Term("each", *said)))
+    def spoken_of(self, *more: Term) -> frozenset[Term]:
+        """The declared partitions, which are all that anything is known of, and those of terms."""
+        return frozenset(self.order.variables).union(*(term.free for term in more))
+
+    def new_names(self, stem: str, start: int, *said: Term) -> Iterator[Term]:
+        """Numbered partitions of which neither this case nor these terms speak."""
+        used = self.spoken_of(*said)
+        return (x for k in count(start) if (x := terms.var(f"{stem}{k}")) not in used)
+
+    def with_partitions(self, *names: Term) -> Self:
+        """This case, with more partitions that may be any."""
+        case = self.copy()
+        case.order = Order(dict.fromkeys([*self.order.variables, *names]), self.order.relations)
+        return case
+
+    def require_declared(self, term: Term) -> None:
+        """Refuse a term with a partition that nothing gives a value.
+
+        Parts of a sum, a mean or a fold may go into an atom without being evaluated. What is
+        learnt of it would later be taken to be of a new partition, or of the sides of a mean.
+        """
+        spend(term.length // 4)
+        for x in sorted(term.free.difference(self.order.variables)):
+            require(x.sort != "partition", f"{x} is no partition of the statement")
 
     def assuming(self, condition: Term) -> Self:
         """This case, narrowed by a comparison of polynomials or a relation between partitions."""
@@ -198,10 +217,12 @@ class Case(Knowledge, Arithmetic):
 
     @rule(*terms.SUMS)
     def _sum_over(self, term: Term) -> Product:
+        self.require_declared(term)
         return sum_over(self, term)
 
     @rule(*terms.MAXIMA)
     def _maximum(self, term: Term) -> Product:
+        self.require_declared(term)
         return maximum_of(self, term)
 
     @rule("marked")
@@ -226,11 +247,10 @@ class Case(Knowledge, Arithmetic):
     @rule(*terms.MEMBER_FOLDS)
     def _over_members(self, term: Term) -> Product:
         words = term.args[:-1]
-        is_closed = terms.at_members(term, dict.fromkeys(terms.BOUND_MEMBERS, TOP)) is term
         is_bound = len({*words} & {*terms.BOUND_MEMBERS}) == len(words)
-        is_closed &= all(x in self.order.variables for x in terms.walk(term) if x.op == "var")
-        is_closed &= not sizes_in(term) and not sides_in(term)
-        require(is_bound and is_closed, f"{term} has a word that is free")
+        require(is_bound and not sizes_in(term) | sides_in(term), "a fold has a word that is free")
+        self.require_declared(term)
+        spend(10 * term.length)
         return Product.of(parse(term.text, "number"))  # As a proof can name it.
 
     @rule("n", "pi", "member_count")
@@ -288,7 +308,7 @@ class Case(Knowledge, Arithmetic):
         f, s, t = term.args
         if f not in self.distances:
             raise Undecided(term)
-        return self(terms.substitute(self.distances[f], {P: s, Q: t}))
+        return self(terms.instantiate(self.distances[f], {P: s, Q: t}))
 
     def constant(self, term: Term) -> Fraction:
         """The value of a rational constant."""
@@ -398,9 +418,9 @@ def is_whole(x: Product) -> bool:
     broken = {m: c for m, c in x.expanded.terms.items() if c.denominator != 1}
     atoms = sorted(Polynomial(broken).atoms)
     ranges = [range(1 + max(m.count(atom) for m in broken)) for atom in atoms]
-    if (count := prod(map(len, ranges))) > 10_000:
+    if (tried := prod(map(len, ranges))) > 10_000:
         return False
-    spend(count * sum(3 + len(m) for m in broken))
+    spend(tried * sum(3 + len(m) for m in broken))
     points = (dict(zip(atoms, values, strict=True)) for values in product(*ranges))
     return all(
         sum(c * prod(point[atom] for atom in m) for m, c in broken.items()).denominator == 1

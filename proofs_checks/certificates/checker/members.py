@@ -6,13 +6,14 @@ a number as the mean of one share for each. It knows of them only that they are 
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import count, islice, pairwise
+from itertools import islice, pairwise
 
 from . import terms
 from .language import fill, require
 from .meaning import Case
 from .order import Order
-from .terms import ALL_JOIN, ALL_MEET, FIRST_MEMBER, Term, at_members
+from .terms import ALL_JOIN, ALL_MEET, FIRST_MEMBER, Term
+from .work import spend
 
 
 def with_list(case: Case, goal: Term) -> Case:
@@ -64,9 +65,9 @@ def induction(case: Case, shown: Term) -> list[tuple[Case, Term]]:
     """
     folds = [x for x in terms.walk(shown) if x.op in terms.MEMBER_FOLDS]
     for fold in folds:
-        words = set(terms.walk(fold)).intersection(terms.OF_THE_LIST)
-        is_plain = fold.op == "over_members" and words == {fold.args[0]}
-        require(is_plain and _is_outermost(fold), f"{fold} does not grow by one term")
+        within = set(terms.walk(fold.args[-1])) - {fold.args[0]}
+        is_plain = not any(x in terms.OF_THE_LIST or x.op in terms.MEMBER_FOLDS for x in within)
+        require(is_plain and fold.op == "over_members", f"{fold} does not grow by one term")
     inner, (new,) = _in_hand(case, 1, [shown])
     variables = [x for x in inner.order.variables if x.op == "var"]
     fresh = Case(Order(variables), case.scope, case.cited)
@@ -76,10 +77,6 @@ def induction(case: Case, shown: Term) -> list[tuple[Case, Term]]:
     more |= {ALL_MEET: Term("meet", ALL_MEET, new), ALL_JOIN: Term("join", ALL_JOIN, new)}
     step = Term("or", Term("not", shown), terms.substitute(shown, more))
     return [(fresh, terms.substitute(shown, one)), (with_list(fresh, step), step)]
-
-
-def _is_outermost(fold: Term) -> bool:
-    return all(x.op not in terms.MEMBER_FOLDS for x in terms.walk(fold.args[-1]))
 
 
 def attaining(case: Case, goal: Term, least: Term, given: Sequence[Term]) -> tuple[Case, Term]:
@@ -93,11 +90,8 @@ def attaining(case: Case, goal: Term, least: Term, given: Sequence[Term]) -> tup
 def _in_hand(case: Case, width: int, said: Sequence[Term]) -> tuple[Case, list[Term]]:
     """The case with more members, of which nothing has been said so far."""
     require(case.member is None, "members are taken in hand within a sum")
-    used = case.spoken_of(*said)
-    names = (terms.var(f"P{k}") for k in count(1))
-    hand = list(islice((name for name in names if name not in used), width))
-    inner = case.copy()
-    inner.order = Order([*case.order.variables, *hand], case.order.relations)
+    hand = list(islice(case.new_names("P", 1, *said), width))
+    inner = case.with_partitions(*hand)
     inner.members += tuple(hand)
     inner.cited.add("members")
     for member in hand:
@@ -109,7 +103,8 @@ def _in_hand(case: Case, width: int, said: Sequence[Term]) -> tuple[Case, list[T
 
 def _body(case: Case, fold: Term, *members: Term) -> Term:
     case(fold)
-    return at_members(fold.args[-1], dict(zip(fold.args[:-1], members, strict=True)))
+    spend(10 * fold.length)
+    return terms.instantiate(fold.args[-1], dict(zip(fold.args[:-1], members, strict=True)))
 
 
 def _provided(case: Case, hand: Sequence[Term], given: Sequence[Term], goal: Term) -> Term:
@@ -167,6 +162,7 @@ def _share(case: Case, total: Term, hand: Sequence[Term]) -> Term:
 
 def _replaced(term: Term, shares: Mapping[str, Callable[[Term], Term]]) -> Term:
     """The term with a share for one sum in each product, so that it is linear in the shares."""
+    spend(3)
     if term.op in shares:
         return shares[term.op](term)
     if term.op == "add":

@@ -15,6 +15,7 @@ from . import terms
 from .algebra import ONE, Polynomial, Rational
 from .chance import taken_apart, term_at
 from .copies import inequality_from_copies
+from .definitions import is_closed
 from .expansion import in_variables
 from .facts import LEMMAS, arguments_of, instance, parameters_of
 from .knowledge import SIGNS, NoValue, Signs, Undecided, signs_of_product
@@ -24,7 +25,7 @@ from .meaning import KINDS, Case, P, Q, Scope
 from .members import attaining, for_each, induction, with_shown
 from .order import Order
 from .subsets import is_never_negative
-from .sums import plainest, sizes_in
+from .sums import plainest
 from .terms import Term
 from .witnesses import with_witness
 from .work import metered, spend
@@ -194,11 +195,9 @@ def each_relabelling(case: Case, total: Term, relation: str, at: Term = terms.ZE
     means = [taken_apart(case, x) for x in (total.args if total.op == "add" else [total])]
     s, t, _ = means[0]
     require(all(mean[1] is t for mean in means), "the means relabel different partitions")
-    fresh = terms.var(f"relabelled{len(case.order.variables)}")
     require(case.member is None, "a mean is taken within a sum")
-    require(fresh not in case.spoken_of(), f"{fresh} is no fresh name")
-    inner = case.copy()
-    inner.order = Order([*case.order.variables, fresh], case.order.relations)
+    fresh = next(case.new_names("relabelled", len(case.order.variables)))
+    inner = case.with_partitions(fresh)
     goal = fill("x >= 0", x=(x := term_at(means, fresh)))
     if relation != ">=":
         require(relation == ">", f"no mean is shown {relation} 0")
@@ -215,12 +214,11 @@ def with_distance(case: Case, weight: Term, order: str, route: str) -> tuple[lis
     route is a path of weight D. D is 0 from P to P. If no edge changes D by more than the edge's
     weight, no path is lighter. The weight is an expression in `_`.
     """
-    outside = {part.op for part in terms.walk(weight)} & {"var", "real", "count", "distance"}
-    outside |= {word.op for word in terms.OF_THE_LIST if word in terms.walk(weight)}
-    require(not outside and not sizes_in(weight), "a weight depends on more than its partition")
+    is_own = is_closed(weight, [terms.WEIGHED, *(Term("kind", f) for f in case.scope.weights)])
+    require(is_own, "a weight depends on more than its partition")
 
     def f(partition: str) -> Term:
-        return terms.substitute(weight, {terms.WEIGHED: parse(partition, "partition")})
+        return terms.instantiate(weight, {terms.WEIGHED: parse(partition, "partition")})
 
     sign, R = terms.number(KINDS["rise"][order]), terms.var("R")
     form = fill(ROUTES[route], sign=sign, FP=f("P"), FQ=f("Q"), Fmeet=f("P & Q"), Fjoin=f("P | Q"))

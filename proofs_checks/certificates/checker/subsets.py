@@ -18,8 +18,9 @@ from operator import itemgetter
 from typing import TypeAlias
 
 from . import terms
-from .algebra import Polynomial, Rational, normal_form
+from .algebra import Polynomial, Rational
 from .language import require
+from .sums import factors_of
 from .terms import Term
 from .work import spend
 
@@ -38,10 +39,11 @@ def counted_by(atom: Term) -> tuple[int, list[Term]]:
             return 1, []
         case Term("pairs" | "tuples", (*k, partition)):
             weight, meets = k[0].args[0] if k else 2, [partition]
-        case Term("over_items", (body,)) if (sizes := normal_form(body)).scale == 1:
+        case Term("over_items", (share,)):
             # An item, and one more from its block for each factor.
-            if all(f.atom and f.atom.op == "block" and k > 0 for f, k in sizes.powers.items()):
-                meets = [x.args[0] for x in next(iter(sizes.expanded.terms))]
+            sizes = factors_of(share)
+            if all(f.atom and f.atom.op == "block" and k > 0 for f, k in sizes.items()):
+                meets = [x.args[0] for f, k in sizes.items() for x in [*f.atoms] * k]
                 weight = 1 + len(meets)
     is_local = all(part.op in ("meet", "var") for meet in meets for part in terms.walk(meet))
     require(weight and is_local, f"{atom} is no count of items that meets of variables join")

@@ -13,11 +13,11 @@ from math import comb, prod
 from typing import Protocol
 
 from . import terms
-from .algebra import Arithmetic, Polynomial, Product, exponential
-from .knowledge import COMPARISONS
+from .algebra import Arithmetic, NormalForm, Polynomial, Product, exponential
+from .knowledge import COMPARISONS, is_product_of_sizes
 from .language import InvalidCertificate, fill, require
 from .order import BOTTOM, TOP, Order
-from .terms import Term, WithSizes
+from .terms import Term, instantiate
 
 rule = terms.rule
 SIZE, ROW, COLUMN = terms.SIZE, terms.ROW, terms.COLUMN
@@ -37,23 +37,10 @@ class Outside(Protocol):
     def log(self, x: Product) -> Product: ...
 
 
-class _FreeSizes(terms.Fold[frozenset[Term]]):
-    @rule("marked", *_SIZES)
-    def _size(self, term: Term) -> frozenset[Term]:
-        return frozenset([term])
-
-    @rule(*terms.SUMS, *terms.MAXIMA)
-    def _bound(self, term: Term) -> frozenset[Term]:
-        return frozenset()
-
-    def otherwise(self, term: Term) -> frozenset[Term]:
-        return frozenset().union(*map(self, term.parts))
-
-
 @lru_cache(maxsize=1 << 12)
 def sizes_in(term: Term) -> frozenset[Term]:
     """The sizes that a term leaves to the sum around it."""
-    return _FreeSizes()(term)
+    return frozenset(x for x in term.free if x.op in terms.SIZES)
 
 
 def plainest(total: Term) -> Term:
@@ -65,9 +52,9 @@ def plainest(total: Term) -> Term:
         return total
     if total.op == "over_cells":
         cell = Term("block", Term("meet", *partitions))
-        body = WithSizes({SIZE: cell, ROW: blocks[0], COLUMN: blocks[1]})(Term("div", body, SIZE))
+        body = instantiate(Term("div", body, SIZE), {SIZE: cell, ROW: blocks[0], COLUMN: blocks[1]})
     elif total.op == "over_blocks":
-        body = WithSizes({SIZE: blocks[0]})(Term("div", body, SIZE))
+        body = instantiate(Term("div", body, SIZE), {SIZE: blocks[0]})
     is_closed = all(x.op in ("block", "marked") for x in sizes_in(body))
     require(is_closed, "a sum has a size that it does not define")
     return Term("over_items", body)
@@ -101,12 +88,24 @@ def maximum_of(outside: Outside, maximum: Term) -> Product:
     if maximum.op == "best_matching" and s is t:
         return outside(fill("over_cells(s, s, x if x > 0 else 0)", s=s, x=body))
     if maximum.op == "best_matching" and t < s:
-        s, t, body = t, s, WithSizes({ROW: COLUMN, COLUMN: ROW})(body)
+        s, t, body = t, s, instantiate(body, {ROW: COLUMN, COLUMN: ROW})
     return Product.of(Term(maximum.op, s, t, _Summand(outside)(body).term))
 
 
 def _product(powers: Mapping[Term, int]) -> Term:
     return prod((Product.of(atom) ** k for atom, k in powers.items()), start=Product(1)).term
+
+
+class _Factors(NormalForm):
+    @rule("div")
+    def _quotient(self, term: Term) -> Product:
+        """Only a size cancels: where another divisor is 0, so is the quotient."""
+        return super()._quotient(term) if is_product_of_sizes(term.args[1]) else Product.of(term)
+
+
+def factors_of(share: Term) -> dict[Polynomial, int]:
+    """The powers of atoms whose product is the term of an atom `over_items`."""
+    return dict(_Factors()(share).powers)
 
 
 def _over_items(outside: Outside, powers: Mapping[Term, int]) -> Product:
@@ -135,7 +134,7 @@ def _over_empty(outside: Outside, partitions: list[Term], powers: Mapping[Term, 
     every = Product(1)
     for partition, size in (s, ROW), (t, COLUMN):
         own = _product({atom: k for atom, k in powers.items() if size in sizes_in(atom)})
-        every *= outside(Term("over_blocks", partition, WithSizes({size: SIZE})(own)))
+        every *= outside(Term("over_blocks", partition, instantiate(own, {size: SIZE})))
     return every - outside(Term("over_cells", s, t, _product(powers)))
 
 
@@ -212,7 +211,7 @@ class _Summand(Arithmetic):
             return self(then if truth else otherwise)
         simplest = self.outside.order.simplest
         blocks = {x: Term("block", simplest(*x.args)) for x in sizes_in(term) if x.op == "block"}
-        return Product.of(WithSizes(blocks)(term))
+        return Product.of(instantiate(term, blocks))
 
     @rule("min", "max", "exp", "acos", "floor")
     def _whole(self, term: Term) -> Product:

@@ -7,7 +7,6 @@ is a block. If no cell is chosen, no block is marked.
 from . import terms
 from .language import fill, require
 from .meaning import Case
-from .order import Order
 from .terms import Term
 
 _ATTAINS = "same(s & u, s & t)", "m == over_cells(s, t, x*marked(u))"
@@ -23,8 +22,7 @@ def with_witness(case: Case, goal: Term, u: Term, maximum: Term) -> Case:
     require(maximum.op in terms.MAXIMA, f"{maximum} is no maximum")
     case(maximum)
     require(u.op == "var" and u not in case.spoken_of(goal, maximum), f"{u} is no fresh name")
-    case = case.copy()
-    case.order = Order([*case.order.variables, u], case.order.relations)
+    case = case.with_partitions(u)
     case.witnesses = {**case.witnesses, u: maximum}
     case.cited.add("witness")
     s, t, x = maximum.args

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import reduce
 
-from exact.terms import ONE, ZERO, Fold, Term, Unsupported, WithSizes, number, rule, walk
+from exact.terms import ONE, ZERO, Fold, Term, Unsupported, instantiate, number, rule, walk
 from proofs_checks.certificates.checker.algebra import Polynomial
 from proofs_checks.certificates.checker.chance import CELLS, sides_in
 from proofs_checks.certificates.checker.language import fill, parse
@@ -56,7 +56,7 @@ class _Slope(Fold[Term]):
 def _above_tangent(body: Term, x: Term, at: Term) -> Iterator[Term]:
     """A term less its tangent, if it is convex; and the opposite, if it is concave."""
     try:
-        value, slope = map(WithSizes({x: at}), (body, _Slope(x)(body)))
+        value, slope = (instantiate(f, {x: at}) for f in (body, _Slope(x)(body)))
     except Unsupported:
         return
     gap = fill("f - value - slope*(x - at)", f=body, value=value, slope=slope, x=x, at=at)

@@ -269,7 +269,7 @@ def test_the_checker_takes_what_holds_for_each_relabelling():
         (by_each_relabelling("mean(p, q, 0)", [], relation="<"), "no mean is shown"),
         (by_each_relabelling("mean(p, q, pairs(r & shuffled))", []), "third partition"),
         (by_each_relabelling("mean(p, q, over_items(block(r)*block(shuffled)))", []), "third"),
-        (by_each_relabelling("mean(p, q, pairs(relabelled3))", []), "not declared"),
+        (by_each_relabelling("mean(p, q, pairs(relabelled3))", []), "no partition of"),
         (by_each_relabelling("mean(p, q, block(fixed))", []), "no mean can be taken"),
         (by_each_relabelling("mean(p, q, 1) + mean(p, r, 1)", []), "different partitions"),
         (by_each_relabelling("mean(p, q, 1) + pairs(p)", []), "no mean can be taken"),
@@ -285,7 +285,7 @@ def test_the_relabelling_is_a_partition_of_which_nothing_was_supposed():
     document = by_each_relabelling(BEYOND, MORE)
     (steps,) = document["proofs"]
     document["proofs"] = [[{"suppose": hidden, "proof": steps}, *steps]]
-    with pytest.raises(InvalidCertificate, match="no fresh name"):
+    with pytest.raises(InvalidCertificate, match="no partition of"):
         check_certificate(document)
 
 
@@ -298,7 +298,7 @@ def test_the_relabelling_is_a_partition_of_which_nothing_was_supposed():
 )
 def test_a_definition_cannot_reach_across_a_mean(definition, claim):
     statement = {"partitions": ["p"], "definitions": [definition], "claims": [claim]}
-    with pytest.raises(InvalidCertificate, match="depends on more"):
+    with pytest.raises(InvalidCertificate, match=r"depends on more|would capture"):
         check_certificate(document_of(statement, []))
 
 

@@ -133,7 +133,7 @@ def test_a_witness_is_new():
     with pytest.raises(InvalidCertificate, match="fresh"):
         checked("True", step, {"witness": "u", "of": MATCHED})
     hidden = {"suppose": "over_items(pairs(u) if block(p) > 1 else 0) > 0", "proof": []}
-    with pytest.raises(InvalidCertificate, match="fresh"):
+    with pytest.raises(InvalidCertificate, match="no partition of"):
         checked("True", hidden, step)
     with pytest.raises(InvalidCertificate, match="fresh"):
         checked("True", {"witness": "top", "of": KEPT})

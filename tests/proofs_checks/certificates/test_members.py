@@ -173,7 +173,7 @@ def test_a_sign_is_shown_member_by_member():
         (each("refines(all_meet, p)"), "one by one"),
         (each("0 > 0", given=[SIGNED]), "may have a negative term"),
         (each("0 > 0", given=["pairs(p)"]), "no fold"),
-        (each("over_members(member_i, pairs(member_j)) >= 0"), "free"),
+        (each("over_members(member_i, pairs(member_j)) >= 0"), "no partition of"),
         (each("over_members(p, pairs(p)) >= 0"), "free"),
         ({"attains": SUM, "given": [], "proof": []}, "no minimum"),
         ({"induction": f"{NESTED} >= 0", "proofs": [[], []]}, "one term"),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import permutations
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 from exact import MEASURES, Partition
@@ -11,7 +12,6 @@ from proofs_checks import Atlas, Bound, atlas, supremum
 
 DOCS = Path(__file__).parent.parent / "docs"
 FAMILIAR = ("rand", "adjusted_rand", "jaccard", "dice", "normalized_mutual_information")
-EFFORT = 5
 MOST_ITEMS_SHOWN = 9
 
 PAGE = """\
@@ -64,7 +64,7 @@ def gap(a: str, b: str) -> Bound:
     def difference(p: Partition, q: Partition) -> Any:
         return first(p, q) - second(p, q)
 
-    return supremum(difference, EFFORT)
+    return supremum(difference)
 
 
 def triangle_constant(name: str) -> Bound:
@@ -73,7 +73,7 @@ def triangle_constant(name: str) -> Bound:
     def ratio(p: Partition, q: Partition, r: Partition) -> Any:
         return (1 - m(p, r)) / (2 - m(p, q) - m(q, r))
 
-    return supremum(ratio, EFFORT)
+    return supremum(ratio)
 
 
 def evidence(found: Bound) -> str:
@@ -86,17 +86,20 @@ def evidence(found: Bound) -> str:
 
 
 def rows(bounds: Iterable[tuple[str, Bound]]) -> str:
-    """The sharp answers, and how many others there were."""
-    lines, others = [], 0
+    """The sharp answers, with those that are 1 in a sentence, and how many others there were."""
+    lines, ones, others = [], [], 0
     for name, found in bounds:
         print(name, repr(found).splitlines()[0], flush=True)
-        if found.value is not None:
+        if found.value == 1:
+            ones.append(name)
+        elif found.value is not None:
             lines.append(f"| {name} | `{exact_text(found.value)}` | {evidence(found)} |")
         elif found.family and isinstance(found.family.limit, float):
             lines.append(f"| {name} | ∞ | {evidence(found)} |")
         else:
             others += 1
-    return "\n".join([*lines, "", f"For {others} others, no sharp constant was found."])
+    rest = f"It is 1 for {', '.join(ones)}. For {others} others, no sharp constant was found."
+    return "\n".join([*lines, "", fill(rest, 100)])
 
 
 def page(order: Atlas) -> str:

@@ -10,7 +10,7 @@ from inspect import signature
 from math import ceil, floor, inf
 from typing import Any
 
-from exact import Partition, Table, UndefinedError
+from exact import GridPartition, Partition, Table, UndefinedError
 from exact.budget import STEPS_PER_EFFORT, at_most
 from exact.expression.forks import Exit
 from exact.expression.nodes import FAIL, SKIP
@@ -40,8 +40,9 @@ from proofs_checks.results.witness import Witness
 __all__ = ["Bound", "infimum", "supremum"]
 
 # Shares of the effort.
-_SEARCHES, _ONE_PROOF, _WEAKER_PROOF = (0.06, 0.2), 0.3, 0.1
+_SEARCHES, _ONE_PROOF, _WEAKER_PROOF = (0.06, 0.2), 0.5, 0.1
 _ENUMERATED_N, _CALLED_N, _CHECKED_N = 6, 5, 4
+_MOST_ITEMS_SHOWN = 20
 _DENOMINATORS = (1, 2, 3, 4, 10, 100, 1000)
 
 
@@ -94,13 +95,18 @@ class Bound(HoldsCode):
             known = zip(sides, (limit, proved), strict=True)
             answer = " and ".join(f"{side} {value_text(x)}" for side, x in known if x is not None)
         lines = [] if self.verdict is None else [f"{self.verdict.id}: {self.verdict.extent}"]
-        given = (f"{name} = {value_text(x)}" for name, x in self.witness.arguments.items())
+        given = (f"{name} = {_brief(x)}" for name, x in self.witness.arguments.items())
         lines.append(f"reached: {value_text(reached)} at {', '.join(given)}")
         if self.family:
             lines.append(f"tends to {end} as t → ∞, on these items side by side:")
             lines += [f"  {line}" for line in repr(self.family).splitlines()]
         heading = f"The {self.kind} of {self.witness.claim.id} is {answer}."
         return "\n  ".join(filter(None, [heading, *lines, self.reason]))
+
+
+def _brief(value: object) -> str:
+    is_shorter = isinstance(value, GridPartition) and value.n > _MOST_ITEMS_SHOWN
+    return repr(value) if is_shorter else value_text(value)
 
 
 def supremum(

@@ -37,9 +37,9 @@ def test_a_bound_that_a_case_attains():
 
 def test_an_irrational_bound_that_a_family_tends_to():
     def gap(p: Partition, q: Partition):
-        return jaccard(p, q) - dice(p, q)
+        return jaccard(p, q) - adjusted_rand(p, q)
 
-    found = pickle.loads(pickle.dumps(infimum(gap, effort=3)))
+    found = pickle.loads(pickle.dumps(infimum(gap)))
     assert found.low == found.value == found.family.limit == 2 * sqrt(2) - 3
     assert found.low < found.high == gap(*listed(found.witness))
     assert gap(*found.family(10**6)) - found.value < Fraction(1, 10**5)

@@ -4,11 +4,11 @@ A comparison of stand-ins gives a real True or False, so `if`, `and`, `or`, `not
 chained comparisons need no help. The runs are put together as one tree of `if`s.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from exact.expression.nodes import branch, map_ends, without_exits
 from exact.terms import FALSE, TRUE, Term, walk
@@ -35,7 +35,19 @@ class Exit(BaseException):
     """This path of the formula ends in the `exit` node given."""
 
 
-_path: ContextVar[dict[Term, bool]] = ContextVar("path")
+@dataclass
+class Run:
+    """One run of a formula."""
+
+    formula: Callable[[], Term]
+    path: dict[Term, bool]
+    loops: int = 0
+    """How many loops over stand-ins it has met."""
+    resumed: Mapping[int, Callable[[], Any]] = field(default_factory=dict)
+    """If it is repeated for the body of one of those: what gives that loop its member."""
+
+
+running: ContextVar[Run] = ContextVar("running")
 
 
 def refuse(reason: str) -> NoReturn:
@@ -47,7 +59,7 @@ def decide(condition: Term) -> bool:
     """The truth of a condition on the path being run: True at first, and False on a later run."""
     if condition in (TRUE, FALSE):
         return condition == TRUE
-    path = _path.get()
+    path = running.get().path
     if len(path) > MAX_DECISIONS:
         refuse(f"one call makes over {MAX_DECISIONS} decisions")
     return path.setdefault(condition, True)
@@ -66,13 +78,13 @@ def explore(run: Callable[[], Term]) -> Term:
     def after(given: dict[Term, bool]) -> Term:
         if next(paths) > MAX_PATHS:
             refuse(f"it splits into over {MAX_PATHS:,} cases")
-        token = _path.set(path := dict(given))
+        token = running.set(Run(run, path := dict(given)))
         try:
             tree = run()
         except Exit as end:
             tree = end.args[0]
         finally:
-            _path.reset(token)
+            running.reset(token)
         while len(path) > len(given):
             condition, _ = path.popitem()
             tree = branch(condition, tree, after({**path, condition: False}))

@@ -3,19 +3,21 @@
 Stand-ins see every operator and call. They do not see `is`, `try`, `match`, a changed global or
 a look at an object's insides. So each instruction must be on a list of harmless ones, and one from
 a newer Python is refused. The copy also counts its work, and lets a stand-in take over a generator
-expression that loops over it.
+expression, a list comprehension or a `for` statement that loops over it.
 """
 
 import operator
 import re
+import sys
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, partial
 from math import isqrt
+from opcode import opmap
 from types import CodeType
 from typing import Any, TypeAlias
 
-from bytecode import BinaryOp, Bytecode, Instr
+from bytecode import BinaryOp, Bytecode, Instr, Label
 from bytecode.instr import TryBegin
 
 from exact.budget import charge
@@ -27,6 +29,8 @@ Objection: TypeAlias = tuple[str, tuple[CodeType, Any]]
 STEP = 8
 """The steps of a budget that one operation on stand-ins takes."""
 _SMALL = 1000
+_JUMP_IF_FALSE = next(x for x in ("POP_JUMP_IF_FALSE", "POP_JUMP_FORWARD_IF_FALSE") if x in opmap)
+_LOOKUPS = operator.contains, operator.getitem
 
 _HARMLESS = re.compile(
     r"""
@@ -100,6 +104,19 @@ def _later_clause(iterable: Any, first: Any) -> Any:
     return first.__clause__(iterable) if hasattr(first, "__clause__") else iterable
 
 
+def _unzipped(rows: Any) -> Any:
+    """What `zip(*rows)` unpacks. Any number of rows go to our own `zip` as one argument."""
+    names: Any = sys._getframe(2).f_globals
+    is_ours = hasattr(rows, "__unzipped__") and "zip" not in names.function.__globals__
+    return [rows.__unzipped__()] if is_ours else rows
+
+
+def _is_unzipped(items: list[Any], place: int) -> bool:
+    steps = " ".join(map(_name, items[place - 1 : place + 3]))
+    is_starred = re.match(r"LOAD_(?!\w+_LOAD)\w+ LOAD_ATTR (PUSH_NULL )?CALL_FUNCTION_EX", steps)
+    return bool(is_starred) and getattr(items[place - 2], "arg", None) == (True, "zip")
+
+
 def _set_of(*members: Any) -> Any:
     make = getattr(type(members[0]), "__set_of__", None)
     return make(members[0], members) if make else set(members)
@@ -131,11 +148,12 @@ def instrumented(code: CodeType, file: str) -> CodeType | Objection:
     program = Bytecode.from_code(code, conserve_exception_block_stackdepth=True)
     items = list(program)
     clauses = _clauses(items) if code.co_name == "<genexpr>" else []
+    loops = _loops(items)
     program.clear()
     made = ""
     for place, step in enumerate(items):
         if not isinstance(step, Instr):
-            program.append(step)
+            program.extend([*loops.get(place + 1, ()), step])
             continue
         if objection := _objection(code, items[place - 1], step):
             return f"it {objection}", (code, step.lineno)
@@ -149,6 +167,8 @@ def instrumented(code: CodeType, file: str) -> CodeType | Objection:
             new = [Instr(name, Written(argument))]
         elif made == "<genexpr>" and _name(items[place + 1]) != "SET_FUNCTION_ATTRIBUTE":
             made, new = "", [step, *_call(lambda expression: partial(generated, expression), 1)]
+        elif name == "LOAD_ATTR" and _is_unzipped(items, place):
+            new = [step, *_call(_unzipped, 1)]
         elif place in clauses:
             new = [Instr("LOAD_FAST", ".0"), *_call(_later_clause, 2), step]
         elif name == "BUILD_SET" and argument and "SET_UPDATE" not in map(_name, items):
@@ -161,8 +181,8 @@ def instrumented(code: CodeType, file: str) -> CodeType | Objection:
         for each in new:
             each.location = step.location
         program.extend(new)
-    # A hook needs two places on the stack, and the handlers' depths stay as they are.
-    return program.to_code(stacksize=code.co_stacksize + 2, compute_exception_stack_depths=False)
+    # A hook needs three places on the stack, and the handlers' depths stay as they are.
+    return program.to_code(stacksize=code.co_stacksize + 3, compute_exception_stack_depths=False)
 
 
 def _name(item: Any) -> str:
@@ -186,6 +206,73 @@ def _clauses(items: list[Any]) -> list[int]:
         elif _name(item) == "YIELD_VALUE":
             own = handler
     return [start for start, handler in loops[1:] if handler is own]
+
+
+def _loops(items: list[Any]) -> dict[int, list[Any]]:
+    """What goes before each `for` statement, and before the first `for` of a list comprehension."""
+    bodies = {
+        place: range(place, items.index(item.arg))
+        for place, item in enumerate(items)
+        if _name(item) == "FOR_ITER"
+    }
+    hooks: dict[int, Any] = dict.fromkeys(bodies, _before_statement)
+    for place, item in enumerate(items):
+        around = [start for start, body in bodies.items() if place in body]
+        if _name(item) == "YIELD_VALUE":
+            hooks |= dict.fromkeys(around)
+        elif _name(item) in ("LIST_APPEND", "SET_ADD", "MAP_ADD") and item.arg > 1:
+            clauses = around[1 - item.arg :]  # The list lies under their iterators.
+            hooks |= dict.fromkeys(clauses)
+            hooks[clauses[0]] = _before_list if item.name == "LIST_APPEND" else None
+    made = {}
+    for start, hook in hooks.items():
+        made[start] = hook(*_variables(items[start : bodies[start].stop])) if hook else []
+        for step in (x for x in made[start] if isinstance(x, Instr)):
+            step.location = items[start].location
+    return made
+
+
+def _variables(body: list[Any]) -> tuple[set[str], dict[str, Instr]]:
+    """The names of a loop's variables, and for each that it changes an instruction to do so."""
+    names, stores = set(), {}
+    for step in (x for x in body if re.search("FAST|DEREF|CLOSURE", _name(x))):
+        # One instruction may do the work of two, as STORE_FAST_LOAD_FAST does.
+        variables = step.arg if isinstance(step.arg, tuple) else [step.arg]
+        for verb, variable in zip(re.findall("LOAD|STORE|DELETE|MAKE", step.name), variables):  # noqa: B905
+            names.add(name := getattr(variable, "name", variable))
+            if verb != "LOAD":
+                stores[name] = Instr("STORE_FAST" if name is variable else "STORE_DEREF", variable)
+    return names, stores
+
+
+def _reached(names: set[str]) -> list[Any]:
+    return [x for name, x in sys._getframe(3).f_locals.items() if name in names]
+
+
+def _before_list(names: set[str], _: Any) -> list[Any]:
+    def enter(empty: list[Any], members: Any) -> tuple[Any, Any]:
+        is_any = hasattr(members, "__listed__")
+        return (members.__listed__(_reached(names), empty) if is_any else (empty, members))[::-1]
+
+    # The two stay on the stack during the call, as a handler may count on them.
+    replace = [Instr("SWAP", 3), Instr("POP_TOP"), Instr("SWAP", 3), Instr("POP_TOP")]
+    copy = [Instr("COPY", 2), Instr("COPY", 2)]
+    return [*copy, *_call(enter, 2), Instr("UNPACK_SEQUENCE", 2), *replace]
+
+
+def _before_statement(names: set[str], stores: dict[str, Instr]) -> list[Any]:
+    def enter(members: Any) -> tuple[Any, Any]:
+        if not hasattr(members, "__added__"):
+            return {}, members
+        added: tuple[Any, Any] = members.__added__(_reached(names), set(stores), sys._getframe(2))
+        return added
+
+    steps: list[Any] = [*_call(enter, 1), Instr("UNPACK_SEQUENCE", 2)]
+    for name, store in stores.items():
+        has, value = (partial(lambda f, name, new: f(new, name), f, name) for f in _LOOKUPS)
+        steps += [Instr("COPY", 1), *_call(has, 1), Instr(_JUMP_IF_FALSE, done := Label())]
+        steps += [Instr("COPY", 1), *_call(value, 1), store, done]
+    return [*steps, Instr("POP_TOP")]
 
 
 def _objection(code: CodeType, before: Any, step: Instr) -> str:

@@ -5,12 +5,13 @@ A sum or a minimum is read from one run, in which a bound word stands for each m
 
 from collections.abc import Callable, Iterator
 from inspect import getgeneratorlocals
-from typing import Any, NoReturn
+from typing import Any
 
 from exact.expression.forks import exits_of, explore, leave_if, reaches, refuse
+from exact.expression.loops import AnyLoop, require_inert
 from exact.expression.nodes import FAIL, branch, join, meet, without_exits
 from exact.expression.quantities import INT, Number, explore_number
-from exact.expression.sandbox import Guarded, is_inert, reader
+from exact.expression.sandbox import Guarded, reader
 from exact.expression.standins import AnyPartition, term_of
 from exact.terms import (
     ALL_JOIN,
@@ -44,19 +45,13 @@ class AnyMembers(Guarded):
         return OverMembers(1, lambda x: x).__total__(lambda x: int(next(x) == partition)) > 0
 
 
-class Each(Guarded):
+class Each(AnyLoop):
     """A loop over the members, or over their pairs. It serves once."""
 
     __is_once__ = True
 
     def __init__(self, width: int) -> None:
         self.node = [width]
-
-    def __iter__(self) -> "Each":  # type: ignore[override]
-        return self
-
-    def __next__(self) -> NoReturn:
-        refuse("it loops over the members, other than in a generator for sum, min, max, all or any")
 
     def __mapped__(self, expression: Callable[[Any], Any]) -> "OverMembers":
         return OverMembers(self.node.pop() if self.node else self.__refuse__(), expression)
@@ -70,9 +65,9 @@ class OverMembers(Guarded):
     def __init__(self, width: int, expression: Callable[[Any], Any]) -> None:
         self.node = [(width, expression)]
 
-    __iter__ = Each.__next__
+    __iter__ = AnyLoop.__next__
 
-    def __total__(self, term: Callable[[Iterator[Any]], Any]) -> Number:
+    def __total__(self, term: Callable[[Iterator[Any]], Any], adds: bool = True) -> Number:
         """Σ term(the values that one member gives)."""
         binders, body = self.__read__(term)
         return Number(_folded(binders, body.node), body.types)
@@ -96,7 +91,7 @@ class OverMembers(Guarded):
         state, loops = reader.get(), set[tuple[Binder, ...]]()
         if state.is_in_sum:
             refuse("it loops over the members within a sum over blocks or cells")
-        _require_inert(expression, term)
+        require_inert(expression, term)
         depth = state.members_bound
 
         def run() -> Any:
@@ -140,7 +135,7 @@ class _Pass:
             return
         if not isinstance(iterable, AnyMembers):
             members.__refuse__()
-        _require_inert(*(x for x in getgeneratorlocals(self._values).values() if x is not self))
+        require_inert(*(x for x in getgeneratorlocals(self._values).values() if x is not self))
         binder, member = _bind(1)
         self._open.append(binder)
         self._loops.add(tuple(self._open))
@@ -173,15 +168,9 @@ def _folded(binders: list[Binder], body: Term) -> Term:
     return body
 
 
-def _require_inert(*reached: Any) -> None:
-    """One run speaks for all members only if it can leave nothing for the next."""
-    if not is_inert(reached):
-        refuse("a loop over the members uses a local list, dict, set or iterator")
-
-
 def reduced(function: Callable[[Any, Any], Any], *start: Any) -> Any:
     """`reduce` over the members, with a function that gives the meet or the join."""
-    _require_inert(function)
+    require_inert(function)
     state = reader.get()
     depth, ((_, *pair), both) = state.members_bound, _bind(2)
     try:

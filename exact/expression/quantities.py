@@ -40,6 +40,8 @@ class Number(Guarded):
         return _combined("add", self, number(other), neutral=ZERO)
 
     def __mul__(self, other: Any) -> "Number":
+        if hasattr(other, "__term__"):  # A sum along a row scales itself.
+            return NotImplemented
         return _combined("mul", self, number(other), neutral=ONE)
 
     def __sub__(self, other: Any) -> "Number":

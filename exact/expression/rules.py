@@ -14,6 +14,7 @@ from exact.budget import charge
 from exact.errors import UndefinedError
 from exact.expression.forks import Exit, leave_if, refuse
 from exact.expression.instrumenting import STEP, calculate, charge_for, generated
+from exact.expression.loops import AnyList
 from exact.expression.members import AnyMembers, Each, OverMembers, reduced
 from exact.expression.nodes import FAIL, UNDEFINED, branch, meet
 from exact.expression.quantities import (
@@ -38,11 +39,12 @@ from exact.expression.standins import (
     AnyTable,
     Length,
     OfShape,
+    Unzipped,
     binomial,
     count_of,
     term_of,
 )
-from exact.expression.sums import Along, Sweep, cells_at_hand, margin_at, swept, total
+from exact.expression.sums import Along, Mapped, Sweep, cells_at_hand, margin_at, total
 from exact.numbers import Real, acos, as_exact, exp, is_symbolic, log, power, sqrt
 from exact.table import counts
 from exact.table.contingency import Table
@@ -153,6 +155,8 @@ def _prod(values: Any, /, *, start: Any = 1) -> Any:
 def _len(value: Any, /) -> Any:
     if isinstance(value, AnyMembers):
         return value.__length__
+    if isinstance(value, AnyList):
+        return _sum(_map(lambda _: 1, value))
     if isinstance(value, Along) and value.__uses__ < 0:
         return Length(value.__along__)
     if isinstance(value, AnyBlocks | AnySizes):
@@ -173,6 +177,8 @@ def _zip(*lists: Any, strict: bool = False) -> Any:
     places = {id(x.__along__) if isinstance(x, Along) and x.__uses__ < 0 else None for x in lists}
     if len(places) != 1 or None in places:
         return zip(*lists, strict=strict)
+    if isinstance(lists[0], Unzipped):
+        return Along(lists[0].__along__, lists[0].__member__, is_once=True)
     return Along(lists[0].__along__, lambda: tuple(x.__member__() for x in lists), is_once=True)
 
 
@@ -197,15 +203,19 @@ def _map(function: Any, first: Any, /, *more: Any) -> Any:
     return generated(lambda members: map(function, members), first)
 
 
+def _generator(values: Any) -> Any:
+    """The stand-in for a generator of these values, if they are of any number."""
+    if isinstance(values, Mapped | OverMembers):
+        return values
+    return generated(lambda each: each, values) if isinstance(values, Guarded) else None
+
+
 @reads(sum)
 def _sum(values: Any, /, start: Any = 0) -> Any:
-    if isinstance(values, OverMembers):
-        return start + values.__total__(_sum)
     if isinstance(values, AnyLine):
         return start + margin_at(values.__along__.__across__)
-    if found := swept(values, adds=True):
-        sweep, values_of = found
-        return start + total(sweep, lambda member: sum(values_of(member)))
+    if (generator := _generator(values)) is not None:
+        return start + generator.__total__(sum)
     result = sum((), start)  # This raises where `sum` refuses its start.
     for value in values:
         result = calculate("add", result, value)
@@ -216,13 +226,9 @@ def _quantifier(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
     def rule(values: Any, /) -> bool:
         # One member decides: a true one for any(), and a false one for all().
         decisive = not test(())
-        if isinstance(values, OverMembers):
-            deciding = values.__total__(lambda own: int(test(own) == decisive))
-        elif found := swept(values):
-            sweep, values_of = found
-            deciding = total(sweep, lambda member: int(test(values_of(member)) == decisive))
-        else:
+        if (generator := _generator(values)) is None:
             return test(values)
+        deciding = generator.__total__(lambda own: int(test(own) == decisive), adds=False)
         return bool(deciding > 0) == decisive
 
     return rule
@@ -249,10 +255,11 @@ def _blocks_swept(op: str, sweep: Sweep, values_of: Callable[[Any], Any]) -> Ter
 def _extreme(op: str) -> Callable[..., Any]:
     def rule(*args: Any, **options: Any) -> Any:
         end = {"max": "largest", "min": "smallest"}[op]
-        if len(args) == 1 and not options and isinstance(args[0], OverMembers):
-            return args[0].__least__(1 if op == "min" else -1)
-        if len(args) == 1 and not options and (found := swept(args[0])):
-            return count_of(end, _blocks_swept(op, *found))
+        generator = _generator(args[0]) if len(args) == 1 and not options else None
+        if isinstance(generator, OverMembers):
+            return generator.__least__(1 if op == "min" else -1)
+        if generator is not None:
+            return count_of(end, _blocks_swept(op, *generator.__taken__(adds=False)))
         if options:
             return getattr(builtins, op)(*args, **options)
         values = list(args[0] if len(args) == 1 else args)

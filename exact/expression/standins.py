@@ -265,10 +265,18 @@ class AnyCounts(Along):
     def __init__(self, row: AnyPlace) -> None:
         super().__init__(row, lambda: AnyLine(row))
 
+    def __unzipped__(self) -> "Unzipped":
+        column = self.__along__.__across__
+        return Unzipped(column, lambda: AnyLine(column))
+
     def __getitem__(self, place: Any) -> Any:
         if type(place) is int and place == 0:  # Of a particular row only the length is known.
             return Along(self.__along__.__across__, self.__refuse__)
         return self.__member__() if place is self.__along__ else self.__refuse__()
+
+
+class Unzipped(Along):
+    """A table's columns, as `zip` gives them."""
 
 
 class Length(Number):
@@ -303,7 +311,7 @@ class AnyTable(Guarded):
     def counts(self) -> Any:
         """Every row in full, zeros included."""
         if not reader.get().is_for_proof:
-            refuse("it reads `.counts` of a table")
+            refuse("it reads `.counts` of a table, which only the proof can follow")
         return AnyCounts(self.row_sums.__along__)
 
     @property

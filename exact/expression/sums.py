@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from inspect import getgeneratorlocals
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from exact.expression.forks import enter, exits_of, leave_if, reaches, refuse
+from exact.expression.loops import AnyLoop, require_inert
 from exact.expression.nodes import FAIL, branch, without_exits
 from exact.expression.quantities import INT, Number, explore_number, number
 from exact.expression.restrictions import is_restricted, sum_of_restrictions
-from exact.expression.sandbox import Guarded, is_inert, reader
+from exact.expression.sandbox import Guarded, reader
 from exact.terms import COLUMN, ONE, ROW, SIZE, ZERO, Term
 
 
@@ -46,7 +47,7 @@ class _Crossing(BaseException):
     """A sum over rows has turned out to be one over all cells, and is read again as that."""
 
 
-class Sweep(Guarded):
+class Sweep(AnyLoop):
     """A loop over blocks or cells. `member()` stands for any one of them."""
 
     __slots__ = ("__along__", "__member__", "node")
@@ -55,12 +56,6 @@ class Sweep(Guarded):
         self, node: Head, member: Callable[[], Any], along: AnyPlace | None = None
     ) -> None:
         self.node, self.__member__, self.__along__ = node, member, along
-
-    def __iter__(self) -> "Sweep":  # type: ignore[override]
-        return self
-
-    def __next__(self) -> NoReturn:
-        refuse("it loops over blocks or cells, other than in a generator given to sum, all or any")
 
     def __mapped__(self, expression: Callable[[Any], Any]) -> "Mapped":
         return Mapped(self, expression)
@@ -74,7 +69,20 @@ class Mapped(Guarded):
     def __init__(self, sweep: Sweep, expression: Callable[[Any], Any]) -> None:
         self.node = [(sweep, expression)]
 
-    __iter__ = Sweep.__next__
+    __iter__ = AnyLoop.__next__
+
+    def __total__(self, term: Callable[[Iterator[Any]], Any], adds: bool = True) -> Any:
+        """Σ term(the values that one member gives)."""
+        sweep, values_of = self.__taken__(adds)
+        return total(sweep, lambda member: term(values_of(member)))
+
+    def __taken__(self, adds: bool) -> tuple[Sweep, Callable[[Any], Any]]:
+        """The sweep, and a function from a member to its values.
+
+        Only for a caller that `adds` them up can the sum along a line be given as its terms.
+        """
+        sweep, expression = self.node.pop() if self.node else refuse("it uses one generator twice")
+        return sweep, lambda member: _for_each_cell(_Pass(expression, member).values, adds)
 
 
 class _Pass:
@@ -97,7 +105,7 @@ class _Pass:
             yield from members
             return
         # The cells of a line share what the earlier `for`s have bound.
-        _require_inert(*(x for x in getgeneratorlocals(self.values).values() if x is not self))
+        require_inert(*(x for x in getgeneratorlocals(self.values).values() if x is not self))
         if (loop := reader.get().loop).cell is None:
             raise _Crossing
         loop.is_crossing = True
@@ -150,18 +158,12 @@ def _crosses(sweep: Sweep) -> bool:
     return state.loop.along is place.__across__ and not state.loop.is_crossing
 
 
-def _require_inert(*reached: Any) -> None:
-    """One run speaks for all members only if it can leave nothing for the next."""
-    if not is_inert(reached):
-        refuse("a sum over blocks or cells uses a local list, dict, set or iterator")
-
-
 def total(sweep: Sweep, term: Callable[[Any], Any]) -> Any:
     """Σ term(member)."""
     state = reader.get()
     if state.is_in_sum and not _crosses(sweep):
         refuse("it has one sum over blocks or cells within another")
-    _require_inert(term)
+    require_inert(term)
     if state.is_in_sum:
         return _line_sum(sweep, term)
     size, place = Number(SIZE, INT), sweep.__along__
@@ -189,7 +191,7 @@ def cells_at_hand(sweep: Sweep, term: Callable[[Any], Any], with_zeros: bool) ->
     """If the terms are the counts of the row or block at hand: the restriction of those sizes."""
     state, count = reader.get(), Number(Term("count", "the cell at hand"), INT)
     outer = state.loop
-    _require_inert(term)
+    require_inert(term)
     if is_restricted(partition := sweep.node.args[0]) and sweep.node.op == "over_blocks":
         is_size = isinstance(sweep.__member__(), Number) and sweep.__along__ is None
         is_count = is_size and explore_number(lambda: term(count)).node is count.node
@@ -242,17 +244,3 @@ def _for_each_cell(values: Iterable[Any], adds: bool) -> Iterator[Any]:
             refuse("it tests the sum along each row or column")
         else:
             yield value.__term__
-
-
-def swept(values: Any, *, adds: bool = False) -> tuple[Sweep, Callable[[Any], Any]] | None:
-    """If these values come from a sweep: that, and a function from a member to its values.
-
-    Only for a caller that `adds` them up can the sum along a line be given as its terms.
-    """
-    if not isinstance(values, Guarded):
-        return None
-    mapped = values if isinstance(values, Mapped) else Mapped(iter(values), lambda each: each)
-    if not mapped.node:
-        refuse("it uses one generator twice")
-    sweep, expression = mapped.node.pop()
-    return sweep, lambda member: _for_each_cell(_Pass(expression, member).values, adds)

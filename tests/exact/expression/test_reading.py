@@ -161,13 +161,6 @@ def keeps_state_in_a_sum(p, q):
     return sum(seen.append(k) or len(seen) for k in p.shape)
 
 
-def loops_over_blocks(p, q):
-    total = 0
-    for size in p.shape:
-        total += size
-    return total
-
-
 def reuses_a_generator(p, q):
     large = (k > 1 for k in p.shape)
     return all(large) + any(large)
@@ -229,7 +222,6 @@ OPAQUE = [
     (catches, "`try`"),
     (counts_calls, "global"),
     (keeps_state_in_a_sum, "local list"),
-    (loops_over_blocks, "loops over"),
     (reuses_a_generator, "twice"),
     (matches, ""),
     (halves_for_ever, "decisions"),
@@ -325,7 +317,7 @@ def test_a_long_reading_is_given_up(formula):
         (lambda t: sum(c * c + 1 for row in t.counts for c in row), True),
         (lambda t: sum(k * c for row in t.counts for k in (1, 2) for c in row if c != 2), True),
         (lambda t: sum(sum([c * k for k in (1, 2)]) for row in t.counts for c in row), True),
-        (lambda t: sum(len([c for c in row]) for row in t.counts), False),  # noqa: C416
+        (lambda t: sum(len([c for c in row]) for row in t.counts), True),  # noqa: C416
         (lambda t: sum(max(c for _ in [0] for c in row) for row in t.counts), False),
         (lambda t: sum(s.append(c) or len(s) for r in t.counts for s in [[]] for c in r), False),
     ],

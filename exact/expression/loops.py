@@ -1,0 +1,149 @@
+"""A `for` statement or a list comprehension over any number of blocks, cells or members.
+
+A generator is a function of its member already. The body of a loop is made one by running the
+formula afresh as far as the loop, giving it that member, and stopping when it asks for the next.
+"""
+
+from collections.abc import Callable, Iterator
+from contextvars import copy_context
+from dataclasses import replace
+from types import FrameType, FunctionType
+from typing import Any, NoReturn
+
+from exact.expression.forks import refuse, running
+from exact.expression.quantities import number
+from exact.expression.sandbox import Guarded, is_inert, reader
+
+
+def require_inert(*reached: Any) -> None:
+    """One run speaks for all members only if it can leave nothing for the next."""
+    if not is_inert(reached):
+        refuse("a loop over blocks, cells or members uses a local list, dict, set or iterator")
+
+
+class AnyLoop(Guarded):
+    """A loop of any length. `__mapped__` gives the stand-in for a generator over it."""
+
+    __slots__ = ()
+    __mapped__: Any
+
+    def __iter__(self) -> Any:
+        return self
+
+    def __next__(self) -> NoReturn:
+        refuse("it goes through blocks, cells or members one by one, and not for a sum or a test")
+
+    def __listed__(self, reached: list[Any], empty: list[Any]) -> tuple[Any, Any]:
+        """The list that a comprehension is to fill, and the iterator that it is to run through."""
+        require_inert(*reached)
+        if (body := _Body()).__is_resumed__():
+            return empty, body.__once__(lambda: tuple(empty))
+        return AnyList(self, body), iter(())
+
+    def __added__(self, reached: list[Any], changed: set[str], frame: FrameType) -> tuple[Any, Any]:
+        """The new values of the variables that a `for` statement changes, and its iterator."""
+        require_inert(*reached)
+        starts = {name: value for name, value in frame.f_locals.items() if name in changed}
+        for start in (x for x in starts.values() if type(x) is not _Total):
+            number(start)  # To anything else, `+=` may do something else.
+        if (body := _Body()).__is_resumed__():
+            totals = {name: _Total(name, 0) for name in starts}
+            return totals, body.__once__(lambda: (tuple(_gain(frame, name) for name in starts),))
+        gains = AnyList(self, body)
+
+        def gained(place: int) -> Any:
+            return gains.__mapped__(lambda rows: (row[place] for row in rows)).__total__(sum)
+
+        return {name: starts[name] + gained(place) for place, name in enumerate(starts)}, iter(())
+
+
+class AnyList(AnyLoop):
+    """A list made from blocks, cells or members."""
+
+    __is_list__ = True
+
+    def __init__(self, loop: AnyLoop, body: "_Body") -> None:
+        generator = loop.__mapped__(lambda members: (x for each in members for x in body(each)))
+        self.node = type(generator), *generator.node.pop()
+        # The loop runs, and may raise, even if nothing uses what it gives.
+        self.__mapped__(lambda values: (0 for _ in values if False)).__total__(sum)
+
+    def __mapped__(self, expression: Callable[[Any], Any]) -> Any:
+        kind, over, values = self.node
+        return kind(over, lambda members: expression(values(members)))
+
+
+class _Ended(BaseException):
+    """The body has been run, and has given these values."""
+
+
+class _Body(Guarded):
+    """A loop's body. It is a function from a member to the values that this gives."""
+
+    def __init__(self) -> None:
+        run = running.get()
+        self.__run__, self.__place__ = replace(run, path=dict(run.path)), run.loops
+        self.__context__, self.__state__ = copy_context(), dict(vars(reader.get()))
+        run.loops += 1
+
+    def __is_resumed__(self) -> bool:
+        return self.__place__ in self.__run__.resumed
+
+    def __once__(self, outcome: Callable[[], tuple[Any, ...]]) -> Iterator[Any]:
+        resume = self.__run__.resumed[self.__place__]
+        yield resume()
+        raise _Ended(resume, outcome())
+
+    def __call__(self, member: Any) -> Any:
+        run, state = running.get(), reader.get()
+        fields = vars(self.__context__[reader])
+        present = dict(fields)
+
+        def resume() -> Any:  # The body decides on the path of whoever asks for its values.
+            running.set(run)
+            reader.set(state)
+            fields.update(present)
+            return member
+
+        context = self.__context__.copy()
+        context.run(running.set, replace(self.__run__, loops=0, resumed={self.__place__: resume}))
+        fields.update(self.__state__)
+        try:
+            context.run(self.__run__.formula)
+        except _Ended as end:
+            if end.args[0] is not resume:  # This run was only the way to a loop within.
+                raise
+            _require_values(end.args[1])
+            return end.args[1]
+        finally:
+            fields.update(present)
+        refuse("it leaves a loop over blocks, cells or members early")
+
+
+def _require_values(values: tuple[Any, ...]) -> None:
+    require_inert(values)
+    for value in values:
+        if isinstance(value, tuple | frozenset):
+            _require_values(tuple(value))
+        elif type(value) is FunctionType:  # It would see the variables of the last pass.
+            refuse("it lists a function for each block, cell or member")
+
+
+class _Total(Guarded):
+    """A variable that a loop changes. The loop may only add to it."""
+
+    def __init__(self, name: str, gain: Any) -> None:
+        self.node = name, gain
+
+    def __add__(self, more: Any) -> "_Total":
+        return _Total(self.node[0], self.node[1] + more)
+
+    def __sub__(self, less: Any) -> Any:
+        return self + -1 * less
+
+
+def _gain(frame: FrameType, name: str) -> Any:
+    total = frame.f_locals.get(name)
+    if type(total) is not _Total or total.node[0] != name:
+        refuse(f"a loop over blocks, cells or members changes `{name}`, and not by adding to it")
+    return total.node[1]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from exact.terms import Term
+from proofs_checks.certificates.lean.file import lean_file
 from proofs_checks.certificates.wording.theorem import proof_lines
 
 
@@ -25,6 +26,21 @@ class Theorem:
     def to_json(self) -> dict[str, Any]:
         """The document that `check_certificate` reads. Rational numbers are text."""
         return deepcopy(self.document)
+
+    def to_lean(self) -> str:
+        """One file for Lean 4 that states and proves the same, and needs no library.
+
+        Raises:
+            NoExport: A ValueError that names the rule which cannot be written in Lean.
+
+        >>> from proofs_checks import prove
+        >>> from exact import Partition
+        >>> def the_meet_is_below(p: Partition, q: Partition) -> bool:
+        ...     return p & q <= p
+        >>> prove(the_meet_is_below, n=2).certificate.to_lean().splitlines()[-1]
+        '#print axioms claim'
+        """
+        return lean_file(self.document)
 
     def lines(self) -> list[str]:
         """The proof, a step on each line, with every case however long it is."""

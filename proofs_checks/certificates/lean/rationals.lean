@@ -1,0 +1,2 @@
+/-- Every number here is rational. -/
+abbrev Number := Rat

@@ -16,9 +16,10 @@ from partlab.cli.execution import execution_options, is_local
 from partlab.cli.overview import overview, parts, print_summary
 from partlab.cli.report import print_report
 from partlab.cli.searching import cut_short, in_parts, run_proofs, run_search
-from partlab.cli.terminal import echo_json, echo_lines, json_option
+from partlab.cli.terminal import echo, echo_json, echo_lines, json_option
 from proofs_checks.catalogue import catalogue, select
 from proofs_checks.catalogue.errata import example_of
+from proofs_checks.certificates import NoExport
 from proofs_checks.checking import check_together
 from proofs_checks.claims.statements import Claim
 from proofs_checks.claims.user_files import is_file_name, load_file
@@ -53,7 +54,13 @@ EFFORT_OF_EACH = 0.03
     metavar="DIR",
     help="Write each proof for every n to DIR/ID.json.",
 )
-@click.option("--force", is_flag=True, help="Replace certificates that are already in DIR.")
+@click.option(
+    "--lean",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write each proof that has an export to Lean 4 to DIR/ID.lean.",
+)
+@click.option("--force", is_flag=True, help="Replace files that are already in DIR.")
 @click.option("--random", type=int, metavar="CASES", help="Try random larger cases, and no proof.")
 @click.option(
     "--random-n", type=int, help="The largest random size. [default: 3n for your own claims]"
@@ -70,6 +77,7 @@ def command(
     no_prove: bool,
     effort: float | None,
     certificates: Path | None,
+    lean: Path | None,
     force: bool,
     random: int | None,
     random_n: int | None,
@@ -81,14 +89,17 @@ def command(
         raise click.UsageError("choose one of --json and --format")
     if random is None and random_n is not None:
         raise click.UsageError("--random-n needs --random")
-    if (no_prove or random) and (effort is not None or certificates):
-        raise click.UsageError("--effort and --certificates do not go with --no-prove or --random")
+    if (no_prove or random) and (effort is not None or certificates or lean):
+        raise click.UsageError(
+            "--lean, --effort and --certificates do not go with --no-prove or --random"
+        )
     sample = None if random is None else Sample(random, random_n, seed)
     claims = _claims(names)
     is_usual = not (names or no_prove or sample) and n is effort is None and is_local(options)
     effort = min(DEFAULT_EFFORT * len(claims), MOST_EFFORT) if effort is None else effort
     check_effort(effort)
-    files = _certificate_files(certificates, claims, force) if certificates else {}
+    files = _proof_files(certificates, "json", claims, force) if certificates else {}
+    lean_files = _proof_files(lean, "lean", claims, force) if lean else {}
     is_overview = not (names or list_all or verbose or as_json or form)
     if is_usual:
         with closing(in_parts(_settled, parts(), options["jobs"])) as results:
@@ -110,7 +121,9 @@ def command(
     else:
         print_report(verdicts, in_full=verbose, interrupted=interrupted)
     proofs = {files[v.id]: v.certificate for v in verdicts if files and v.certificate}
-    write_whole({path: json.dumps(p.to_json()).encode() for path, p in proofs.items()}, force=force)
+    texts = {path: json.dumps(proof.to_json()) for path, proof in proofs.items()}
+    texts |= _exports(verdicts, lean_files) if lean else {}
+    write_whole({path: text.encode() for path, text in texts.items()}, force=force)
     return INTERRUPTED if interrupted else int(not all(v.as_expected for v in verdicts))
 
 
@@ -132,9 +145,24 @@ def _claims(names: Sequence[str]) -> list[Claim]:
     return list(dict.fromkeys(claims))
 
 
-def _certificate_files(folder: Path, claims: Sequence[Claim], force: bool) -> dict[str, Path]:
+def _exports(verdicts: Sequence[Verdict], files: dict[str, Path]) -> dict[Path, str]:
+    """The text of each Lean file. What has none is told on stderr, apart from any JSON."""
+    texts, others = {}, []
+    for verdict in verdicts:
+        if verdict.certificate:
+            try:
+                texts[files[verdict.id]] = verdict.certificate.to_lean()
+            except NoExport as refusal:
+                others.append(f"{verdict.id}: {refusal}.")
+    summary = f"Lean files: {len(texts)} of {len(texts) + len(others)} proofs for every n."
+    for line in *others, summary:
+        echo(line, err=True)
+    return texts
+
+
+def _proof_files(folder: Path, suffix: str, claims: Sequence[Claim], force: bool) -> dict[str, Path]:
     """Where each proof would go. An obstacle is reported now, before the work."""
-    files = {claim.id: folder / f"{quote(claim.id, safe='[]')}.json" for claim in claims}
+    files = {claim.id: folder / f"{quote(claim.id, safe='[]')}.{suffix}" for claim in claims}
     # Some file systems ignore case.
     if len({path.name.lower() for path in files.values()}) < len(claims):
         raise ValueError("two claims have the same id, so their certificates would share a file")

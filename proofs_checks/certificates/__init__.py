@@ -11,12 +11,14 @@ sys.modules[f"{__name__}.checker.terms"] = terms
 from proofs_checks.certificates.checker import InvalidCertificate, check_certificate
 from proofs_checks.certificates.closed_forms import certify
 from proofs_checks.certificates.documents import Certificate, ClosedForm, Counterexample
+from proofs_checks.certificates.lean.notation import NoExport
 
 __all__ = [
     "Certificate",
     "ClosedForm",
     "Counterexample",
     "InvalidCertificate",
+    "NoExport",
     "certify",
     "check_certificate",
 ]

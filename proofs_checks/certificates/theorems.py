@@ -38,7 +38,7 @@ class Theorem:
         >>> def the_meet_is_below(p: Partition, q: Partition) -> bool:
         ...     return p & q <= p
         >>> prove(the_meet_is_below, n=2).certificate.to_lean().splitlines()[-1]
-        '#print axioms claim'
+        '#print axioms Partlab.claim'
         """
         return lean_file(self.document)
 

@@ -423,6 +423,15 @@ theorem Fact.whole (x : Number) (h : Whole x ∧ x > 0) : x ≥ 1 := by
     | succ k => have := cast_nonneg k; rw [cast_succ]; grind only
   · have := cast_nonneg k; rw [ofInt_neg, ofInt_nat] at pos; grind only
 
+theorem Fact.heron (x y z c : Number)
+    (h : y ≥ 0 ∧ z ≥ 0 ∧ c ≥ 0 ∧ (x ^ 2 - y ^ 2 - z ^ 2) ^ 2 + (c * x ^ 2 - 4) * y ^ 2 * z ^ 2 ≤ 0) : x ≤ y + z := by
+  refine Std.not_lt.1 fun far => ?_
+  have area : 0 < (x - y - z) * (x + y + z) * ((x - y + z) * (x + y - z)) := by
+    refine OrderedRing.mul_pos (OrderedRing.mul_pos ?_ ?_) (OrderedRing.mul_pos ?_ ?_) <;>
+      (have := h.1; have := h.2.1; clear h; grind only)
+  have := OrderedRing.mul_nonneg h.2.2.1 (OrderedRing.sq_nonneg (a := x * y * z))
+  grind only
+
 section
 variable {α β : Type} {f g : α → Number} (l : List α)
 theorem sum_le (h : ∀ a, f a ≤ g a) : sum f l ≤ sum g l := by induction l <;> grind [sum]

@@ -127,6 +127,38 @@ theorem merge_blocks {s : Partition n} {i j} (apart : ¬ s.same i j) : blocks s 
   have := share s i; have := share s j; have := share (merge s i j) i
   simp only [blocks_eq, total, sum_add] at *; grind only
 
+theorem merge_eq {s : Partition n} {i j} (h : s.same i j) : merge s i j = s :=
+  Order.antisymm (merge_le (Order.refl s) h) fun _ _ => .inl
+theorem merge_same (i j) : (merge s i j).same i j := .inr ⟨.inl (s.2.refl i), .inr (s.2.refl j)⟩
+
+/-- Merging one pair at a time, from the meet up to t, loses a block wherever it does so from s. -/
+theorem Fact.blocks_modular : blocks (s ⊓ t) + blocks (s ⊔ t) ≥ blocks s + blocks t := by
+  have merged (l : List (Fin n × Fin n)) : ∃ u v, u ≤ v ∧ u ≤ t ∧ s ≤ v ∧ v ≤ s ⊔ t ∧
+      (∀ e ∈ l, t.same e.1 e.2 → u.same e.1 e.2) ∧ blocks (s ⊓ t) + blocks v ≥ blocks s + blocks u := by
+    induction l with
+    | nil => exact ⟨s ⊓ t, s, Order.meet_left s t, Order.meet_right s t, Order.refl s, Order.join_left s t,
+        nofun, by grind only⟩
+    | cons e l ih =>
+      have ⟨u, v, uv, ut, sv, vj, done, enough⟩ := ih
+      by_cases h : t.same e.1 e.2; rotate_left
+      · exact ⟨u, v, uv, ut, sv, vj, List.forall_mem_cons.2 ⟨(h · |>.elim), done⟩, enough⟩
+      refine ⟨merge u e.1 e.2, merge v e.1 e.2, merge_le (fun a b p => .inl (uv a b p)) (merge_same ..),
+        merge_le ut h, fun a b p => .inl (sv a b p), merge_le vj (Order.join_right s t _ _ h),
+        List.forall_mem_cons.2 ⟨fun _ => merge_same .., fun e p q => .inl (done e p q)⟩, ?_⟩
+      clear ih done
+      by_cases p : u.same e.1 e.2
+      · rwa [merge_eq p, merge_eq (uv _ _ p)]
+      have := merge_blocks p
+      by_cases q : v.same e.1 e.2
+      · rw [merge_eq q]; grind only
+      · have := merge_blocks q; grind only
+  have ⟨u, v, uv, ut, sv, vj, done, enough⟩ := merged ((List.finRange n).flatMap fun i => (List.finRange n).map (i, ·))
+  cases Order.antisymm ut fun i j => done (i, j) (by simp [List.mem_finRange])
+  rwa [Order.antisymm vj (Order.join sv uv)] at enough
+theorem Fact.blocks_monotone (h : s ≤ t) : blocks s ≥ blocks t := by
+  have := Fact.blocks_strict s t
+  rw [Order.antisymm (Order.join h (Order.refl t)) (Order.join_right s t)] at this; grind only
+
 variable (a b c : Number)
 theorem quadratic {f : Fin n → Number} (h : ∀ i, f i = a + b * sizeAt s i + c * sizeAt s i ^ 2) :
     overFirsts s f = a * blocks s + b * n + c * (2 * pairs s + n) := by

@@ -200,7 +200,7 @@ theorem complete {α : Type} (f : α → Real) (a : α) (y) (bound : ∀ a, y �
         exact byContradiction fun h => none ⟨_, ih, h⟩
     have ⟨k, far⟩ := passes pos (s - r); have := order (all k) (q <| · a); clear all none order; grind only
   have pos (k : Nat) : (0 : Rat) < (k + 1 : Nat) := Rat.natCast_pos.2 k.succ_pos
-  have ⟨q, near⟩ := axiomOfChoice fun k => step _ (Rat.inv_pos.2 (pos k))
+  have ⟨q, near⟩ := skolem.1 fun k : Nat => step _ (Rat.inv_pos.2 (pos k))
   have below {b : Nat → Rat} (h : ∀ i, low (b i)) : Le b q := fun ε p =>
     (passes p 1).imp fun N big i _ j _ => Rat.le_trans (order (h i) (near j).2) <| Rat.add_le_add_left.2 <|
       Rat.le_of_mul_le_mul_left (by

@@ -2,14 +2,14 @@
 
 import re
 from pathlib import Path
-from textwrap import fill, indent
+from textwrap import indent
 from typing import Any
 
 from exact.terms import TRUE, Term, rule
 from proofs_checks.certificates.checker.definitions import Expanding, measures_of
 from proofs_checks.certificates.checker.every_n import formulas_of, tasks_of
 from proofs_checks.certificates.checker.knowledge import NoValue, Undecided
-from proofs_checks.certificates.lean.notation import NoExport, Notation, grouped, name_for
+from proofs_checks.certificates.lean.notation import NoExport, Notation, grouped, laid_out, name_for
 from proofs_checks.certificates.lean.signs import Sheet
 from proofs_checks.certificates.lean.steps import Lemma, Proof
 from proofs_checks.certificates.measure_names import SHORT_NAMES
@@ -75,13 +75,13 @@ class _Parts:
         for name, (parameters, body) in measures.items():
             inner = Notation({**written.names, **{x.text: name_for(x.text) for x in parameters}})
             head = f"abbrev {written.names[name]} ({inner.arguments(*parameters)} : Partition n)"
-            texts.append(f"{head} : Number :=\n{_wrapped(inner(body))}")
+            texts.append(f"{head} : Number :=\n{laid_out(inner(body))}")
         tasks = tasks_of(statement)
         for place, (claim, task, steps) in enumerate(zip(claims, tasks, document["proofs"], strict=True), 1):
             suffix = place if claims[1:] else ""
             lemma = Lemma(f"{prefix}claim{suffix}", statement, expanded(hypothesis), expanded(claim))
             given = [] if hypothesis is TRUE else [f"{written(hypothesis, 26)} →"]
-            lines = "\n".join(map(_wrapped, [*binders, *given, written(claim, 26)]))
+            lines = "\n".join(map(laid_out, [*binders, *given, written(claim, 26)]))
             texts.append(f"def {prefix}Claim{suffix} : Prop :=\n{lines}")
             proof, goal = Proof(self.sheet, task.case, written), lemma.claim
             proof.lemmas = lemmas
@@ -124,17 +124,14 @@ def lean_file(document: Any) -> str:
         proofs,
         "end",
         _fixed("construction") if is_real else "",
-        "\n".join(f"#print axioms {x}" for x in ["reals_exist"] * is_real + [x.name for x in claims]),
+        "end Partlab",
+        "\n".join(f"#print axioms Partlab.{x}" for x in ["reals_exist"] * is_real + [x.name for x in claims]),
     ]
     return "\n\n".join(text.strip() for text in sections if text.strip()) + "\n"
 
 
 def _fixed(name: str) -> str:
     return Path(__file__).with_name(f"{name}.lean").read_text(encoding="utf-8")
-
-
-def _wrapped(text: str) -> str:
-    return fill(text, 100, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False, break_long_words=False)
 
 
 def _notation(statement: Any, prefix: str) -> Notation:

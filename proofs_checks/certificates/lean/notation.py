@@ -36,6 +36,8 @@ def view(term: Term) -> View:
         return View("div", (number(args[0].numerator), number(args[0].denominator)))
     if op == "mul" and args[0] is MINUS_ONE:
         return View("neg", args[1:])
+    if op == "mul" and _is_reciprocal(args[1]):
+        return View("div", (args[0], args[1].args[1]))
     if op in ("add", "meet", "join", "and", "or") and not args[1:]:
         return View("group", args)
     if op in ("and", "or"):
@@ -46,6 +48,10 @@ def view(term: Term) -> View:
     if op in ("pow", "root"):
         return _power(term)
     return View(op, args)
+
+
+def _is_reciprocal(term: Term) -> bool:
+    return term.op == "div" and term.args[0] is ONE
 
 
 def _power(term: Term) -> View:
@@ -63,8 +69,8 @@ def _power(term: Term) -> View:
 
 
 def grouped(term: Term) -> Term:
-    """A term to put into another, where its minus must not be taken for a subtraction."""
-    return Term("add", term) if view(term).op == "neg" else term
+    """A term to put into another, whose + or * must not become a − or a ÷ by it."""
+    return Term("add", term) if view(term).op == "neg" or _is_reciprocal(term) else term
 
 
 def name_for(name: str) -> str:
@@ -89,6 +95,7 @@ _INFIX = {
     **{"join": ("⊔", 68, 68, 70), "meet": ("⊓", 69, 69, 70)},
 }
 """The sign, and how tightly its left side, the whole and its right side bind."""
+_BREAK = re.compile(r" (?:(then|else)|(∨)|(∧)|([<≤=≠≥>])|([-+])|([*÷])) ")
 _FUNCTIONS = {
     **{op: op for op in ("pairs", "entropy", "blocks", "log", "sqrt")},
     **{"min": "minimum", "max": "maximum"},
@@ -100,7 +107,7 @@ SUMS = {
 }
 """Lean's name for each sum, and the sizes that it binds."""
 _WORDS = {
-    **{"n": ("(n : Number)", _ATOM), "true": ("True", _ATOM), "false": ("False", _ATOM)},
+    **{"n": ("↑n", _ATOM), "true": ("True", _ATOM), "false": ("False", _ATOM)},
     **{"top": ("top n", _APPLIED), "bottom": ("bottom n", _APPLIED)},
     **{op: (op, _ATOM) for op in ("size", "row", "column")},
     "weighed": ("part", _ATOM),
@@ -112,7 +119,7 @@ class Notation:
 
     >>> from proofs_checks.certificates.checker.language import parse
     >>> Notation({"p": "p"})(parse("pairs(p & top)/2 <= n - 1"))
-    'pairs (p ⊓ top n) ÷ 2 ≤ (n : Number) - 1'
+    'pairs (p ⊓ top n) ÷ 2 ≤ ↑n - 1'
     """
 
     def __init__(self, names: Mapping[str, str]) -> None:
@@ -171,9 +178,20 @@ class Notation:
         return f"(fun part : Partition n => {self(term)})"
 
 
+def laid_out(text: str, width: int = 96) -> str:
+    """Indented lines, each broken before the loosest operation near its end."""
+    lines = []
+    while len(text) > width and (found := list(_BREAK.finditer(text, width // 3, width))):
+        depth = {x: text.count("(", 0, x.start()) - text.count(")", 0, x.start()) for x in found}
+        at = min(reversed(found), key=lambda x: (depth[x], x.lastindex)).start()
+        lines.append(text[:at])
+        text = text[at + 1 :]
+    return "  " + "\n    ".join([*lines, text])
+
+
 def _has_no_type(term: Term) -> bool:
     """Whether Lean would take the numerals of this term for natural numbers."""
     op, args = view(term)
     numbers = (x for x in args if isinstance(x, Term) and x.sort == "number")
-    is_open = op in ("const", "group", "neg", "add", "sub", "mul", "pow", "if")
+    is_open = op in ("const", "n", "group", "neg", "add", "sub", "mul", "pow", "if")
     return is_open and all(map(_has_no_type, numbers))

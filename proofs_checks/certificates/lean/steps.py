@@ -28,7 +28,8 @@ from proofs_checks.certificates.lean.signs import CHECKED, NAMES, Impossible
 from proofs_checks.certificates.lean.values import Values
 
 FACTS = (
-    *("whole", "information", "entropy strict", "blocks strict"),
+    *("whole", "information", "entropy strict", "heron"),
+    *("blocks strict", "blocks modular", "blocks monotone"),
     *("weight monotone", "weight strict", "weight modular", "log", "log strict", "log monotone"),
 )
 """The fixed text proves each as `Fact.name`, in the words of the checker."""

@@ -17,7 +17,9 @@ from tests.proofs_checks.certificates import for_lean, theorems
 
 LEAN = sys.argv[1] if sys.argv[1:] else "lean"
 AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
-PARTS = re.compile(r"(.*## The statement -/)(.*)(/-! END OF.*## The proof -/)(.*?)(\nend\n.*)", re.S)
+PARTS = re.compile(
+    r"(.*## The statement -/)(.*)(/-! END OF.*## The proof -/)(.*?)(\nend\n.*)", re.S
+)
 
 
 def exports() -> dict[str, str]:

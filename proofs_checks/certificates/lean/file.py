@@ -77,9 +77,13 @@ class _Parts:
             head = f"abbrev {written.names[name]} ({inner.arguments(*parameters)} : Partition n)"
             texts.append(f"{head} : Number :=\n{laid_out(inner(body))}")
         tasks = tasks_of(statement)
-        for place, (claim, task, steps) in enumerate(zip(claims, tasks, document["proofs"], strict=True), 1):
+        for place, (claim, task, steps) in enumerate(
+            zip(claims, tasks, document["proofs"], strict=True), 1
+        ):
             suffix = place if claims[1:] else ""
-            lemma = Lemma(f"{prefix}claim{suffix}", statement, expanded(hypothesis), expanded(claim))
+            lemma = Lemma(
+                f"{prefix}claim{suffix}", statement, expanded(hypothesis), expanded(claim)
+            )
             given = [] if hypothesis is TRUE else [f"{written(hypothesis, 26)} →"]
             lines = "\n".join(map(laid_out, [*binders, *given, written(claim, 26)]))
             texts.append(f"def {prefix}Claim{suffix} : Prop :=\n{lines}")
@@ -104,12 +108,18 @@ def lean_file(document: Any) -> str:
         raise NoExport("a case of this proof") from None
     proofs = "\n\n".join(parts.proofs)
     used = set(re.findall(r"\be\d+\b", proofs))
-    formulas = [f"noncomputable def {x} : Ex := {text}" for text, x in parts.sheet.formulas.items() if x in used]
+    formulas = [
+        f"noncomputable def {x} : Ex := {text}"
+        for text, x in parts.sheet.formulas.items()
+        if x in used
+    ]
 
     def calls_for(words: str) -> bool:
         return not words or bool(re.search(rf"(?<![\w'])(?:{words})(?![\w'])", statement + proofs))
 
-    topics = [_fixed(name).split("-- LEMMAS\n") for name, words in _TOPICS.items() if calls_for(words)]
+    topics = [
+        _fixed(name).split("-- LEMMAS\n") for name, words in _TOPICS.items() if calls_for(words)
+    ]
     is_real = calls_for(_BEYOND_RATIONALS) or bool(document["statement"].get("reals"))
     sections = [
         _HEAD,
@@ -125,7 +135,10 @@ def lean_file(document: Any) -> str:
         "end",
         _fixed("construction") if is_real else "",
         "end Partlab",
-        "\n".join(f"#print axioms Partlab.{x}" for x in ["reals_exist"] * is_real + [x.name for x in claims]),
+        "\n".join(
+            f"#print axioms Partlab.{x}"
+            for x in ["reals_exist"] * is_real + [x.name for x in claims]
+        ),
     ]
     return "\n\n".join(text.strip() for text in sections if text.strip()) + "\n"
 
@@ -140,7 +153,9 @@ def _notation(statement: Any, prefix: str) -> Notation:
     names |= {x: f"({name_for(x)} : Number)" for x in statement["counts"]}
     for x in measures_of(statement):
         # A measure of one letter would be hidden by a variable of the fixed text.
-        names[x] = prefix + (x if x in SHORT_NAMES.values() else name_for(f"{x}_" if len(x) == 1 else x))
+        names[x] = prefix + (
+            x if x in SHORT_NAMES.values() else name_for(f"{x}_" if len(x) == 1 else x)
+        )
     return Notation(names)
 
 

@@ -145,7 +145,10 @@ class Notation:
             return f"{_FUNCTIONS[op]} {self.arguments(*args)}", _APPLIED
         if op in SUMS:
             name, sizes = SUMS[op]
-            return f"{name} {self.arguments(*args[:-1])} (fun {sizes} => {self(args[-1])})", _APPLIED
+            return (
+                f"{name} {self.arguments(*args[:-1])} (fun {sizes} => {self(args[-1])})",
+                _APPLIED,
+            )
         if op in _WORDS:
             return _WORDS[op]
         match op:

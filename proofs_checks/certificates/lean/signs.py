@@ -15,7 +15,9 @@ from proofs_checks.certificates.checker.algebra import ONE, Monomial, Polynomial
 from proofs_checks.certificates.checker.knowledge import ANY_SIGN, SIGNS, Signs, signs_of_product
 
 CHECKED = "(by decide +kernel)"
-NAMES = {SIGNS[x]: f".{op}" for op, x in dict(lt="<", le="<=", eq="==", ne="!=", ge=">=", gt=">").items()}
+NAMES = {
+    SIGNS[x]: f".{op}" for op, x in dict(lt="<", le="<=", eq="==", ne="!=", ge=">=", gt=">").items()
+}
 NAMES |= {ANY_SIGN: ".any", frozenset(): ".none"}
 Summand = tuple[Rational, Counter[str]]
 """A multiplier, and the power of each factor."""
@@ -113,7 +115,9 @@ class Known:
 
     def signs(self, value: Product) -> Signs:
         """Those that follow from the signs of the factors."""
-        return signs_of_product(value.scale, [(self.look_up(x)[0], k) for x, k in value.powers.items()])
+        return signs_of_product(
+            value.scale, [(self.look_up(x)[0], k) for x, k in value.powers.items()]
+        )
 
     def as_one_factor(self, value: Product) -> Product:
         """A polynomial multiplied out, with the signs that its factors give it on record."""
@@ -137,7 +141,16 @@ class Known:
         """The facts, and how the number is made of them."""
         facts, places = self._numbered(value.powers)
         above, below = (
-            horner([(1, Counter({places[x]: side * k for x, k in value.powers.items() if side * k > 0}))])
+            horner(
+                [
+                    (
+                        1,
+                        Counter(
+                            {places[x]: side * k for x, k in value.powers.items() if side * k > 0}
+                        ),
+                    )
+                ]
+            )
             for side in (1, -1)
         )
         how = above if value.is_polynomial else f"(.div {above} {below})"
@@ -170,7 +183,11 @@ class Known:
     def _facts(self, proofs: Sequence[str]) -> str:
         """A root comes before those within it, as its square brings them in."""
         proofs = [*proofs, *reversed(self.squares.values())]
-        return "".join(f"(Facts.cons {x} " for x in proofs) + "(Facts.nil (ρ := ρ))" + ")" * len(proofs)
+        return (
+            "".join(f"(Facts.cons {x} " for x in proofs)
+            + "(Facts.nil (ρ := ρ))"
+            + ")" * len(proofs)
+        )
 
 
 def _scaled(scale: Rational, formula: str) -> str:

@@ -57,7 +57,7 @@ class Proof(Values):
         atoms = [self.written(atom) for atom in self.atoms]
         names = "".join(f"a{k}, " for k in self.atoms.values())
         equations = "".join(f"ρ {k} = {atom} ∧ " for k, atom in enumerate(atoms))
-        witness = f"⟨fun i => [{', '.join(atoms)}].getD i 0, {'rfl, ' * len(atoms)}trivial⟩"
+        witness = f"⟨fun place => [{', '.join(atoms)}].getD place 0, {'rfl, ' * len(atoms)}trivial⟩"
         return f"obtain ⟨ρ, {names}-⟩ : ∃ ρ : Nat → Number, {equations}True :=\n  {witness}\n{body}"
 
     def of(self, goal: Term, steps: Any) -> str:
@@ -107,7 +107,9 @@ class Proof(Values):
         plain = condition.args[0] if condition.op == "not" else condition
         if plain.op in GAPS:
             split = f"em ({self.written(plain)})"
-            self.lines.append(f"obtain {name} | {name} := {split if plain is condition else f'({split}).symm'}")
+            self.lines.append(
+                f"obtain {name} | {name} := {split if plain is condition else f'({split}).symm'}"
+            )
             first, second = (lambda proof, x=x: proof.relate(x, name) for x in sides)
         else:
             value = self.case(plain.args[0]) - self.case(plain.args[1])
@@ -118,7 +120,9 @@ class Proof(Values):
             signs = frozenset(x for x in ANY_SIGN if signs_of_product(scale * x, []) <= wanted)
             both = signs, ANY_SIGN - signs
             claim = " ∨ ".join(self.has(base, each) for each in both)
-            self.lines.append(f"obtain {name} | {name} : {claim} := Has.cases _ {NAMES[signs]} {CHECKED}")
+            self.lines.append(
+                f"obtain {name} | {name} : {claim} := Has.cases _ {NAMES[signs]} {CHECKED}"
+            )
 
             def narrowing(side: int) -> Any:
                 def narrow(proof: Proof) -> None:
@@ -162,7 +166,9 @@ class Proof(Values):
             else:
                 self.learn(value, signs, why)
         if self.case.order.is_below(TOP, BOTTOM):
-            self.assume(Term("eq", terms.N, ONE), f"one_item {self.holds(Term('refines', TOP, BOTTOM))}")
+            self.assume(
+                Term("eq", terms.N, ONE), f"one_item {self.holds(Term('refines', TOP, BOTTOM))}"
+            )
 
     def assume(self, comparison: Term, proof: str) -> None:
         """Go on where a comparison has this proof."""
@@ -189,17 +195,25 @@ class Proof(Values):
         words = [f"Fact.{fact.replace(' ', '_')}", *map(self.written.arguments, arguments)]
         if arguments[0].sort == "weight":
             words[1] = f"{words[1]}_{'excess' if fact == 'weight modular' else 'rise'}.sign"
-        self.assume(conclusion, " ".join(words if premise is TRUE else [*words, self.holds(premise)]))
+        self.assume(
+            conclusion, " ".join(words if premise is TRUE else [*words, self.holds(premise)])
+        )
 
     def _factor(self, text: str) -> Product:
         return self.plainest(self.case(parse(text, "number")))
 
     def _products(self, summands: Any) -> list[Product]:
-        return [prod(map(self._factor, x["factors"]), start=self._factor(x["multiplier"])) for x in summands]
+        return [
+            prod(map(self._factor, x["factors"]), start=self._factor(x["multiplier"]))
+            for x in summands
+        ]
 
     def _expansion(self, products: list[Product], texts: Sequence[str]) -> Impossible:
         """The terms that the step leaves out are put back."""
-        variables, total = list(map(self._factor, texts)), Polynomial.sum(x.expanded for x in products)
+        variables, total = (
+            list(map(self._factor, texts)),
+            Polynomial.sum(x.expanded for x in products),
+        )
         others = in_variables(total, [x.expanded for x in variables])
         if len(others) > MOST_TERMS:
             raise NoExport(f"the step `expand` with more than {MOST_TERMS:,} terms")
@@ -233,7 +247,10 @@ class Proof(Values):
         edge = Case(Order([P, Q, R], [(Q, R)]), tasks[0].case.scope)
         for goal, steps in zip(goals, proofs, strict=True):
             inner = self._within(edge, {x: f"{x}₀" for x in "PQR"})
-            lines.append("·" + indent(inner.whole_proof(fill(goal, **values), [on_an_edge, *steps]), "  ")[1:])
+            lines.append(
+                "·"
+                + indent(inner.whole_proof(fill(goal, **values), [on_an_edge, *steps]), "  ")[1:]
+            )
         unit = "(.inl rfl)" if sign is ONE else "(.inr rfl)"
         head = f"Route.{route} {self.written.weight(weight)} {self.written(sign)} {unit} <| by\n"
         self.formulas[weight] = self.have(head + indent("\n".join(lines), "  ")), form
@@ -246,7 +263,9 @@ class Proof(Values):
         values = {Term(NAMED[sort], x): grouped(parse(texts[x], sort)) for x, sort in sorts.items()}
         formula = terms.substitute(Term("or", Term("not", lemma.hypothesis), lemma.claim), values)
         given = f"{lemma.name} n positive {self.written.arguments(*values.values())}"
-        given = f"Or.inr (a := ¬ True) ({given})" if lemma.hypothesis is TRUE else f"either ({given})"
+        given = (
+            f"Or.inr (a := ¬ True) ({given})" if lemma.hypothesis is TRUE else f"either ({given})"
+        )
         inner = self.branch().of(Term("or", Term("not", formula), goal), steps)
         raise _Done(f"by_lemma ({given}) <| by\n{indent(inner, '  ')}")
 
@@ -255,15 +274,20 @@ class Proof(Values):
         if term.op not in SUMS:
             return super().closed_form(term)
         (name, sizes), (*partitions, body) = SUMS[term.op], term.args
-        free = {Term(x): Term("real", f"the_{x}") for x in sizes.split()}
-        body, size = terms.substitute(body, free), Term("real", "the_size")
-        numbers = {**self.case.scope.numbers, **dict.fromkeys((x.text for x in free.values()), "real")}
+        free = {Term(x): Term("real", f"the {x}") for x in sizes.split()}
+        body, size = terms.substitute(body, free), Term("real", "the size")
+        numbers = {
+            **self.case.scope.numbers,
+            **dict.fromkeys((x.text for x in free.values()), "real"),
+        }
         case = Case(Order(self.case.order.variables), Scope(numbers, self.case.scope.weights))
         case = case.assuming(Term("gt", size, ZERO)) if size in free.values() else case
         weights = _by_power(case, body, size, list(free.values()))
         if weights is None or (term.op == "over_empty" and weights["a"] is not ZERO):
             raise NoExport(f"the sum `{term}`")
-        inner = self._within(Case(case.order, case.scope), {x.text: word.op for word, x in free.items()})
+        inner = self._within(
+            Case(case.order, case.scope), {x.text: word.op for word, x in free.items()}
+        )
         if term.op == "over_empty":
             total, binders, goal, steps = ZERO, sizes, Term("eq", body, ZERO), []
         else:
@@ -273,7 +297,9 @@ class Proof(Values):
             binders, steps = f"{sizes} above", [lambda x: x.assume(Term("gt", size, ZERO), "above")]
             partitions += weights.values()
         claim = f"∀ {sizes} : Number, {'size > 0 → ' * len(steps)}{inner.written(goal)}"
-        each = self.have("by\n" + indent(f"intro {binders}\n{inner.whole_proof(goal, steps)}", "  "), claim)
+        each = self.have(
+            "by\n" + indent(f"intro {binders}\n{inner.whole_proof(goal, steps)}", "  "), claim
+        )
         return f"{name}_eq {self.written.arguments(*partitions)} {each}", total
 
 

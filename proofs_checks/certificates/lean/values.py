@@ -54,7 +54,9 @@ class Values(Known):
             x = atom.args[0]
             signs = self.signs(self.plainest(self.case(x)))
             op = "ge" if len(signs) > 1 else "eq" if 0 in signs else "gt"
-            self._of_atom(atom, op, f"sqrt_{op} {self.written.arguments(x)} {self.holds(Term(op, x, ZERO))}")
+            self._of_atom(
+                atom, op, f"sqrt_{op} {self.written.arguments(x)} {self.holds(Term(op, x, ZERO))}"
+            )
         return super().look_up(base)
 
     def _of_atom(self, atom: Term, op: str, proof: str) -> None:
@@ -201,7 +203,10 @@ class Values(Known):
                 return False, f"mt And.left {why}"
         holds, then = self.truth(args[2 - first] if op == "if" else args[1])
         if op == "if":
-            return holds, f"{'then' if first else 'else'}_{'holds' if holds else 'fails'} {why} {then}"
+            return (
+                holds,
+                f"{'then' if first else 'else'}_{'holds' if holds else 'fails'} {why} {then}",
+            )
         if op == "and":
             return holds, f"And.intro {why} {then}" if holds else f"mt And.right {then}"
         return holds, f"Or.inr {then}" if holds else f"neither {why} {then}"
@@ -233,7 +238,9 @@ class Values(Known):
         """x is a sum of products of whole numbers, where n(n − 1)/2 counts as one."""
         total, proof = ZERO, "(Whole.num 0)"
         for monomial, c in sorted(with_all_pairs(self.case(x).expanded).terms.items()):
-            if c.denominator > 1 or any(y.op not in ("n", "count", "pairs", "blocks") for y in monomial):
+            if c.denominator > 1 or any(
+                y.op not in ("n", "count", "pairs", "blocks") for y in monomial
+            ):
                 raise NoExport(f"the reason why {x} is whole")
             product, why = number(abs(c)), f"(Whole.num {abs(c)})"
             for atom in monomial:

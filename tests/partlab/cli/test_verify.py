@@ -221,6 +221,22 @@ def test_a_proof_is_shown_beside_dijkstras_range_and_written_once(capsys, tmp_pa
     assert check_certificate(json.loads(file.read_text()))
 
 
+def test_lean_files_are_written_once_and_the_other_proofs_are_named(capsys, tmp_path):
+    claims = "paths.prop11.all_weights", "paths.prop10.cosize"
+    arguments = "verify", *claims, "-n", 3, "--json", "--lean", tmp_path
+    run = run_partlab(capsys, *arguments)
+    assert run.status == 0 and len(json.loads(run.out)) == 2
+    refusal, summary = run.err.splitlines()
+    assert refusal.startswith("paths.prop10.cosize: the ") and "no export" in refusal
+    assert summary == "Lean files: 1 of 2 proofs for every n."
+    (file,) = tmp_path.iterdir()
+    assert file.name == "paths.prop11.all_weights.lean"
+    assert "distance f p q = f p + f q - 2 * f (p ⊓ q)" in file.read_text(encoding="utf-8")
+    file.write_text("mine")
+    assert (run_partlab(capsys, *arguments).status, file.read_text()) == (2, "mine")
+    assert run_partlab(capsys, *arguments, "--no-prove", "--force").status == 2
+
+
 @pytest.mark.parametrize(("options", "status"), [([], "proved"), (["--no-prove"], "holds")])
 def test_json_says_whether_a_claim_is_proved_for_every_n(capsys, options, status):
     run = run_partlab(capsys, "verify", "paths.prop3", "-n", 3, "--json", *options)

@@ -6,8 +6,10 @@ import exact
 import lattice
 from exact import Partition, entropy, hamming, log, mutual_information, size
 from exact import variation_of_information as vi
-from proofs_checks import assume, check, claim, every_weight, prove
+from proofs_checks import assume, check, claim, every_weight
 from proofs_checks.catalogue import catalogue
+from proofs_checks.certificates import check_certificate
+from proofs_checks.certificates.theorems import Theorem
 from proofs_checks.proving import with_proof
 
 THEOREMS = """
@@ -20,8 +22,8 @@ THEOREMS = """
 PROPOSITIONS = ["paths.prop11.all_weights", "paths.prop12.all_weights"]
 
 
-def names_that_lean_has(fun: Partition, pairs: Partition, ρ: Partition) -> bool:
-    return hamming(fun, ρ) <= hamming(fun, pairs) + hamming(pairs, ρ)
+def names_that_lean_has(fun: Partition, pairs: Partition, i: Partition) -> bool:
+    return hamming(fun, i) <= hamming(fun, pairs) + hamming(pairs, i)
 
 
 def a_negative_difference(p: Partition, k: int) -> bool:
@@ -100,4 +102,9 @@ def certificate_of(stated):
 
 
 def with_a_lemma():
-    return prove(on_a_meet, n=2, effort=0.1, using=[jaccard_below_dice]).certificate
+    """The search needs no lemma here, so the step is put in front of its proof."""
+    lemma, document = (certificate_of(x).to_json() for x in (jaccard_below_dice, on_a_meet))
+    step = {"lemma": 0, "of": {"p": "p", "q": "q & r"}, "proof": document["proofs"][0]}
+    document |= {"lemmas": [{key: lemma[key] for key in ("statement", "proofs")}]}
+    document |= {"proofs": [[step]]}
+    return Theorem(document, check_certificate(document))

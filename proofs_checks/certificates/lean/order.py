@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from exact.terms import BOTTOM, TOP, Term
-from proofs_checks.certificates.lean.notation import Notation, NoExport, view
+from proofs_checks.certificates.lean.notation import NoExport, Notation, view
 
 Relation = tuple[Term, Term, str]
 """A lower term, a higher one, and the proof."""

@@ -12,12 +12,16 @@ from math import lcm
 
 from exact.terms import Term
 from proofs_checks.certificates.checker.algebra import ONE, Monomial, Polynomial, Product, Rational
-from proofs_checks.certificates.checker.knowledge import ANY_SIGN, SIGNS, Signs, signs_of_product
+from proofs_checks.certificates.checker.knowledge import (
+    ANY_SIGN,
+    COMPARISONS,
+    SIGNS,
+    Signs,
+    signs_of_product,
+)
 
 CHECKED = "(by decide +kernel)"
-NAMES = {
-    SIGNS[x]: f".{op}" for op, x in dict(lt="<", le="<=", eq="==", ne="!=", ge=">=", gt=">").items()
-}
+NAMES = {SIGNS[relation]: f".{op}" for op, relation in COMPARISONS.items()}
 NAMES |= {ANY_SIGN: ".any", frozenset(): ".none"}
 Summand = tuple[Rational, Counter[str]]
 """A multiplier, and the power of each factor."""

@@ -142,7 +142,8 @@ class Values(Known):
         if atom is term:
             return self._atom(atom)
         values = {"x": grouped(x), "y": grouped(atom.args[0])}
-        why = f"{self.written.arguments(*values.values())} {self.holds(fill('x > 0 and y > 0', **values))}"
+        positive = self.holds(fill("x > 0 and y > 0", **values))
+        why = f"{self.written.arguments(*values.values())} {positive}"
         rest = Term("log", Term("div" if k > 0 else "mul", *values.values()))
         total = Term("add", rest, atom if k > 0 else terms.negative(atom))
         return self._as(f"log_{'factor' if k > 0 else 'divisor'} {why}", total)

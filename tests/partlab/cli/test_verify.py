@@ -222,12 +222,12 @@ def test_a_proof_is_shown_beside_dijkstras_range_and_written_once(capsys, tmp_pa
 
 
 def test_lean_files_are_written_once_and_the_other_proofs_are_named(capsys, tmp_path):
-    claims = "paths.prop11.all_weights", "paths.prop10.cosize"
+    claims = "paths.prop11.all_weights", "paths.levels.size"
     arguments = "verify", *claims, "-n", 3, "--json", "--lean", tmp_path
     run = run_partlab(capsys, *arguments)
     assert run.status == 0 and len(json.loads(run.out)) == 2
-    refusal, summary = run.err.splitlines()
-    assert refusal.startswith("paths.prop10.cosize: the ") and "no export" in refusal
+    refusal, summary = run.err.splitlines()[-2:]
+    assert refusal == "paths.levels.size: the operation `floor` has no export to Lean."
     assert summary == "Lean files: 1 of 2 proofs for every n."
     (file,) = tmp_path.iterdir()
     assert file.name == "paths.prop11.all_weights.lean"

@@ -12,13 +12,14 @@ from proofs_checks.certificates import check_certificate
 from proofs_checks.certificates.theorems import Theorem
 from proofs_checks.proving import with_proof
 
-THEOREMS = """
+_THEOREMS = """
     vi_metric vi_at_most_log_n vi_collinear_with_meet normaliser_order rajski_metric nid_metric
     kraskov_grouping v_measure_is_nmi data_processing gacs_korner mirkin_formula mirkin_metric
     jaccard_metric dice_relaxed_triangle ari_is_kappa hubert_arabie_formula warrens_chain
     ari_below_rand romano_quadratic_vi ellerman_subadditive semimodular_rank semimodular_covers
     boorman_arabie_metric boorman_lattice_moves
-""".split()
+"""
+THEOREMS = _THEOREMS.split()
 PROPOSITIONS = ["paths.prop11.all_weights", "paths.prop12.all_weights"]
 
 

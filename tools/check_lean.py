@@ -24,7 +24,7 @@ PARTS = re.compile(
 
 def exports() -> dict[str, str]:
     stated = {name: getattr(theorems, f"true_{name}") for name in for_lean.THEOREMS}
-    stated |= {name.replace(".", "_"): name for name in for_lean.PROPOSITIONS}
+    stated |= {name.replace(".", "_"): name for name in for_lean.CATALOGUE}
     stated |= {f"variant{k}": each for k, each in enumerate(for_lean.VARIANTS)}
     certificates = {name: for_lean.certificate_of(each) for name, each in stated.items()}
     certificates["with_a_lemma"] = for_lean.with_a_lemma()

@@ -160,7 +160,9 @@ def _exports(verdicts: Sequence[Verdict], files: dict[str, Path]) -> dict[Path, 
     return texts
 
 
-def _proof_files(folder: Path, suffix: str, claims: Sequence[Claim], force: bool) -> dict[str, Path]:
+def _proof_files(
+    folder: Path, suffix: str, claims: Sequence[Claim], force: bool
+) -> dict[str, Path]:
     """Where each proof would go. An obstacle is reported now, before the work."""
     files = {claim.id: folder / f"{quote(claim.id, safe='[]')}.{suffix}" for claim in claims}
     # Some file systems ignore case.

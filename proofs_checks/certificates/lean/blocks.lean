@@ -159,22 +159,29 @@ theorem Fact.blocks_monotone (h : s ≤ t) : blocks s ≥ blocks t := by
   have := Fact.blocks_strict s t
   rw [Order.antisymm (Order.join h (Order.refl t)) (Order.join_right s t)] at this; grind only
 
-variable (a b c : Number)
-theorem quadratic {f : Fin n → Number} (h : ∀ i, f i = a + b * sizeAt s i + c * sizeAt s i ^ 2) :
-    overFirsts s f = a * blocks s + b * n + c * (2 * pairs s + n) := by
-  rw [by_items s (g := fun i => (sizeAt s i)⁻¹ * a + b + sizeAt s i * c) fun i j p => by
-    have : sizeAt s j ≠ 0 := by have := sizeAt_pos s j; grind only
-    rw [h, sizeAt_eq p]; grind only]
-  have := total_const (n := n) b
-  rw [blocks_eq, ← ordered_pairs]; simp only [total, sum_add, sum_mul, sizeAt] at *; grind only
-theorem overBlocks_eq {f} (h : ∀ size, size > 0 → f size = a + b * size + c * size ^ 2) :
-    overBlocks s f = a * blocks s + b * n + c * (2 * pairs s + n) :=
-  quadratic s a b c fun _ => h _ (sizeAt_pos ..)
-theorem overCells_eq {f : Number → Number → Number → Number}
-    (h : ∀ size row column, size > 0 → f size row column = a + b * size + c * size ^ 2) :
-    overCells s t f = a * blocks (s ⊓ t) + b * n + c * (2 * pairs (s ⊓ t) + n) :=
-  quadratic _ a b c fun _ => h _ _ _ (sizeAt_pos ..)
-theorem overEmpty_eq {f : Number → Number → Number} (h : ∀ row column, f row column = 0) :
-    overEmpty s t f = 0 := by
-  simp only [overEmpty, overFirsts, total, h, ite_self, sum_zero]
+abbrev block (item : Fin n) (s : Partition n) : Number := sizeAt s item
+theorem block_top {item} : block item (top n) = n := sizeAt_top item
+theorem block_bottom {item} : block item (bottom n) = 1 := sizeAt_bottom item
+
+/-- g adds up to x over the items. -/
+def Sums (g : Fin n → Number) (x : Number) : Prop := total g = x
+theorem Sums.zero (n) : Sums (n := n) (fun _ => 0) 0 := sum_zero _
+theorem Sums.add {f g : Fin n → Number} {x y} (a : Sums f x) (c) (b : Sums g y) :
+    Sums (fun i => f i + g i * c) (x + y * c) := by
+  simp only [Sums, total, sum_add, sum_mul] at *; rw [a, b]
+theorem Sums.one : Sums (n := n) (fun _ => 1) n := (total_const 1).trans (Semiring.mul_one _)
+theorem Sums.size : Sums (block · s) (2 * pairs s + n) := ordered_pairs s
+theorem Sums.inverse : Sums (1 ÷ block · s) (blocks s) := blocks_eq s ▸ sum_congr _ fun i => by
+  rw [quotient_eq (Std.ne_of_lt (sizeAt_pos s i)).symm, Semiring.one_mul]
+
+theorem Sums.firsts {f g x} (sums : Sums g x) (alike : ∀ i j, s.same i j → f i = f j)
+    (each : ∀ i, f i = sizeAt s i * g i) : overFirsts s f = x :=
+  (by_items s fun i j p => by rw [alike i j p, each, sizeAt_eq p]).trans sums
+theorem overBlocks_eq {f g x} (sums : Sums g x) (each : ∀ i, f (block i s) = block i s * g i) :
+    overBlocks s f = x := sums.firsts s (fun _ _ p => by rw [sizeAt_eq p]) each
+theorem overCells_eq {f : Number → Number → Number → Number} {g x} (sums : Sums g x)
+    (each : ∀ i, f (block i (s ⊓ t)) (block i s) (block i t) = block i (s ⊓ t) * g i) : overCells s t f = x :=
+  sums.firsts _ (fun _ _ p => by rw [sizeAt_eq p, sizeAt_eq p.1, sizeAt_eq p.2]) each
+theorem overEmpty_eq : overEmpty s t (fun _ _ => 0) = 0 := by
+  simp only [overEmpty, overFirsts, total, ite_self, sum_zero]
 end

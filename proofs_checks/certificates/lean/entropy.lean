@@ -14,6 +14,9 @@ theorem entropy_eq : entropy s = log n - total (fun i => log (sizeAt s i)) * (n 
   rw [entropy, overBlocks, by_items s (g := fun i => (log n - log (sizeAt s i)) * (n : Number)⁻¹) fun i j h => by
     rw [sizeAt_eq h, log_div (sizeAt_pos s j) (cast_pos n), quotient_eq nonzero]; grind only]
   simp only [total, sum_mul, sum_sub, sum_const, List.length_finRange]; grind only
+theorem Sums.log : Sums (fun i => log (block i s)) (n * (log n - entropy s)) := by
+  have nonzero : (n : Number) ≠ 0 := by have := cast_pos n; grind only
+  simp only [Sums, entropy_eq, block]; grind only
 theorem entropy_top : entropy (top n) = 0 := by
   have nonzero : (n : Number) ≠ 0 := by have := cast_pos n; grind only
   simp only [entropy_eq, sizeAt_top, total_const]; grind only

@@ -60,11 +60,11 @@ class _Parts:
     def add(self, document: Any, prefix: str = "") -> tuple[str, list[Lemma]]:
         """Add the proofs, and give the statement and its claims."""
         lemmas = []
-        for place, lemma in enumerate(document.get("lemmas", []), 1):
+        for place, used in enumerate(document.get("lemmas", []), 1):
             at = len(self.proofs)
-            text, claims = self.add(lemma, f"{prefix}Lemma{place}.")
+            text, earlier = self.add(used, f"{prefix}Lemma{place}.")
             self.proofs.insert(at, text)
-            lemmas += claims
+            lemmas += earlier
         statement = document["statement"]
         if unknown := statement.keys() - _UNDERSTOOD:
             raise NoExport(f"a statement with `{min(unknown)}`")
@@ -93,8 +93,8 @@ class _Parts:
             if given:
                 goal = Term("or", Term("not", lemma.hypothesis), goal)
                 start.append("refine implies ?_")
-            body = indent("\n".join([*start, proof.whole_proof(goal, steps)]), "  ")
-            self.proofs.append(f"theorem {lemma.name} : {prefix}Claim{suffix} := by\n{body}")
+            tactics = indent("\n".join([*start, proof.whole_proof(goal, steps)]), "  ")
+            self.proofs.append(f"theorem {lemma.name} : {prefix}Claim{suffix} := by\n{tactics}")
             proved.append(lemma)
         return "\n\n".join(texts), proved
 

@@ -96,9 +96,9 @@ _INFIX = {
 }
 """The sign, and how tightly its left side, the whole and its right side bind."""
 _BREAK = re.compile(r" (?:(then|else)|(∨)|(∧)|([<≤=≠≥>])|([-+])|([*÷])) ")
-_FUNCTIONS = {
+FUNCTIONS = {
     **{op: op for op in ("pairs", "entropy", "blocks", "log", "sqrt")},
-    **{"min": "minimum", "max": "maximum"},
+    **{"min": "minimum", "max": "maximum", "block": "block item"},
 }
 SUMS = {
     "over_blocks": ("overBlocks", "size"),
@@ -141,8 +141,8 @@ class Notation:
             is_bare = term.sort == "truth" and all(map(_has_no_type, args))
             first = f"({self(args[0])} : Number)" if is_bare else self(args[0], left)
             return f"{first} {sign} {self(args[1], right)}", level
-        if op in _FUNCTIONS:
-            return f"{_FUNCTIONS[op]} {self.arguments(*args)}", _APPLIED
+        if op in FUNCTIONS:
+            return f"{FUNCTIONS[op]} {self.arguments(*args)}", _APPLIED
         if op in SUMS:
             name, sizes = SUMS[op]
             return (

@@ -16,15 +16,17 @@ from proofs_checks.certificates.checker.knowledge import (
     COMPARISONS,
     SIGNS,
     NoValue,
+    Signs,
     Undecided,
-    signs_of_product,
+    sign_of,
 )
-from proofs_checks.certificates.checker.language import NAMED, fill, parse
-from proofs_checks.certificates.checker.meaning import GAPS, KINDS, Case, Scope
+from proofs_checks.certificates.checker.language import NAMED, InvalidCertificate, fill, parse
+from proofs_checks.certificates.checker.meaning import GAPS, KINDS, Case
 from proofs_checks.certificates.checker.order import Order
 from proofs_checks.certificates.checker.steps import ROUTES, opposite, with_distance
+from proofs_checks.certificates.checker.sums import plainest, sizes_in
 from proofs_checks.certificates.lean.notation import SUMS, NoExport, Notation, grouped
-from proofs_checks.certificates.lean.signs import CHECKED, NAMES, Impossible
+from proofs_checks.certificates.lean.signs import CHECKED, Impossible
 from proofs_checks.certificates.lean.values import Values
 
 FACTS = (
@@ -33,6 +35,13 @@ FACTS = (
     *("weight monotone", "weight strict", "weight modular", "log", "log strict", "log monotone"),
 )
 """The fixed text proves each as `Fact.name`, in the words of the checker."""
+_SUMMABLE = {
+    "one": ("1", "n"),
+    "size": ("block(s)", "2*pairs(s) + n"),
+    "inverse": ("1/block(s)", "blocks(s)"),
+    "log": ("log(block(s))", "n*(log(n) - entropy(s))"),
+}
+"""What an item may have, and its sum over the items, as `Sums.name` says."""
 MOST_TERMS = 3000
 _HYPOTHESIS = re.compile(r"\bh\d+\b")
 
@@ -106,35 +115,32 @@ class Proof(Values):
         name, sides = self.sheet.fresh(), (condition, opposite(condition))
         plain = condition.args[0] if condition.op == "not" else condition
         if plain.op in GAPS:
-            split = f"em ({self.written(plain)})"
-            self.lines.append(
-                f"obtain {name} | {name} := {split if plain is condition else f'({split}).symm'}"
-            )
-            first, second = (lambda proof, x=x: proof.relate(x, name) for x in sides)
+            split = f":= (em ({self.written(plain)})){'' if plain is condition else '.symm'}"
         else:
-            value = self.case(plain.args[0]) - self.case(plain.args[1])
-            scale, base = value.expanded.primitive
-            self.meet_atoms(base)
-            wanted = SIGNS[COMPARISONS[plain.op]]
-            wanted = wanted if plain is condition else ANY_SIGN - wanted
-            signs = frozenset(x for x in ANY_SIGN if signs_of_product(scale * x, []) <= wanted)
-            both = signs, ANY_SIGN - signs
-            claim = " ∨ ".join(self.has(base, each) for each in both)
-            self.lines.append(
-                f"obtain {name} | {name} : {claim} := Has.cases _ {NAMES[signs]} {CHECKED}"
-            )
+            claims = (self.has(*self._meaning(side)[1:]) for side in sides)
+            split = f": {' ∨ '.join(claims)} := Has.cases _ _ {CHECKED}"
+        self.lines.append(f"obtain {name} | {name} {split}")
+        inner = self.branch().of(goal, [lambda proof: proof.narrow(condition, name), *steps])
+        self.lines.append(_bullet(inner))
+        self.narrow(sides[1], name)
 
-            def narrowing(side: int) -> Any:
-                def narrow(proof: Proof) -> None:
-                    proof.case = proof.case.assuming(sides[side])
-                    proof.record(base, both[side], name)
-                    proof.as_one_factor(value)
+    def _meaning(self, condition: Term) -> tuple[Product, Polynomial, Signs]:
+        """The difference of a comparison, its primitive polynomial, and the signs of that."""
+        plain = opposite(*condition.args) if condition.op == "not" else condition
+        value = self.case(plain.args[0]) - self.case(plain.args[1])
+        scale, base = value.expanded.primitive
+        self.meet_atoms(base)
+        wanted = SIGNS[COMPARISONS[plain.op]]
+        return value, base, frozenset(x for x in ANY_SIGN if sign_of(scale * x) in wanted)
 
-                return narrow
-
-            first, second = narrowing(0), narrowing(1)
-        self.lines.append("·" + indent(self.branch().of(goal, [first, *steps]), "  ")[1:])
-        second(self)
+    def narrow(self, condition: Term, name: str) -> None:
+        """Go on where a supposition has this proof."""
+        if (condition.args[0] if condition.op == "not" else condition).op in GAPS:
+            return self.relate(condition, name)
+        value, base, signs = self._meaning(condition)
+        self.case = self.case.assuming(condition)
+        self.record(base, signs, name)
+        self.as_one_factor(value)
 
     def relate(self, condition: Term, name: str) -> None:
         """Go on where a relation between partitions, or its negation, has this proof."""
@@ -247,10 +253,7 @@ class Proof(Values):
         edge = Case(Order([P, Q, R], [(Q, R)]), tasks[0].case.scope)
         for goal, steps in zip(goals, proofs, strict=True):
             inner = self._within(edge, {x: f"{x}₀" for x in "PQR"})
-            lines.append(
-                "·"
-                + indent(inner.whole_proof(fill(goal, **values), [on_an_edge, *steps]), "  ")[1:]
-            )
+            lines.append(_bullet(inner.whole_proof(fill(goal, **values), [on_an_edge, *steps])))
         unit = "(.inl rfl)" if sign is ONE else "(.inr rfl)"
         head = f"Route.{route} {self.written.weight(weight)} {self.written(sign)} {unit} <| by\n"
         self.formulas[weight] = self.have(head + indent("\n".join(lines), "  ")), form
@@ -270,54 +273,53 @@ class Proof(Values):
         raise _Done(f"by_lemma ({given}) <| by\n{indent(inner, '  ')}")
 
     def closed_form(self, term: Term) -> tuple[str, Term]:
-        """A sum whose term is a + b·size + c·size², or 0 in each empty cell."""
+        """A sum over blocks or cells is one over items, each of which takes its share."""
         if term.op not in SUMS:
             return super().closed_form(term)
-        (name, sizes), (*partitions, body) = SUMS[term.op], term.args
-        free = {Term(x): Term("real", f"the {x}") for x in sizes.split()}
-        body, size = terms.substitute(body, free), Term("real", "the size")
-        numbers = {
-            **self.case.scope.numbers,
-            **dict.fromkeys((x.text for x in free.values()), "real"),
-        }
-        case = Case(Order(self.case.order.variables), Scope(numbers, self.case.scope.weights))
-        case = case.assuming(Term("gt", size, ZERO)) if size in free.values() else case
-        weights = _by_power(case, body, size, list(free.values()))
-        if weights is None or (term.op == "over_empty" and weights["a"] is not ZERO):
+        *partitions, body = term.args
+        head = f"{SUMS[term.op][0]}_eq {self.written.arguments(*partitions)}"
+        if term.op == "over_empty" and body is ZERO:
+            return head, ZERO
+        order = Order(self.case.order.variables, self.case.order.relations)
+        inner = self._within(Case(order, self.case.scope), {})
+        inner.relations, inner.case.member = self.relations, plainest(term)
+        if term.op == "over_empty" or not (parts := _shares(inner.case)):
             raise NoExport(f"the sum `{term}`")
-        inner = self._within(
-            Case(case.order, case.scope), {x.text: word.op for word, x in free.items()}
-        )
-        if term.op == "over_empty":
-            total, binders, goal, steps = ZERO, sizes, Term("eq", body, ZERO), []
-        else:
-            cells = Term("meet", *partitions) if partitions[1:] else partitions[0]
-            total = fill("a*blocks(s) + b*n + c*(2*pairs(s) + n)", s=cells, **weights)
-            goal = fill("x == a + b*y + c*y**2", x=body, y=size, **weights)
-            binders, steps = f"{sizes} above", [lambda x: x.assume(Term("gt", size, ZERO), "above")]
-            partitions += weights.values()
-        claim = f"∀ {sizes} : Number, {'size > 0 → ' * len(steps)}{inner.written(goal)}"
-        each = self.have(
-            "by\n" + indent(f"intro {binders}\n{inner.whole_proof(goal, steps)}", "  "), claim
-        )
-        return f"{name}_eq {self.written.arguments(*partitions)} {each}", total
+        share, total, sums = ZERO, ZERO, "(Sums.zero n)"
+        for kind, s, c in parts:
+            x, y = (Term("mul", fill(text, s=s), c) for text in _SUMMABLE[kind])
+            share, total = Term("add", share, x), Term("add", total, y)
+            own = "" if kind == "one" else self.written.arguments(s)
+            sums = f"(Sums.add {sums} {self.written.arguments(c)} (Sums.{kind} {own}))"
+        body, size = inner.case.member.args[0].args
+        goal = Term("eq", body, Term("mul", size, share))
+        each = "by\n" + indent(f"intro item\n{inner.whole_proof(goal, [])}", "  ")
+        return f"{head} {sums} {self.have(each, f'∀ item, {self.written(goal)}')}", total
 
 
 class _Done(Exception):
     """A step has proved the goal. The argument is the proof."""
 
 
-def _by_power(case: Case, body: Term, size: Term, sizes: list[Term]) -> dict[str, Term] | None:
-    """The a, b and c of a term that is a + b·size + c·size², if it is."""
+def _bullet(lines: str) -> str:
+    return "·" + indent(lines, "  ")[1:]
+
+
+def _shares(case: Case) -> list[tuple[str, Term, Term]] | None:
+    """An item's share of the sum at hand: of each part the kind, the partition and the factor."""
+    assert case.member
     try:
-        value = case(body)
-    except (Undecided, NoValue):
+        value = case(*case.member.args)
+    except (Undecided, NoValue, InvalidCertificate):
         return None
-    below = Product(1, {x: -k for x, k in value.powers.items() if k < 0})
-    parts: dict[int, list[Product]] = {0: [], 1: [], 2: []}
-    for monomial, c in (value * below).expanded.terms.items():
-        rest = Product.of(Polynomial({tuple(x for x in monomial if x is not size): c})) * below**-1
-        if monomial.count(size) > 2 or not set(terms.walk(rest.term)).isdisjoint(sizes):
+    below = Product(1, {x: k for x, k in value.powers.items() if k < 0})
+    parts = []
+    for monomial, c in (value * below**-1).expanded.terms.items():
+        part = Product.of(Polynomial({monomial: c})) * below
+        varying = Product(1, {x: k for x, k in part.powers.items() if sizes_in(x.term)})
+        (s,) = next((x.args for x in sizes_in(varying.term)), [TOP])
+        kinds = [kind for kind, (x, _) in _SUMMABLE.items() if fill(x, s=s) is varying.term]
+        if not kinds:
             return None
-        parts[monomial.count(size)].append(rest)
-    return {x: grouped(Product.sum(parts[k]).term) for k, x in enumerate("abc")}
+        parts.append((kinds[0], s, grouped((part * varying**-1).term)))
+    return parts or [("one", TOP, ZERO)]

@@ -14,7 +14,7 @@ from proofs_checks.certificates.checker.expansion import with_all_pairs
 from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS
 from proofs_checks.certificates.checker.language import fill, parse
 from proofs_checks.certificates.checker.meaning import AT_THE_ENDS, GAPS, Case
-from proofs_checks.certificates.lean.notation import NoExport, Notation, grouped, view
+from proofs_checks.certificates.lean.notation import FUNCTIONS, NoExport, Notation, grouped, view
 from proofs_checks.certificates.lean.order import Relation, proof_below
 from proofs_checks.certificates.lean.signs import CHECKED, Known, Sheet
 
@@ -25,6 +25,7 @@ _BY_DEFINITION = {
     "pairs": ("ge", "pairs_nonneg _"),
     "entropy": ("ge", "entropy_nonneg _"),
     "blocks": ("gt", "blocks_pos _"),
+    "block": ("gt", "sizeAt_pos _ _"),
 }
 """How each of these atoms compares with 0."""
 
@@ -94,7 +95,7 @@ class Values(Known):
             case "min" | "max":
                 branches = args if op == "max" else args[::-1]
                 return self._value(Term("if", Term("ge", *args), *branches))
-            case "pairs" | "entropy" | "blocks" | "weight":
+            case "pairs" | "entropy" | "blocks" | "block" | "weight":
                 return self._of_partition(term)
             case "n" | "real" | "count":
                 return self._atom(self.case(term).term)
@@ -125,7 +126,7 @@ class Values(Known):
     def _of_partition(self, term: Term) -> str:
         *f, partition = term.args
         if (simplest := self.case.order.simplest(partition)) is not partition:
-            function = self.written(*f) if f else term.op
+            function = self.written(*f) if f else f"({FUNCTIONS[term.op]})"
             equation = f"congrArg {function} {self.holds(Term('same', partition, simplest))}"
             return self._as(equation, Term(term.op, *f, simplest))
         if partition in (TOP, BOTTOM) and not f:
@@ -243,7 +244,7 @@ class Values(Known):
                 y.op not in ("n", "count", "pairs", "blocks") for y in monomial
             ):
                 raise NoExport(f"the reason why {x} is whole")
-            product, why = number(abs(c)), f"(Whole.num {abs(c)})"
+            product, why = number(abs(c.numerator)), f"(Whole.num {abs(c)})"
             for atom in monomial:
                 own = f"{atom.op} {self.written.arguments(*atom.parts)}" if atom.parts else ""
                 own = own or f"cast_of {self.written.arguments(atom)} rfl"

@@ -17,10 +17,10 @@ _THEOREMS = """
     kraskov_grouping v_measure_is_nmi data_processing gacs_korner mirkin_formula mirkin_metric
     jaccard_metric dice_relaxed_triangle ari_is_kappa hubert_arabie_formula warrens_chain
     ari_below_rand romano_quadratic_vi ellerman_subadditive semimodular_rank semimodular_covers
-    boorman_arabie_metric boorman_lattice_moves
+    boorman_arabie_metric boorman_lattice_moves vi_splitting
 """
 THEOREMS = _THEOREMS.split()
-PROPOSITIONS = ["paths.prop11.all_weights", "paths.prop12.all_weights"]
+CATALOGUE = ["paths.prop11.all_weights", "paths.prop12.all_weights", "paths.eq3"]
 
 
 def names_that_lean_has(fun: Partition, pairs: Partition, i: Partition) -> bool:

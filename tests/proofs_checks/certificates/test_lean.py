@@ -80,7 +80,7 @@ def test_notation(text, expected):
         ("ari_at_least_minus_half", "the step `subsets`"),
         ("correlation_distance_metric", "the operation `acos`"),
         ("error_metric", "the operation `best_matching`"),
-        ("vi_splitting", "the sum `over_cells"),
+        ("chi2_upper", "the (sum|operation) `over_"),
     ],
 )
 def test_a_refusal_names_the_rule(name, part):

@@ -191,7 +191,7 @@ def _algorithm(function: Callable[..., Any], terms: Any, arguments: Any, options
     if reader.get().is_for_proof:
         # It may yet refuse a case. This keeps it in the tree, even if nothing uses its value.
         value = branch(Term("eq", call, call), call, FAIL)
-    returned = signature(function).return_annotation
+    returned = signature(getattr(function, "formula", function)).return_annotation
     types = frozenset([returned]) if returned in ANY_TYPE else ANY_TYPE
     return Number(branch(Term("defined", call), value, UNDEFINED), types)
 

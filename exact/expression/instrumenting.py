@@ -245,14 +245,15 @@ def _variables(body: list[Any]) -> tuple[set[str], dict[str, Instr]]:
     return names, stores
 
 
-def _reached(names: set[str]) -> list[Any]:
-    return [x for name, x in sys._getframe(3).f_locals.items() if name in names]
+def _reached(names: set[str]) -> dict[str, Any]:
+    return {name: x for name, x in sys._getframe(3).f_locals.items() if name in names}
 
 
-def _before_list(names: set[str], _: Any) -> list[Any]:
+def _before_list(names: set[str], stores: dict[str, Instr]) -> list[Any]:
     def enter(empty: list[Any], members: Any) -> tuple[Any, Any]:
-        is_any = hasattr(members, "__listed__")
-        return (members.__listed__(_reached(names), empty) if is_any else (empty, members))[::-1]
+        if hasattr(members, "__listed__"):
+            empty, members = members.__listed__(_reached(names), set(stores), empty)
+        return members, empty
 
     # The two stay on the stack during the call, as a handler may count on them.
     replace = [Instr("SWAP", 3), Instr("POP_TOP"), Instr("SWAP", 3), Instr("POP_TOP")]

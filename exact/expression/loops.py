@@ -33,22 +33,28 @@ class AnyLoop(Guarded):
     def __next__(self) -> NoReturn:
         refuse("it goes through blocks, cells or members one by one, and not for a sum or a test")
 
-    def __listed__(self, reached: list[Any], empty: list[Any]) -> tuple[Any, Any]:
+    def __listed__(
+        self, reached: dict[str, Any], changed: set[str], empty: list[Any]
+    ) -> tuple[Any, Any]:
         """The list that a comprehension is to fill, and the iterator that it is to run through."""
-        require_inert(*reached)
+        require_inert(*reached.values())
+        if carried := changed & reached.keys():  # By `:=`, where Python inlines the comprehension.
+            _refuse_change(min(carried))
         if (body := _Body()).__is_resumed__():
             return empty, body.__once__(lambda: tuple(empty))
         return AnyList(self, body), iter(())
 
-    def __added__(self, reached: list[Any], changed: set[str], frame: FrameType) -> tuple[Any, Any]:
+    def __added__(
+        self, reached: dict[str, Any], changed: set[str], frame: FrameType
+    ) -> tuple[Any, Any]:
         """The new values of the variables that a `for` statement changes, and its iterator."""
-        require_inert(*reached)
-        starts = {name: value for name, value in frame.f_locals.items() if name in changed}
+        require_inert(*reached.values())
+        starts = {name: value for name, value in reached.items() if name in changed}
         for start in (x for x in starts.values() if type(x) is not _Total):
             number(start)  # To anything else, `+=` may do something else.
         if (body := _Body()).__is_resumed__():
-            totals = {name: _Total(name, 0) for name in starts}
-            return totals, body.__once__(lambda: (tuple(_gain(frame, name) for name in starts),))
+            totals = {name: _Total(object(), 0) for name in starts}
+            return totals, body.__once__(lambda: (_gains(frame, totals),))
         gains = AnyList(self, body)
 
         def gained(place: int) -> Any:
@@ -130,10 +136,13 @@ def _require_values(values: tuple[Any, ...]) -> None:
 
 
 class _Total(Guarded):
-    """A variable that a loop changes. The loop may only add to it."""
+    """A variable that a loop changes. The loop may only add to it.
 
-    def __init__(self, name: str, gain: Any) -> None:
-        self.node = name, gain
+    `start` stands for its value before this pass of this loop, and not of one around it.
+    """
+
+    def __init__(self, start: object, gain: Any) -> None:
+        self.node = start, gain
 
     def __add__(self, more: Any) -> "_Total":
         return _Total(self.node[0], self.node[1] + more)
@@ -142,8 +151,13 @@ class _Total(Guarded):
         return self + -1 * less
 
 
-def _gain(frame: FrameType, name: str) -> Any:
-    total = frame.f_locals.get(name)
-    if type(total) is not _Total or total.node[0] != name:
-        refuse(f"a loop over blocks, cells or members changes `{name}`, and not by adding to it")
-    return total.node[1]
+def _gains(frame: FrameType, starts: dict[str, _Total]) -> tuple[Any, ...]:
+    now = frame.f_locals
+    for name, start in starts.items():
+        if type(now.get(name)) is not _Total or now[name].node[0] is not start.node[0]:
+            _refuse_change(name)
+    return tuple(now[name].node[1] for name in starts)
+
+
+def _refuse_change(name: str) -> NoReturn:
+    refuse(f"a loop over blocks, cells or members changes `{name}`, and not by adding to it")

@@ -27,7 +27,7 @@ from proofs_checks.certificates.theorems import Theorem
 from proofs_checks.claims.evidence import Skipped
 from proofs_checks.claims.statements import Claim
 from proofs_checks.claims.unknown_weights import unknown_weights
-from proofs_checks.engine.corners import corners, thresholds
+from proofs_checks.engine.corners import corners, long_lists, thresholds
 
 _CASES_PER_PATH, _TRIES_PER_SIZE, _STEPS = 3, 12, 2_000_000
 _LARGEST_DIJKSTRA, _LARGEST_EXPONENT = 5, 100_000
@@ -182,7 +182,8 @@ def _on_each_path(
     taken: Counter[Term] = Counter()
     random = Random(0)
     has_items = any(part.sort == "partition" for part in parts)
-    for n, values in islice(corners(claim.domain, len(names), sizes), _TRIES_PER_SIZE * len(sizes)):
+    cases = corners(claim.domain, len(names), sizes, long_lists(trees))
+    for n, values in islice(cases, _TRIES_PER_SIZE * len(sizes)):
         budget.spend(200 + 5 * n * has_items)
         arguments = dict(zip(names, values, strict=True))
         arguments |= {name: random.choice(claim.over[name]) for name in claim.parameters}

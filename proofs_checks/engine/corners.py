@@ -8,12 +8,14 @@ from random import Random
 from typing import Any
 
 from exact import Partition, Table
-from exact.terms import Term, walk
+from exact.terms import BOUND_MEMBERS, MEMBER_COUNT, Term, walk
 from proofs_checks.claims.domains import Domain, TablesOf, WholeNumbers
 from proofs_checks.claims.members import Members
 from proofs_checks.claims.signatures import Mixed, kinds_of
 
 MOST_ITEMS, _MOST_MEMBERS = 200_000, 12
+_MOST_TERMS = 12_000
+"""Of a fold over a longer list, with the folds within it."""
 _SMALL = (1, 2, 3, 4, 5)
 
 
@@ -28,10 +30,21 @@ def thresholds(tree: Term) -> list[int]:
     return sorted(found)
 
 
-def corners(domain: Domain, arity: int, sizes: Sequence[int]) -> Iterator[tuple[int, list[Any]]]:
+def long_lists(tree: Term) -> list[int]:
+    """The numbers of members, beyond the usual, at which a comparison with that number may turn."""
+    parts = set(walk(tree))
+    tests = [x for x in parts if x.op in ("lt", "le", "eq") and MEMBER_COUNT in walk(x)]
+    depth = max(1, len(parts.intersection(BOUND_MEMBERS)))
+    lengths = thresholds(Term("each", *tests))
+    return [m for m in lengths if m > _MOST_MEMBERS and m**depth <= _MOST_TERMS]
+
+
+def corners(
+    domain: Domain, arity: int, sizes: Sequence[int], lengths: Sequence[int] = ()
+) -> Iterator[tuple[int, list[Any]]]:
     """Endless (n, arguments) of the domain's types, made with these sizes. They repeat in each run.
 
-    The arguments need not meet the domain's hypothesis.
+    The arguments need not meet the domain's hypothesis. On a few items, lists also have `lengths`.
     """
     random, kinds = Random(0), kinds_of(domain, arity)
     core = domain.core if isinstance(domain, Mixed) else domain
@@ -47,18 +60,24 @@ def corners(domain: Domain, arity: int, sizes: Sequence[int]) -> Iterator[tuple[
             yield table.n, [table]
         else:
             made: list[Partition] = []
-            yield n, [_argument(kind, n, made, smaller, random) for kind in kinds]
+            usual = [m for m in (*_SMALL, *smaller) if m <= _MOST_MEMBERS]
+            members = [*usual, *lengths] if n in _SMALL else usual
+            yield n, [_argument(kind, n, made, smaller, members, random) for kind in kinds]
 
 
 def _argument(
-    kind: str, n: int, made: list[Partition], sizes: Sequence[int], random: Random
+    kind: str,
+    n: int,
+    made: list[Partition],
+    sizes: Sequence[int],
+    lengths: list[int],
+    random: Random,
 ) -> Any:
     def another() -> Partition:
         made.append(_partition(n, made, random.choice(sizes), random))
         return made[-1]
 
     if kind == "list":
-        lengths = [m for m in (*_SMALL, *sizes) if m <= _MOST_MEMBERS]
         return Members(another() for _ in range(random.choice(lengths)))
     if kind == "Table":
         return Table.from_labels(another(), another())

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from exact import Partition, Table, null_mean, size, sqrt
+from exact.terms import ALL_MEET
 from proofs_checks import assume, claim
 from proofs_checks.certificates import InvalidCertificate, check_certificate
 from proofs_checks.certificates.theorems import NoProof, Theorem
@@ -148,6 +149,21 @@ def an_inner_loop_in_a_reduction(members: list[Partition]):
     return all(reduce(either, members) <= x for x in members)
 
 
+def a_total_that_an_inner_loop_sets_back(members: list[Partition]):
+    total = 0
+    for _ in members:
+        before = total
+        for _member in members:
+            total = before + 1
+    return len(members) < 50 or total > len(members)
+
+
+def a_total_in_a_comprehension(members: list[Partition]):
+    total = 0
+    ranks = [total := total + 1 for _ in members]
+    return len(members) < 50 or sum(ranks) == len(members)
+
+
 def a_parameter_called_cell(table: Table, cell: int):
     assume(table.n > 50)
     return sum(max(cell for _ in row) for row in table.counts) <= table.n
@@ -166,6 +182,8 @@ def a_root_under_chance(p: Partition, q: Partition):
     [
         an_inner_loop_in_a_mean,
         an_inner_loop_in_a_reduction,
+        a_total_that_an_inner_loop_sets_back,
+        a_total_in_a_comprehension,
         a_parameter_called_cell,
         a_root_under_chance,
     ],
@@ -174,6 +192,14 @@ def test_a_false_claim_has_no_proof_even_before_any_case_is_compared(false, monk
     monkeypatch.setattr("proofs_checks.proving.difference", lambda *_: "")
     monkeypatch.setattr("proofs_checks.proving.LEAST_PROOF_EFFORT", 0.2)
     assert isinstance(_attempt(claim(false), 0), NoProof)
+
+
+def test_a_misreading_that_only_many_members_show_is_noticed(monkeypatch):
+    def false(members: list[Partition]):
+        return len(members) < 50 or reduce(lambda a, b: a | b, members) <= members[0]
+
+    monkeypatch.setattr("exact.expression.members.ALL_JOIN", ALL_MEET)
+    assert "misread" in _attempt(claim(false), 1).reason
 
 
 def by_words(fixed: Partition, shuffled: Partition, member_count: Fraction, all_meet: int):

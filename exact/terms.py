@@ -161,7 +161,7 @@ class Term:
     """The arguments that are terms."""
     sort: str
     length: int
-    """The number of operations, if no part were shared."""
+    """The number of operations, if no part were shared. A long name or number counts as several."""
 
     def __new__(cls, op: str, *args: Any) -> "Term":
         # Options such as 1 and True are equal, and yet differ. Their text tells them apart.
@@ -173,7 +173,8 @@ class Term:
         term = super().__new__(cls)
         term.op, term.args, term.sort = op, args, _sort_of(op, args)
         term.parts = tuple([arg for arg in args if type(arg) is Term])
-        term.length = 1 + sum([part.length for part in term.parts])
+        own = 1 + _characters(args[0]) // 20 if op in _WITH_LITERALS and args else 1
+        term.length = own + sum([part.length for part in term.parts])
         # A WeakValueDictionary forgets in Python code, where a Ctrl-C would be swallowed.
         cls._made[key] = ref(term, partial(cls._made.pop, key))
         return term
@@ -216,6 +217,12 @@ class Term:
     def __lt__(self, other: "Term") -> bool:
         """An order that is the same in every run."""
         return self.text < other.text
+
+
+def _characters(literal: Any) -> int:
+    if isinstance(literal, int | Fraction):
+        return (literal.numerator.bit_length() + literal.denominator.bit_length()) // 3
+    return len(literal) if isinstance(literal, str) else 0
 
 
 def _sort_of(op: str, args: tuple[Any, ...]) -> str:

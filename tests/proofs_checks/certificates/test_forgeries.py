@@ -115,6 +115,12 @@ def nested(template, innermost, depth):
     return reduce(lambda x, _: template.format(x), range(depth), innermost)
 
 
+def doubled(leaf, **declared):
+    definitions = [["x0", leaf], *([f"x{k + 1}", f"x{k}*x{k}"] for k in range(16))]
+    statement = {"definitions": definitions, "claims": [f"{hidden('x16')} >= 0"], **declared}
+    return document_of(statement, [])
+
+
 def by_members(shows, *given):
     step = {"members": 2, "shows": shows, "given": list(given), "proof": []}
     return forged("pairs(first_member) < 0", step)
@@ -125,10 +131,12 @@ def by_members(shows, *given):
     [
         by_members(nested("({})**2", "n", 60) + " >= 0"),
         by_members("n >= 0", nested("least(member_i, {})", "n", 40)),
+        doubled("9" * 4000),
+        doubled("v" * 4000, counts=["v" * 4000]),
     ],
 )
 def test_a_short_step_cannot_ask_for_work_without_end(document):
-    with pytest.raises(InvalidCertificate, match="effort"):
+    with pytest.raises(InvalidCertificate, match=r"effort|too long"):
         check_certificate(document, effort=0)
 
 

@@ -15,10 +15,12 @@ from exact.expression.fixed_tables import (
     margins_are_positive,
 )
 from exact.expression.nodes import SKIP, branch
-from exact.terms import FALSE, Term
+from exact.terms import FALSE, Term, walk
+from lattice.paths.as_terms import PathDistance
 from proofs_checks.certificates.proofs import theorem_of
 from proofs_checks.certificates.statements import Statement
 from proofs_checks.certificates.theorems import NoProof, Theorem
+from proofs_checks.checking import check_together
 from proofs_checks.claims.domains import TablesOf
 from proofs_checks.claims.parameters import conditions, unknowns, with_trial_values
 from proofs_checks.claims.predicates import read_predicate
@@ -34,6 +36,7 @@ DEFAULT_EFFORT = 10
 EFFORT_FOR_CHAINS = 3
 LEAST_PROOF_EFFORT = 1
 """A proof gets this much whatever its share, as most are found, or given up, in a tenth of it."""
+_BESIDE_A_PROOF = 4
 
 
 def check_effort(effort: float) -> None:
@@ -83,9 +86,37 @@ def with_proof(verdict: Verdict, effort: float, lemmas: Sequence[Theorem] = ()) 
     """A verdict that holds, with a proof or the reason for none. No larger case is searched."""
     if verdict.status != "holds":
         return verdict
-    if isinstance(found := _attempt(verdict.claim, effort, lemmas), Theorem):
+    return _concluded(verdict, _attempt(verdict.claim, effort, lemmas), 0)
+
+
+def proved_first(claims: Sequence[Claim], effort_of: Callable[[Claim], float]) -> list[Verdict]:
+    """The verdicts on claims that are mostly true, each with an effort of its own for the search.
+
+    A proof spares the larger cases, unless they set it against Dijkstra.
+    """
+    true = [claim for claim in claims if not (claim.refuted_at or claim.domain.is_fixed)]
+    found = {claim: _attempt(claim, 0) for claim in true}
+    proved = [claim for claim in true if isinstance(found[claim], Theorem)]
+    spared = [c for c in proved if c.default_n > _BESIDE_A_PROOF and not is_by_dijkstra(c)]
+    small = zip(spared, check_together(spared, _BESIDE_A_PROOF, progress=False), strict=True)
+    verdicts = {claim: verdict for claim, verdict in small if verdict.status == "holds"}
+    rest = [claim for claim in claims if claim not in verdicts]
+    verdicts.update(zip(rest, check_together(rest, progress=False), strict=True))
+    return [_concluded(verdicts[c], found.get(c), effort_of(c)) for c in claims]
+
+
+def is_by_dijkstra(claim: Claim) -> bool:
+    """Whether the claim's cases are checked by searching for lightest paths."""
+    parts = walk(reading) if isinstance(reading := claim.reading, Term) else ()
+    return any(part.op == "call" and isinstance(part.args[0], PathDistance) for part in parts)
+
+
+def _concluded(verdict: Verdict, found: Theorem | NoProof | None, effort: float) -> Verdict:
+    if verdict.status != "holds" or found is None:
+        return verdict
+    if isinstance(found, Theorem):
         return replace(verdict, status="proved", certificate=found, reason="")
-    return _without_proof(verdict, found, 0, lambda _: None)
+    return _without_proof(verdict, found, effort, lambda _: None)
 
 
 def _attempt(claim: Claim, effort: float, lemmas: Sequence[Theorem] = ()) -> Theorem | NoProof:

@@ -12,8 +12,7 @@ from more_itertools import map_reduce
 from proofs_checks import Claim, Verdict
 from proofs_checks.catalogue import catalogue, correction_of, title_of
 from proofs_checks.catalogue.errata import FALSE_RESULTS, FalseResult, example_of
-from proofs_checks.checking import check_together
-from proofs_checks.proving import settle
+from proofs_checks.proving import proved_first
 from proofs_checks.results.escaping import markdown_text
 
 Verdicts = Mapping[Claim, Verdict]
@@ -77,16 +76,8 @@ def page() -> str:
 
 
 def _verdicts(claims: list[Claim]) -> Verdicts:
-    """A proof where there is one, and otherwise the enumeration to the claim's own default n.
-
-    The page gives no range beside a proof, so a claim that has one is not enumerated. With no
-    effort, there is no search of larger cases.
-    """
-    true = [claim for claim in claims if not (claim.refuted_at or claim.domain.is_fixed)]
-    settled = settle([Verdict(claim, "holds", n=0) for claim in true], effort=0)
-    proved = {verdict.claim: verdict for verdict in settled if verdict.every_n}
-    rest = [claim for claim in claims if claim not in proved]
-    return proved | dict(zip(rest, check_together(rest), strict=True))
+    """With no effort, there is no search of larger cases."""
+    return dict(zip(claims, proved_first(claims, lambda _: 0), strict=True))
 
 
 def _claims(ids: Iterable[str]) -> list[Claim]:

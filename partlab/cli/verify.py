@@ -20,11 +20,10 @@ from partlab.cli.terminal import echo, echo_json, echo_lines, json_option
 from proofs_checks.catalogue import catalogue, select
 from proofs_checks.catalogue.errata import example_of
 from proofs_checks.certificates import NoExport
-from proofs_checks.checking import check_together
 from proofs_checks.claims.statements import Claim
 from proofs_checks.claims.user_files import is_file_name, load_file
 from proofs_checks.engine.sampling import Sample
-from proofs_checks.proving import DEFAULT_EFFORT, check_effort, settle
+from proofs_checks.proving import DEFAULT_EFFORT, check_effort, proved_first
 from proofs_checks.results.verdict import Verdict
 from proofs_checks.results.verdict_tables import verdict_table
 
@@ -128,10 +127,8 @@ def command(
 
 
 def _settled(ids: list[str]) -> list[Verdict]:
-    verdicts = check_together(select(ids), progress=False)
     # A count one by one is there to test another claim, and is too slow to go further.
-    efforts = [0 if verdict.id.endswith(".counted") else EFFORT_OF_EACH for verdict in verdicts]
-    return [settle([v], e, progress=False)[0] for v, e in zip(verdicts, efforts, strict=True)]
+    return proved_first(select(ids), lambda c: 0 if c.id.endswith(".counted") else EFFORT_OF_EACH)
 
 
 def _claims(names: Sequence[str]) -> list[Claim]:

@@ -18,8 +18,9 @@ from exact.budget import Budget, Exhausted
 from exact.expression import Values
 from exact.expression.nodes import COLUMNS, FAIL, ROWS, map_ends
 from exact.expression.reading import as_truth
+from exact.table.enumeration import shapes
 from exact.terms import FALSE, MEMBER_COUNT, TRUE, WEIGHED, ZERO, Term, number, rule, var, walk
-from lattice.orbits.representatives import MAX_ORBIT_N
+from lattice.orbits.representatives import MAX_ORBIT_N, check_orbits_fit
 from lattice.paths.as_terms import PathDistance
 from proofs_checks.certificates.checker.every_n import formulas_of
 from proofs_checks.certificates.checker.language import NAMED
@@ -96,11 +97,12 @@ class _Plain(Values):
     @rule("distance")
     def _distance(self, term: Term) -> Any:
         weight, s, t = term.args
-
-        def weighed(partition: Partition) -> Any:
-            return _Plain(partition.n, {**self._given, WEIGHED: partition})(weight)
-
-        return lattice.distance(self.partition(s), self.partition(t), weighed)
+        check_orbits_fit(self._n)
+        weights = {
+            shape: _Plain(self._n, {**self._given, WEIGHED: Partition.from_shape(shape)})(weight)
+            for shape in shapes(self._n)
+        }
+        return lattice.distance(self.partition(s), self.partition(t), weights)
 
     def partition(self, term: Term) -> Partition:
         return Partition.bottom(self._n) if term.op == "bottom" else super().partition(term)

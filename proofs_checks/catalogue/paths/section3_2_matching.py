@@ -21,6 +21,11 @@ def _fewest_deletions(p: Partition, q: Partition) -> int:
     return p.n - len(next(items for items in kept if p.restrict(items) == q.restrict(items)))
 
 
+@lru_cache(maxsize=8192)
+def _one_move_from(p: Partition) -> set[Partition]:
+    return {moved(p, item, block) for item in range(p.n) for block in range(len(p.sizes) + 1)}
+
+
 @lru_cache(maxsize=1)
 def _fewest_moves(source: Partition) -> dict[Partition, int]:
     """Breadth-first search, where a step moves one item to another block or to a new one."""
@@ -28,12 +33,7 @@ def _fewest_moves(source: Partition) -> dict[Partition, int]:
     frontier = {source}
     for steps in count():
         moves |= dict.fromkeys(frontier, steps)
-        frontier = {
-            moved(p, item, block)
-            for p in frontier
-            for item in range(p.n)
-            for block in range(len(p.sizes) + 1)
-        } - moves.keys()
+        frontier = {q for p in frontier for q in _one_move_from(p)} - moves.keys()
         if not frontier:
             break
     return moves

@@ -180,7 +180,13 @@ def test_parts_come_back_from_workers_in_order_and_as_from_one_process():
     here, apart = (list(flatten(in_parts(verify._settled, parts, jobs))) for jobs in (1, 2))
     assert [v.to_json() for v in apart] == [v.to_json() for v in here]
     assert [v.claim for v in apart] == [catalogue()[id] for id in flatten(parts)]
-    assert apart[0].every_n
+    assert (apart[0].every_n, apart[0].n) == (True, 4)
+
+
+def test_only_a_proof_spares_the_larger_cases_and_never_dijkstras():
+    ids = ["paths.prop3", "paths.prop16", "paths.example13"]
+    found = [(v.status, v.n) for v in verify._settled(ids)]
+    assert found == [("proved", 4), ("proved", 7), ("holds", 7)]
 
 
 def test_a_bare_report_shows_anything_unexpected(capsys, monkeypatch, recorded):

@@ -86,11 +86,11 @@ def with_proof(verdict: Verdict, effort: float, lemmas: Sequence[Theorem] = ()) 
     """A verdict that holds, with a proof or the reason for none. No larger case is searched."""
     if verdict.status != "holds":
         return verdict
-    return _concluded(verdict, _attempt(verdict.claim, effort, lemmas), 0)
+    return _concluded(verdict, _attempt(verdict.claim, effort, lemmas))
 
 
-def proved_first(claims: Sequence[Claim], effort_of: Callable[[Claim], float]) -> list[Verdict]:
-    """The verdicts on claims that are mostly true, each with an effort of its own for the search.
+def proved_first(claims: Sequence[Claim]) -> list[Verdict]:
+    """The verdicts on claims that are mostly true, with no search past the enumeration.
 
     A proof spares the larger cases, unless they set it against Dijkstra.
     """
@@ -102,7 +102,7 @@ def proved_first(claims: Sequence[Claim], effort_of: Callable[[Claim], float]) -
     verdicts = {claim: verdict for claim, verdict in small if verdict.status == "holds"}
     rest = [claim for claim in claims if claim not in verdicts]
     verdicts.update(zip(rest, check_together(rest, progress=False), strict=True))
-    return [_concluded(verdicts[c], found.get(c), effort_of(c)) for c in claims]
+    return [_concluded(verdicts[c], found.get(c)) for c in claims]
 
 
 def is_by_dijkstra(claim: Claim) -> bool:
@@ -111,12 +111,12 @@ def is_by_dijkstra(claim: Claim) -> bool:
     return any(part.op == "call" and isinstance(part.args[0], PathDistance) for part in parts)
 
 
-def _concluded(verdict: Verdict, found: Theorem | NoProof | None, effort: float) -> Verdict:
+def _concluded(verdict: Verdict, found: Theorem | NoProof | None) -> Verdict:
     if verdict.status != "holds" or found is None:
         return verdict
     if isinstance(found, Theorem):
         return replace(verdict, status="proved", certificate=found, reason="")
-    return _without_proof(verdict, found, effort, lambda _: None)
+    return _without_proof(verdict, found, 0, lambda _: None)
 
 
 def _attempt(claim: Claim, effort: float, lemmas: Sequence[Theorem] = ()) -> Theorem | NoProof:

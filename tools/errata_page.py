@@ -57,7 +57,7 @@ def page() -> str:
     errata = [claim for claim in catalogue().values() if claim.erratum]
     standing = _claims(id for result in FALSE_RESULTS for id in result.standing)
     claims = list(dict.fromkeys([*errata, *filter(None, map(correction_of, errata)), *standing]))
-    verdicts = _verdicts(claims)
+    verdicts = dict(zip(claims, proved_first(claims), strict=True))
     if unexpected := [verdict.headline for verdict in verdicts.values() if not verdict.as_expected]:
         sys.exit("\n".join(["These verdicts are not as the catalogue expects:", *unexpected]))
     parts = [INTRODUCTION, _contents(), NOTATION, "## False results"]
@@ -73,11 +73,6 @@ def page() -> str:
     small = [claim for claim in errata if claim.erratum in ("misprint", "edge case")]
     parts += ["## Misprints and edge cases", SMALL, _small_table(small, verdicts)]
     return "\n\n".join(part.rstrip("\n") for part in parts) + "\n"
-
-
-def _verdicts(claims: list[Claim]) -> Verdicts:
-    """With no effort, there is no search of larger cases."""
-    return dict(zip(claims, proved_first(claims, lambda _: 0), strict=True))
 
 
 def _claims(ids: Iterable[str]) -> list[Claim]:

@@ -28,8 +28,6 @@ from proofs_checks.results.verdict import Verdict
 from proofs_checks.results.verdict_tables import verdict_table
 
 MOST_EFFORT = 15
-EFFORT_OF_EACH = 0.03
-"""In the whole catalogue, for the search of a claim that has no proof."""
 
 
 @click.command("verify")
@@ -45,7 +43,7 @@ EFFORT_OF_EACH = 0.03
     type=float,
     help="About how many CPU seconds the search of larger cases takes in all.  "
     f"[default: {DEFAULT_EFFORT} a claim, and {MOST_EFFORT} at most; "
-    f"in the whole catalogue, {EFFORT_OF_EACH} a claim]",
+    "none in a bare run]",
 )
 @click.option(
     "--certificates",
@@ -127,8 +125,7 @@ def command(
 
 
 def _settled(ids: list[str]) -> list[Verdict]:
-    # A count one by one is there to test another claim, and is too slow to go further.
-    return proved_first(select(ids), lambda c: 0 if c.id.endswith(".counted") else EFFORT_OF_EACH)
+    return proved_first(select(ids))
 
 
 def _claims(names: Sequence[str]) -> list[Claim]:

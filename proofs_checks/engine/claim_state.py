@@ -62,7 +62,7 @@ class ClaimState:
         """How the claim's symmetry is tried at the next size, n."""
         if not isinstance(self._reading, Opaque):
             return None
-        return trial_at(self.claim.domain, n, self._sizes_with_cases, not self.claim.is_built_in)
+        return trial_at(self.claim.domain, n, self._sizes_with_cases, self.claim.is_built_in)
 
     def add(self, work: Work, result: Tally) -> None:
         """Take in the next result, in the order of the search."""

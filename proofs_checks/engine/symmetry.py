@@ -21,7 +21,7 @@ Evaluate: TypeAlias = Callable[[Case], object]
 
 _FIRST_SIZES = 2
 """A declaration is tried in earnest on this many sizes that have cases, however late they come."""
-_SPOT_CHECKED_SIZES = 3
+_SPOT_CHECKED_SIZES, _OURS_IN_FULL = 3, 4
 _ORBITS, _IMAGES_OF_FIRST = 40, 240
 _SPOTS, _SPOTS_AMONG = 2, 200
 _FEWEST_IMAGES = 3
@@ -40,17 +40,18 @@ def by_orbit(domain: Domain) -> Domain:
     return domain
 
 
-def trial_at(
-    domain: Domain, n: int, sizes_with_cases: int, spot_check: bool = True
-) -> Trial | None:
-    """How a declaration is tried at size n, after so many sizes at which some case ran."""
+def trial_at(domain: Domain, n: int, sizes_with_cases: int, is_ours: bool = False) -> Trial | None:
+    """How a declaration is tried at size n, after so many sizes at which some case ran.
+
+    One that `is_ours`, in the catalogue, is tried less.
+    """
     if not (in_full := domain.symmetry_trial_n):
         return None
-    if n <= in_full:
+    if n <= (min(in_full, _OURS_IN_FULL) if is_ours else in_full):
         return "symmetry"
     if sizes_with_cases < _FIRST_SIZES:
         return "orbits"
-    return "spots" if spot_check and n <= in_full + _SPOT_CHECKED_SIZES else None
+    return "spots" if n <= in_full + _SPOT_CHECKED_SIZES * (not is_ours) else None
 
 
 def outcomes_of(claim: Claim) -> Evaluate:

@@ -17,9 +17,9 @@ T = TypeVar("T")
 
 _SHARE_OF_ONE_CASE, _LEAST_OF_ONE_CASE = 0.1, 20_000
 _UNCOUNTED_SHARE = 0.02
-_GRACE, _LEAST_GRACE = 200_000, 20_000
+_GRACE = 200_000
 _SLOWEST_MACHINE = 3
-_SECONDS_BETWEEN_CHECKS = 0.02
+_SECONDS_BETWEEN_CHECKS = 0.05
 
 
 class Meter:
@@ -34,7 +34,7 @@ class Meter:
         self.steps = effort * STEPS_PER_EFFORT
         self.most = max(_SHARE_OF_ONE_CASE * self.steps, _LEAST_OF_ONE_CASE)
         """The steps of one case."""
-        self._spare = self._grace = min(_GRACE, max(self.steps, _LEAST_GRACE))
+        self._spare: float = _GRACE
         """The time, in steps, that may still pass without a charge."""
         self._deadline, self._lock, self._is_over = inf, Lock(), Event()
 
@@ -56,7 +56,7 @@ class Meter:
             try:
                 try:
                     gc.disable()  # A collection is no part of this case's time.
-                    self._deadline = start + (self._grace + self.most) / STEPS_PER_EFFORT
+                    self._deadline = start + (_GRACE + self.most) / STEPS_PER_EFFORT
                     result = work(budget)
                 finally:
                     self._disarm()
@@ -73,7 +73,7 @@ class Meter:
         # The claim may have caught what should have stopped it.
         if budget.is_exhausted or self._is_stopped:
             return None, True
-        return result, uncounted > max(self._grace, _UNCOUNTED_SHARE * self.steps)
+        return result, uncounted > max(_GRACE, _UNCOUNTED_SHARE * self.steps)
 
     def _disarm(self) -> None:
         with self._lock:

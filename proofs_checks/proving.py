@@ -50,11 +50,12 @@ def settle(
     effort: float = DEFAULT_EFFORT,
     progress: bool = True,
     lemmas: Sequence[Theorem] = (),
+    least: float = LEAST_PROOF_EFFORT,
 ) -> list[Verdict]:
     """The verdicts in order, with each `holds` taken as far as it goes. They share the `effort`."""
     settled = list(verdicts)
     with reporting(progress) as show:
-        settle_in_place(settled, effort, show, lemmas)
+        settle_in_place(settled, effort, show, lemmas, least)
     return settled
 
 
@@ -63,6 +64,7 @@ def settle_in_place(
     effort: float,
     show: Callable[[Progress], None],
     lemmas: Sequence[Theorem] = (),
+    least: float = LEAST_PROOF_EFFORT,
 ) -> None:
     """Do as `settle` does, so that the list has what was found if the work is interrupted."""
     check_effort(effort)
@@ -71,7 +73,7 @@ def settle_in_place(
     for done, place in enumerate(places):
         verdict = settled[place]
         show(Progress(verdict.n or 0, done, len(places), claims=(verdict.id,), stage="proofs"))
-        found = _attempt(verdict.claim, effort / len(places), lemmas)
+        found = _attempt(verdict.claim, effort / len(places), lemmas, least)
         if isinstance(found, Theorem):
             settled[place] = replace(verdict, status="proved", certificate=found, reason="")
         else:
@@ -119,10 +121,12 @@ def _concluded(verdict: Verdict, found: Theorem | NoProof | None) -> Verdict:
     return _without_proof(verdict, found, 0, lambda _: None)
 
 
-def _attempt(claim: Claim, effort: float, lemmas: Sequence[Theorem] = ()) -> Theorem | NoProof:
+def _attempt(
+    claim: Claim, effort: float, lemmas: Sequence[Theorem] = (), least: float = LEAST_PROOF_EFFORT
+) -> Theorem | NoProof:
     """A proof from the claim as it stands; or else, for tables of one size, from their cells."""
     claim = with_trial_values(claim)
-    domain, effort = claim.domain, max(effort, LEAST_PROOF_EFFORT)
+    domain, effort = claim.domain, max(effort, least)
     if not comes_with_partlab(domain.core if isinstance(domain, Mixed) else domain):
         return NoProof("it has a domain of its own")
     found = _proof_from(claim, domain.hypothesis(claim.ranging), effort, lemmas)

@@ -117,7 +117,7 @@ class NumberedLattice:
         return table, chosen * len(self)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def numbered_lattice(n: int) -> NumberedLattice:
     """The lattice for n items, shared by all claims."""
     return NumberedLattice(n)

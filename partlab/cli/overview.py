@@ -86,7 +86,7 @@ def print_summary(verdicts: Sequence[Verdict], *, interrupted: bool = False) -> 
         _say(line, "  ", "    ")
     own = sum(v.status == "refuted" and v.as_expected and not v.claim.erratum for v in verdicts)
     _say(f"  Also refuted: {plural(own, 'statement')} of our own, which no paper makes.")
-    _say("`partlab verify ID` proves, refutes or searches one claim in full; --all lists every claim.")
+    _say("`partlab verify ID` takes one claim further, with its proof; --all lists every claim.")
     _say(totals(verdicts, interrupted))
 
 

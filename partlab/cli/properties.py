@@ -24,7 +24,7 @@ from proofs_checks.analyses.measure_properties import (
 )
 from proofs_checks.checking import check_together
 from proofs_checks.claims.statements import Claim
-from proofs_checks.proving import DEFAULT_EFFORT, check_effort, settle
+from proofs_checks.proving import DEFAULT_EFFORT, LEAST_PROOF_EFFORT, check_effort, settle
 from proofs_checks.results.findings import Findings
 from proofs_checks.results.verdict import Verdict
 
@@ -123,7 +123,9 @@ def command(
 def _row(measure: Measure[Any], properties: list[str]) -> Findings:
     def decide(claims: list[Claim]) -> list[Verdict]:
         verdicts = check_together(claims, DEFAULT_N, progress=False)
-        return [settle([verdict], _EFFORT_OF_EACH, progress=False)[0] for verdict in verdicts]
+        # The table shows a tie alike whether or not its weak form has a proof.
+        least = _EFFORT_OF_EACH if claims and claims[0].id.endswith(".weak") else LEAST_PROOF_EFFORT
+        return [settle([v], _EFFORT_OF_EACH, progress=False, least=least)[0] for v in verdicts]
 
     return Survey([measure], properties).in_two_rounds(decide)[0]
 

@@ -292,7 +292,7 @@ def tables_of(rows: int, columns: int) -> Domain:
     return TablesOf(rows=index(rows), columns=index(columns))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def _all_partitions(n: int) -> tuple[Partition, ...]:
     return tuple(partitions(n))
 

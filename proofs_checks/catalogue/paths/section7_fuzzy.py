@@ -4,6 +4,7 @@ d₁, d₂² and the meet go pair by pair, so an identity in one coordinate cove
 """
 
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 from math import comb
 from typing import Any
@@ -15,7 +16,7 @@ from lattice.fuzzy.partition import pair_gap, pair_meet
 from lattice.fuzzy.polytope import item_pairs
 from proofs_checks import claim, note
 
-hard = FuzzyPartition.from_partition
+hard = lru_cache(maxsize=256)(FuzzyPartition.from_partition)
 
 
 def _coordinates(y: FuzzyPartition) -> tuple[Fraction, ...]:

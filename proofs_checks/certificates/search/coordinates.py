@@ -137,9 +137,9 @@ class Coordinates:
                 if x.relation != "!=" and (place := self._outdone_by(x)) is not None:
                     y, row = self.ring.gen(place), self._whole[x]
                     change = (y - row) / row.derivative(place)
-                    self._whole = {
-                        z: f + f.derivative(place) * change for z, f in self._whole.items()
-                    }
+                    for z, f in self._whole.items():
+                        if slope := f.derivative(place):
+                            self._whole[z] = f + slope * change
                     self.variables[place] = x
             if before == self.variables:
                 break

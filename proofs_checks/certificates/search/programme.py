@@ -37,18 +37,25 @@ def cancelling(columns: Sequence[Column], budget: Budget) -> dict[int, Fraction]
     support = [usable[j] for j in _support([columns[j] for j in usable], budget)] if usable else []
     if not support:
         return None
-    keys = list({key: None for j in support for key in columns[j].entries})
-    rows = [[to_flint(columns[j].entries.get(key, 0)) for j in support] + [0] for key in keys]
-    rows.append([int(columns[j].is_wanted) for j in support] + [1])
-    budget.spend(len(rows) * len(support))
-    reduced, rank = fmpq_mat(rows).rref()
+    rows = {key: None for j in support for key in columns[j].entries}
+    places = {key: place for place, key in enumerate(rows)}
+    budget.spend((len(rows) + 1) * len(support))
+    matrix = fmpq_mat(len(rows) + 1, len(support) + 1)
+    matrix[len(rows), len(support)] = 1
+    for place, j in enumerate(support):
+        matrix[len(rows), place] = int(columns[j].is_wanted)
+        for key, entry in columns[j].entries.items():
+            matrix[places[key], place] = to_flint(entry)
+    reduced, rank = matrix.rref()
     found = {}
-    for row in reduced.tolist()[:rank]:
-        place = next(place for place, entry in enumerate(row) if entry)
+    place = 0
+    for row in range(rank):
+        while not reduced[row, place]:  # Each row's first entry is right of the one before.
+            place += 1
         if place == len(support):
             return None
-        if row[-1]:
-            found[support[place]] = from_flint(row[-1])
+        if multiplier := reduced[row, len(support)]:
+            found[support[place]] = from_flint(multiplier)
     return found if all(x > 0 or columns[j].is_free for j, x in found.items()) else None
 
 
@@ -90,7 +97,8 @@ def _support(columns: Sequence[Column], budget: Budget) -> list[int]:
         largest = sign * max(max(entries.values(), default=1), -min(entries.values(), default=1))
         starts.append(len(places))
         places += [rows.setdefault(key, len(rows) + 1) for key in entries]
-        values += [float(entry / largest) for entry in entries.values()]
+        top, bottom = largest.numerator, largest.denominator
+        values += [x.numerator * bottom / (x.denominator * top) for x in entries.values()]
         if is_wanted:  # Row 0 has the wanted multipliers add up to 1.
             places.append(0)
             values.append(1.0)

@@ -155,7 +155,7 @@ class LatticeBatch(Batch):
         return "orbit", [self.shapes(s), self._lattice.orbit(self._number(s), self._number(t))]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def shapes_of(n: int) -> list[Shape]:
     """`shapes(n)` as a list."""
     return list(shapes(n))

@@ -45,6 +45,7 @@ _COLUMNS = dict(zip(PROPERTIES, _LEGEND, strict=True))
 _MOST_EFFORT = 20
 _EFFORT_OF_EACH = 0.18
 """In the whole table, for the search of a cell that has no proof."""
+_EFFORT_IF_WEAK = 0.3
 _FEW_MEASURES = 3
 
 
@@ -124,7 +125,7 @@ def _row(measure: Measure[Any], properties: list[str]) -> Findings:
     def decide(claims: list[Claim]) -> list[Verdict]:
         verdicts = check_together(claims, DEFAULT_N, progress=False)
         # The table shows a tie alike whether or not its weak form has a proof.
-        least = _EFFORT_OF_EACH if claims and claims[0].id.endswith(".weak") else LEAST_PROOF_EFFORT
+        least = _EFFORT_IF_WEAK if claims and claims[0].id.endswith(".weak") else LEAST_PROOF_EFFORT
         return [settle([v], _EFFORT_OF_EACH, progress=False, least=least)[0] for v in verdicts]
 
     return Survey([measure], properties).in_two_rounds(decide)[0]

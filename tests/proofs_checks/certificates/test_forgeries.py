@@ -116,8 +116,8 @@ def nested(template, innermost, depth):
 
 
 def doubled(leaf, **declared):
-    definitions = [["x0", leaf], *([f"x{k + 1}", f"x{k}*x{k}"] for k in range(16))]
-    statement = {"definitions": definitions, "claims": [f"{hidden('x16')} >= 0"], **declared}
+    definitions = [["x0", leaf], *([f"x{k + 1}", f"x{k}*x{k}"] for k in range(17))]
+    statement = {"definitions": definitions, "claims": [f"{hidden('x17')} >= 0"], **declared}
     return document_of(statement, [])
 
 

@@ -146,7 +146,7 @@ def hinted(hints: list[str]) -> Tactic:
         elif claim.op == "mean":
             task = each_relabelling(branch.case, claim, ">", parse(*facts))
             proof = Branch(
-                *task, branch.instances, (independence, comparing_terms, *TACTICS)
+                *task, branch.instances, TACTICS.after(independence, comparing_terms)
             ).proof()
             case = branch.case.assuming(parse(f"{first} > 0"))
             step = {"mean": first, "is": ">", "at": facts[0], "proof": proof}
@@ -157,7 +157,7 @@ def hinted(hints: list[str]) -> Tactic:
             given = [x for x in earlier if x.args[:-1] == place and facts[:1] == ["given"]]
             task = each_term(branch.case, parse(first), ">=", given[:1])
             facts = facts[1:] if given else facts
-            proof = Branch(*task, branch.instances, (hinted(facts), *TACTICS)).proof()
+            proof = Branch(*task, branch.instances, TACTICS.after(hinted(facts))).proof()
             case = with_sum(branch.case, parse(first), ">=")
             step = {"sum": first, "is": ">=", "given": [x.text for x in given[:1]], "proof": proof}
         return [step, *branch.within(case, hint).proof()]
@@ -167,7 +167,7 @@ def hinted(hints: list[str]) -> Tactic:
 
 def proof_of(lemma: str) -> list[Step]:
     """The steps that prove a lemma."""
-    tactics = hinted(HINTS.get(lemma, [])), *TACTICS
+    tactics = TACTICS.after(hinted(HINTS.get(lemma, [])))
     return Branch(*lemma_task(lemma), Earlier(lemma), tactics).proof()
 
 

@@ -6,13 +6,12 @@ from textwrap import shorten
 from typing import Any
 
 from exact.budget import STEPS_PER_EFFORT, Budget, Exhausted
-from exact.terms import OF_THE_LIST, Captured, walk
+from exact.terms import Captured, walk
 from proofs_checks.certificates.checker import VERSIONS, InvalidCertificate, checking
 from proofs_checks.certificates.checker.every_n import check_proofs, in_words, tasks_in
 from proofs_checks.certificates.checker.knowledge import NoValue
 from proofs_checks.certificates.checker.steps import Task, opposite
 from proofs_checks.certificates.checker.work import metered
-from proofs_checks.certificates.search.averaging import averaging
 from proofs_checks.certificates.search.cases import NoRoute, Stuck, proof_of
 from proofs_checks.certificates.search.instances import Instances
 from proofs_checks.certificates.search.tactics import TACTICS
@@ -45,9 +44,7 @@ def theorem_of(
             document["statement"] = statement.to_json()
             tasks = tasks_in(document)
             search = proof_using if lemmas else proof_of
-            has_list = any(x in OF_THE_LIST for task in tasks for x in walk(task.goal))
-            tactics = (*TACTICS[:3], averaging, *TACTICS[3:]) if has_list else TACTICS
-            proofs = [search(task, tactics, instances) for task in tasks]
+            proofs = [search(task, TACTICS, instances) for task in tasks]
     except Stuck as stuck:
         failure = NoProof(f"none was found by {_theories(tasks)}{_step(instances)}", stuck.point)
     except Exhausted:

@@ -1,6 +1,5 @@
 """Refuting a case about any number of members, from one member or one pair in hand."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,23 +10,14 @@ from exact.terms import (
     ALL_MEET,
     MEMBER_COUNT,
     MEMBER_FOLDS,
-    MINUS_ONE,
-    ONE,
     ZERO,
     Term,
     negative,
     substitute,
     walk,
 )
-from proofs_checks.certificates.checker.algebra import (
-    Monomial,
-    Polynomial,
-    Product,
-    Rational,
-    normal_form,
-)
-from proofs_checks.certificates.checker.knowledge import NoValue, Undecided
-from proofs_checks.certificates.checker.language import InvalidCertificate, fill
+from proofs_checks.certificates.checker.algebra import Polynomial, Product, normal_form
+from proofs_checks.certificates.checker.language import fill
 from proofs_checks.certificates.checker.meaning import Case
 from proofs_checks.certificates.checker.members import (
     attaining,
@@ -37,29 +27,22 @@ from proofs_checks.certificates.checker.members import (
     with_shown,
 )
 from proofs_checks.certificates.checker.steps import Task, opposite
-from proofs_checks.certificates.search.cases import Branch, Stuck
-from proofs_checks.certificates.search.constraints import (
-    Constraint,
-    Step,
-    Summand,
-    compared,
-    contradiction,
-)
+from proofs_checks.certificates.search.cases import NO_PROOF, Branch, Tactics
+from proofs_checks.certificates.search.constraints import Constraint, Step, compared
 from proofs_checks.certificates.search.instances import all_atoms
 from proofs_checks.certificates.search.using import proof_using
 
 _MOST_IN_HAND = 4
-_NO_PROOF = Stuck, Undecided, NoValue, InvalidCertificate
 
 
 def averaging(branch: Branch) -> list[Step] | None:
     """Learn one more thing that holds member by member, and go on."""
-    case = branch.case
-    if case.member is not None or len(case.members) >= _MOST_IN_HAND:
+    case, atoms = branch.case, all_atoms(branch.case.known)
+    if MEMBER_COUNT not in atoms or case.member is not None or len(case.members) >= _MOST_IN_HAND:
         return None
     if steps := _by_induction(branch):
         return steps
-    folds = [atom for atom in all_atoms(case.known) if atom.op in MEMBER_FOLDS]
+    folds = [atom for atom in atoms if atom.op in MEMBER_FOLDS]
     given = [fold for fold in folds if _bounds_its_terms(branch, fold)]
     tried = []
     for shown, width in ((x, k) for x in _candidates(branch, folds) for k in _widths(x, given)):
@@ -76,12 +59,12 @@ def averaging(branch: Branch) -> list[Step] | None:
                 steps = replace(branch.within(inner, *tried), goal=goal).proof()
                 return [{"attains": shown.text, "given": texts, "proof": steps}]
             steps = _of_a_share(branch, *for_each(case, branch.goal, width, shown, usable))
-        except _NO_PROOF:
+        except NO_PROOF:
             continue
         step = {"members": width, "shows": shown.text, "given": texts, "proof": steps}
         after = with_shown(case, width, shown)
         learnt = [("shown", x) for x in after.known if x not in case.known]
-        return branch.if_needed(step, branch.within(after, shown, *tried, *learnt).proof())
+        return branch.within(after, shown, *tried, *learnt).proof_after((branch, step))
     return None
 
 
@@ -91,8 +74,8 @@ def _by_induction(branch: Branch) -> list[Step] | None:
         shown = opposite(compared(x.polynomial, x.relation))
         if x.relation not in (">", ">=") or not _ops(shown) & {"all_meet", "all_join"}:
             continue
-        tactics = branch.tactics[: branch.tactics.index(averaging)]
-        with suppress(*_NO_PROOF):
+        tactics = Tactics(branch.tactics.plain)
+        with suppress(*NO_PROOF):
             tasks = induction(branch.case, shown)
             proofs = [
                 replace(branch.within(case), goal=goal, tactics=tactics).proof()
@@ -103,11 +86,11 @@ def _by_induction(branch: Branch) -> list[Step] | None:
 
 
 def _of_a_share(branch: Branch, case: Case, goal: Term) -> list[Step]:
-    tactics = tuple(dict.fromkeys((_power_by_power, *branch.tactics[:-1])))  # The last is dear.
+    tactics = branch.tactics._replace(dear=())
     if not any(
         part.op == "if" and _ops(part).intersection(MEMBER_FOLDS) for part in walk(goal.args[-1])
     ):
-        tactics = tuple(tactic for tactic in tactics if tactic is not averaging)
+        tactics = tactics._replace(on_members=())
     if case.scope.lemmas:
         return proof_using(Task(case, goal), tactics, branch.instances)
     inner = replace(branch.within(case), goal=goal, tactics=tactics)
@@ -125,32 +108,6 @@ def _to_refute(branch: Branch) -> list[Constraint]:
 
 def _is_a_count(x: Constraint) -> bool:
     return all(map(is_count, x.polynomial.atoms))
-
-
-def _power_by_power(branch: Branch) -> list[Step] | None:
-    """Refute that a polynomial in m − 1 is positive, by refuting it of each coefficient."""
-    for x in branch.supposed[:1]:
-        if x.relation != ">" or MEMBER_COUNT not in x.polynomial.atoms or _sums_in(x.polynomial):
-            continue
-        shifted = substitute(x.polynomial.term, {MEMBER_COUNT: Term("add", MEMBER_COUNT, ONE)})
-        by_power: dict[int, dict[Monomial, Rational]] = defaultdict(dict)
-        for m, c in normal_form(shifted).expanded.terms.items():
-            by_power[m.count(MEMBER_COUNT)][tuple(a for a in m if a is not MEMBER_COUNT)] = c
-        others = Constraint(normal_form(Term("add", MEMBER_COUNT, MINUS_ONE)).expanded, ">=")
-        steps: list[Step] = []
-        terms: list[Summand] = [(1, [x])]
-        for k, coefficient in ((k, Polynomial(each)) for k, each in by_power.items()):
-            positive = compared(coefficient, ">")
-            try:
-                proof = branch.within(branch.case, x.content).supposing(positive).proof()
-            except Stuck:
-                return None
-            steps.append({"suppose": positive.text, "proof": proof})
-            if branch.case.assuming(opposite(positive)).is_absurd:
-                return steps
-            terms.append((1, [Constraint(coefficient.scaled(-1), ">="), *[others] * k]))
-        return steps + contradiction(terms)
-    return None
 
 
 def _ops(term: Term) -> set[str]:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
-from typing import TypeAlias
+from itertools import chain, product
+from typing import NamedTuple, TypeAlias
 
 from exact.budget import Budget
 from exact.terms import FALSE, N, Term, number, walk
@@ -37,7 +37,21 @@ from proofs_checks.certificates.search.products import by_coefficients
 
 Tactic: TypeAlias = Callable[["Branch"], list[Step] | None]
 """A way to refute a case, or to split it into easier ones. None if it has nothing to offer."""
-_TACTICS_FOR_ROOTS = 8
+
+
+class Tactics(NamedTuple):
+    """Groups of tactics, which are tried in this order. An inner task gets only some groups."""
+
+    plain: tuple[Tactic, ...]
+    on_members: tuple[Tactic, ...] = ()
+    on_numbers: tuple[Tactic, ...] = ()
+    on_sums: tuple[Tactic, ...] = ()
+    wide: tuple[Tactic, ...] = ()
+    dear: tuple[Tactic, ...] = ()
+
+    def after(self, *first: Tactic) -> "Tactics":
+        """These, with others before them."""
+        return self._replace(plain=tuple(dict.fromkeys((*first, *self.plain))))
 
 
 class Stuck(Exception):
@@ -45,6 +59,10 @@ class Stuck(Exception):
 
     def __init__(self, point: Mapping[Term, float] | None = None) -> None:
         self.point = point
+
+
+NO_PROOF = Stuck, Undecided, NoValue, InvalidCertificate
+"""How an inner task fails."""
 
 
 class NoRoute(Exception):
@@ -58,7 +76,7 @@ class Branch:
     case: Case
     goal: Term
     instances: Instances
-    tactics: tuple[Tactic, ...]
+    tactics: Tactics
     done: frozenset[Hashable] = frozenset()
     """What the tactics have tried, and the constraints that say no more than others do."""
     points: list[dict[Term, float]] = field(default_factory=list)
@@ -174,8 +192,9 @@ class Branch:
         if not with_roots or with_roots[0] is not self.supposed[0] or with_roots[0].relation != ">":
             return None
         alone = self.within(self.case, *(x.content for x in with_roots[1:]))
+        tactics = Tactics(self.tactics.plain, on_numbers=self.tactics.on_numbers)
         with suppress(Stuck):
-            return replace(alone, goal=FALSE, tactics=self.tactics[:_TACTICS_FOR_ROOTS]).proof()
+            return replace(alone, goal=FALSE, tactics=tactics).proof()
         return None
 
     def _refutation(self) -> list[Step]:
@@ -184,7 +203,7 @@ class Branch:
         outer = self.instances.open_case
         if not outer or self.suppositions[: len(outer)] != outer:  # A tactic's cases say less.
             self.instances.open_case = self.suppositions
-        for tactic in self.tactics:
+        for tactic in chain(*self.tactics):
             try:
                 steps = tactic(self)
             except Undecided as question:
@@ -199,13 +218,15 @@ class Branch:
         (first, inner), (_, rest) = sorted(sides, key=lambda side: _weight(side[1]))
         return [{"suppose": first.text, "proof": inner}, *rest]
 
-    def if_needed(self, step: Step, rest: list[Step]) -> list[Step]:
-        """The steps, without the first if the others do not rest on it."""
-        try:
-            check_proof(Task(self.case, self.goal), rest)
-        except InvalidCertificate:
-            return [step, *rest]
-        return rest
+    def proof_after(self, *taken: tuple["Branch", Step]) -> list[Step]:
+        """A proof from the first of the branches whose steps led here, with those that it needs."""
+        steps = self.proof()
+        for earlier, step in reversed(taken):
+            try:
+                check_proof(Task(earlier.case, earlier.goal), steps)
+            except InvalidCertificate:
+                steps = [step, *steps]
+        return steps
 
     def _condition(self, question: Undecided) -> Term:
         """A split that brings the answer to a question nearer."""
@@ -248,7 +269,7 @@ def weakest(terms: list[Summand]) -> list[Constraint]:
     )
 
 
-def proof_of(task: Task, tactics: tuple[Tactic, ...], instances: Instances) -> list[Step]:
+def proof_of(task: Task, tactics: Tactics, instances: Instances) -> list[Step]:
     """Steps that prove a goal, after a closed form for each of its path distances."""
     case, steps = task.case, []
     for weight in dict.fromkeys(x.args[0] for x in walk(task.goal) if x.op == "distance"):
@@ -258,11 +279,10 @@ def proof_of(task: Task, tactics: tuple[Tactic, ...], instances: Instances) -> l
     return steps + Branch(case, task.goal, instances, tactics).proof()
 
 
-def _routes(
-    case: Case, weight: Term, tactics: tuple[Tactic, ...], instances: Instances
-) -> Iterator[Step]:
+def _routes(case: Case, weight: Term, tactics: Tactics, instances: Instances) -> Iterator[Step]:
     is_monotone = False
-    for some, order in product((tactics[:3], tactics), KINDS["rise"]):  # A wrong guess fails soon.
+    stages = Tactics(tactics.plain), tactics  # With the first, a wrong guess fails soon.
+    for some, order in product(stages, KINDS["rise"]):
         monotone = None
         for route in ROUTES:
             first, *others = with_distance(case, weight, order, route)[0]

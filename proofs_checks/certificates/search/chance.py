@@ -9,10 +9,9 @@ from exact.terms import FIXED, SHUFFLED, Term, negative, substitute, walk
 from proofs_checks.certificates.checker.algebra import Monomial, Polynomial, Rational
 from proofs_checks.certificates.checker.chance import sides_in, swapped
 from proofs_checks.certificates.checker.facts import instance
-from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS, NoValue, Undecided
-from proofs_checks.certificates.checker.language import InvalidCertificate
+from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS
 from proofs_checks.certificates.checker.steps import each_relabelling, with_fact
-from proofs_checks.certificates.search.cases import Branch, Stuck, Tactic
+from proofs_checks.certificates.search.cases import NO_PROOF, Branch, Tactics
 from proofs_checks.certificates.search.constraints import Step, compared
 from proofs_checks.certificates.search.instances import Instances, all_atoms, families
 from proofs_checks.certificates.search.jensen import tangent_of_logarithms, tangents_of_mean
@@ -23,7 +22,7 @@ _STEPS_FOR_A_MEAN = 400_000
 _STRICT = "mean entropy above strict", "mean entropy below strict"
 
 
-def over_relabellings(branch: Branch, tactics: tuple[Tactic, ...]) -> list[Step] | None:
+def over_relabellings(branch: Branch, tactics: Tactics) -> list[Step] | None:
     """Learn the sign of one more mean, and go on. The `tactics` are for one relabelling."""
     case, tried = branch.case, []
     written = [x for x in walk(branch.goal) if x.op == "mean" and not sides_in(x)]
@@ -40,12 +39,12 @@ def over_relabellings(branch: Branch, tactics: tuple[Tactic, ...]) -> list[Step]
             with branch.budget.enclosing():
                 instances = Instances(Budget(_STEPS_FOR_A_MEAN))
             steps = Branch(*task, instances, tactics, outer).proof()
-        except (Stuck, Undecided, NoValue, InvalidCertificate, Exhausted):
+        except (*NO_PROOF, Exhausted):
             if branch.budget.is_exhausted:
                 raise
             continue
-        rest = branch.within(case.assuming(compared(total, relation)), *tried).proof()
-        return branch.if_needed({"mean": total.text, "is": relation, "proof": steps}, rest)
+        rest = branch.within(case.assuming(compared(total, relation)), *tried)
+        return rest.proof_after((branch, {"mean": total.text, "is": relation, "proof": steps}))
     return None
 
 

@@ -121,13 +121,8 @@ def _differences(counts: Sequence[Constraint]) -> list[Constraint]:
 
 def _consecutive(k: int) -> Constraint:
     """(n − k)(n − k − 1) ≥ 0, as n is not between them."""
-    low, high = (Constraint(Polynomial({(N,): 1, (): -j}), "") for j in (k, k + 1))
-    both = low.polynomial * high.polynomial
-    wrong, below = (Constraint(x.scaled(-1), "") for x in (both, low.polynomial))
-    small = contradiction([(1, [wrong]), (1, [below, below]), (1, [below])])
-    proof = [{"suppose": compared(low.polynomial, "<=").text, "proof": small}]
-    proof += [{"fact": "whole", "of": [low.text]}, *contradiction([(1, [wrong]), (1, [low, high])])]
-    return Constraint(both, ">=", ({"suppose": compared(both, "<").text, "proof": proof},))
+    low, high = (Polynomial({(N,): 1, (): -j}) for j in (k, k + 1))
+    return Constraint(low * high, ">=", ({"fact": "consecutive", "of": [repr(low)]},))
 
 
 def _with_shares(monomials: Sequence[Monomial], most: int) -> list[Column]:

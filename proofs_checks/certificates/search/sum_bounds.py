@@ -12,23 +12,17 @@ from typing import Any
 from exact.errors import UndefinedError
 from exact.expression import Values
 from exact.terms import BOTTOM, ONE, ZERO, Term, Unsupported, substitute, walk
-from proofs_checks.certificates.checker.knowledge import NoValue, Undecided
-from proofs_checks.certificates.checker.language import InvalidCertificate, fill
+from proofs_checks.certificates.checker.language import fill
 from proofs_checks.certificates.checker.meaning import Case
 from proofs_checks.certificates.checker.steps import each_term, with_sum
 from proofs_checks.certificates.checker.sums import sizes_in
-from proofs_checks.certificates.search.cases import Branch, Stuck, Tactic
+from proofs_checks.certificates.search.cases import NO_PROOF, Branch
 from proofs_checks.certificates.search.constraints import Step, compared
 from proofs_checks.certificates.search.instances import all_atoms
 
-_NO_PROOF = Stuck, Undecided, NoValue, InvalidCertificate
-
 
 def comparing_sums(
-    branch: Branch,
-    more: Sequence[Term],
-    vanishing: Mapping[Term, list[Step]],
-    tactics: tuple[Tactic, ...],
+    branch: Branch, more: Sequence[Term], vanishing: Mapping[Term, list[Step]]
 ) -> list[Step] | None:
     """Learn each comparison that can be shown, and the signs of `more` sums, and go on.
 
@@ -50,19 +44,22 @@ def comparing_sums(
         key = case.order, total, relation, tuple(given)
         if key not in branch.instances.signs_of_sums:
             is_false = any(_term_at(item, total) < 0 for item in items)
-            found = None if is_false else _shown(branch, total, relation, given, tactics)
+            found = None if is_false else _shown(branch, total, relation, given)
             branch.instances.signs_of_sums[key] = found
         if step := branch.instances.signs_of_sums[key]:
             taken.append((branch, step))
             branch = branch.within(with_sum(case, total, relation), (total, case.order))
             if branch.plain_refutation is not None:
                 break
-    if len(taken) == before:
-        return None
-    rest = branch.proof()
-    for earlier, step in reversed(taken):
-        rest = earlier.if_needed(step, rest)
-    return rest
+    return branch.proof_after(*taken) if taken[before:] else None
+
+
+def sum_step(branch: Branch, total: Term, relation: str, given: list[Term]) -> Step:
+    """The step for the sign of a sum, by a proof for any one of its terms."""
+    case, goal = each_term(branch.case, total, relation, given)
+    tactics = branch.tactics._replace(wide=(), dear=())
+    steps = replace(branch.within(case), goal=goal, tactics=tactics).proof()
+    return {"sum": total.text, "is": relation, "given": [x.text for x in given], "proof": steps}
 
 
 def _small_items(case: Case, sums: list[Term]) -> list[Values]:
@@ -88,23 +85,15 @@ def _term_at(item: Values, total: Term) -> Any:
     return 0
 
 
-def _shown(
-    branch: Branch, total: Term, relation: str, zeros: list[Term], tactics: tuple[Tactic, ...]
-) -> Step | None:
+def _shown(branch: Branch, total: Term, relation: str, zeros: list[Term]) -> Step | None:
     """The step for the sign of a sum, from the order and from some sums that are 0."""
     bare = Case(branch.case.order, branch.case.scope)
     bare.witnesses = branch.case.witnesses
-    with suppress(*_NO_PROOF):
+    with suppress(*NO_PROOF):
         for zero in zeros:
             bare = with_sum(bare, zero, ">=").assuming(compared(zero, "<="))
         if bare(total).scale and bare(total).is_polynomial:
-            case, goal = each_term(bare, total, relation, zeros)
-            inner = replace(
-                branch, case=case, goal=goal, tactics=tactics, done=frozenset(), points=[]
-            )
-            steps = inner.proof()
-            given = [zero.text for zero in zeros]
-            return {"sum": total.text, "is": relation, "given": given, "proof": steps}
+            return sum_step(replace(branch, case=bare, done=frozenset()), total, relation, zeros)
     return None
 
 
@@ -137,7 +126,7 @@ def _comparisons(case: Case, zeros: list[Term]) -> Iterator[tuple[Term, str]]:
 def _scaled(case: Case, share: Term) -> Term:
     """The multiple of a term that is 1 for a singleton, as terms are often equal there."""
     singleton = {x: ONE for x in walk(share) if x.op in ("block", "marked")}
-    with suppress(*_NO_PROOF):
+    with suppress(*NO_PROOF):
         value = case(substitute(share, singleton))
         if value.scale not in (0, 1) and not value.powers:
             return Term("div", share, value.term)

@@ -3,20 +3,19 @@
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
 from exact.numbers.fraction import from_flint
 from exact.terms import Term, number, walk
-from proofs_checks.certificates.checker.algebra import (
-    Polynomial,
-    Product,
-)
+from proofs_checks.certificates.checker.algebra import Product
 from proofs_checks.certificates.checker.expansion import degree
 from proofs_checks.certificates.checker.facts import instance
-from proofs_checks.certificates.checker.knowledge import SIGNS
 from proofs_checks.certificates.checker.language import fill
 from proofs_checks.certificates.checker.meaning import is_whole
 from proofs_checks.certificates.checker.order import BOTTOM, TOP
 from proofs_checks.certificates.checker.steps import opposite
-from proofs_checks.certificates.search.cases import Branch, weakest
+from proofs_checks.certificates.search.averaging import averaging
+from proofs_checks.certificates.search.cases import Branch, Tactics, weakest
 from proofs_checks.certificates.search.chance import independence, over_relabellings, trivial_sides
 from proofs_checks.certificates.search.constraints import (
     Constraint,
@@ -43,7 +42,6 @@ from proofs_checks.certificates.search.termwise import term_by_term
 from proofs_checks.certificates.search.witnessing import witnessing
 
 _FEW_PRODUCTS, _STEPS_PER_PRODUCT = 2500, 150
-_MOST_SINGLE_VALUES = 40
 
 
 def either_side(branch: Branch) -> list[Step] | None:
@@ -165,7 +163,7 @@ def wider_facts(branch: Branch) -> list[Step] | None:
         return None
     near = branch.in_coordinates([*rounded(branch.constraints), *branch.constraints])
     for space in near, branch.in_coordinates(constraints, is_wide=True):
-        for least in 1, 2, 4:
+        for least in (1, 2, 4) if space.live else (0,):
             if steps := _by_products(branch, space, [(0, False), (0, True)], _FEW_PRODUCTS, least):
                 return steps
     return None
@@ -230,12 +228,7 @@ def comparing_terms(branch: Branch) -> list[Step] | None:
                 break
         if branch.case.order is not case.order:
             break
-    if not lemmas:
-        return None
-    rest = branch.proof()
-    for before, step in reversed(lemmas):
-        rest = before.if_needed(step, rest)
-    return rest
+    return branch.proof_after(*lemmas) if lemmas else None
 
 
 def other_sides(branch: Branch) -> list[Step] | None:
@@ -245,42 +238,35 @@ def other_sides(branch: Branch) -> list[Step] | None:
 
 
 def single_values(branch: Branch) -> list[Step] | None:
-    """A polynomial in one whole number may dip below 0 only between whole numbers."""
-    for x in _targets(branch.space) if len(branch.space.atoms) == 1 else branch.supposed[:1]:
+    """A polynomial in one whole number may be positive only between whole numbers, at its roots."""
+    for x in _targets(branch.space) if len(branch.space.atoms) == 1 else []:
         atom, *others = x.polynomial.atoms
-        if others or degree(x.polynomial) < 2 or not is_whole(Product.of(atom)):
+        if others or not is_whole(Product.of(atom)):
             continue
-        for value in range(1, _MOST_SINGLE_VALUES):
-            here, there = (
-                sum(c * k ** len(m) for m, c in x.polynomial.terms.items())
-                for k in (value, value + 1)
-            )
-            step = Product.of(atom) - Product(value)
-            dips = here * there <= 0 or (here < 0 and _turns(x.polynomial, value))
-            if dips and branch.case.signs(step) >= SIGNS["!="]:
-                return branch.split(compared(step.expanded, "<="))
+        powers = range(degree(x.polynomial), -1, -1)
+        roots = np.roots([float(x.polynomial.terms.get((atom,) * k, 0)) for k in powers])
+        for value in sorted(round(root.real) for root in roots if root.real > 0):
+            branch.case.truth(fill("x > k or x > k - 1", x=atom, k=number(value)))
     return None
-
-
-def _turns(polynomial: Polynomial, value: int) -> bool:
-    """Whether a polynomial in one atom stops rising between this value and the next."""
-    here, there = (
-        sum(c * len(m) * k ** (len(m) - 1) for m, c in polynomial.terms.items() if m)
-        for k in (value, value + 1)
-    )
-    return here > 0 > there
 
 
 def over_means(branch: Branch) -> list[Step] | None:
     """Where there is a mean: first the cases in which a side is trivial, and then its sign."""
     if branch.case.member is not None or all(x.op != "mean" for x in walk(branch.goal)):
         return None
-    some = either_side, coefficients, products, squaring, factoring, term_by_term, other_sides
-    return trivial_sides(branch) or comparing_terms(branch) or over_relabellings(branch, some)
+    return (
+        trivial_sides(branch) or comparing_terms(branch) or over_relabellings(branch, _FOR_A_MEAN)
+    )
 
 
-TACTICS = (
-    *(either_side, coefficients, products, witnessing, angles, heron, squaring, factoring),
-    *(over_means, single_values, over_subsets, term_by_term, squares, other_sides),
-    *(exponents, independence, comparing_terms, wider_facts, copying, high_degrees),
+TACTICS = Tactics(
+    plain=(either_side, coefficients, products),
+    on_members=(averaging,),
+    on_numbers=(witnessing, angles, heron, squaring, factoring),
+    on_sums=(over_means, single_values, over_subsets, term_by_term, squares, other_sides),
+    wide=(exponents, independence, comparing_terms, wider_facts, copying),
+    dear=(high_degrees,),
+)
+_FOR_A_MEAN = Tactics(
+    TACTICS.plain, on_numbers=(squaring, factoring), on_sums=(term_by_term, other_sides)
 )

@@ -9,18 +9,16 @@ from exact.terms import MAXIMA, SUMS, ZERO, N, Term, negative, walk
 from exact.terms import ONE as UNIT
 from proofs_checks.certificates.checker.algebra import Polynomial, Product
 from proofs_checks.certificates.checker.chance import sides_in
-from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided
-from proofs_checks.certificates.checker.language import InvalidCertificate, fill, parse
+from proofs_checks.certificates.checker.knowledge import SIGNS
+from proofs_checks.certificates.checker.language import fill, parse
 from proofs_checks.certificates.checker.meaning import Case
-from proofs_checks.certificates.checker.steps import each_term, with_sum
+from proofs_checks.certificates.checker.steps import with_sum
 from proofs_checks.certificates.checker.sums import plainest
-from proofs_checks.certificates.search.cases import Branch, Stuck
+from proofs_checks.certificates.search.cases import NO_PROOF, Branch
 from proofs_checks.certificates.search.constraints import Step, compared, linear_refutation
 from proofs_checks.certificates.search.jensen import tangent_of_logarithms, tangents_of_sum
 from proofs_checks.certificates.search.maxima import as_sums
-from proofs_checks.certificates.search.sum_bounds import comparing_sums
-
-_TACTICS_FOR_A_TERM = 14
+from proofs_checks.certificates.search.sum_bounds import comparing_sums, sum_step
 
 
 def term_by_term(branch: Branch) -> list[Step] | None:
@@ -40,7 +38,7 @@ def term_by_term(branch: Branch) -> list[Step] | None:
         for x in case.unsigned_sums
         if (steps := branch.supposing(compared(x, ">")).plain_refutation) is not None
     }
-    aims, tactics = list(_aims(branch)), branch.tactics[:_TACTICS_FOR_A_TERM]
+    aims = list(_aims(branch))
     of_logs = (tangent_of_logarithms(x.polynomial) for x in branch.supposed if x.relation == ">")
     of_sums = [x for total in walk(branch.goal) for x in tangents_of_sum(total) if not sides_in(x)]
     # Of several bounds on a sum that are claimed with `or`, any one may be the true one.
@@ -50,8 +48,8 @@ def term_by_term(branch: Branch) -> list[Step] | None:
     others = [(_against(branch, x.polynomial), ">=") for x in earlier]
     return (
         _one_more(branch, [*aims[:1], *others, *_tangents(of_logs)], vanishing)
-        or comparing_sums(branch, _of_equations(branch), vanishing, tactics)
-        or comparing_sums(branch, list(_plainly_cleared(case, of_sums)), vanishing, tactics)
+        or comparing_sums(branch, _of_equations(branch), vanishing)
+        or comparing_sums(branch, list(_plainly_cleared(case, of_sums)), vanishing)
         or _one_more(
             branch,
             [*_tangents(of_sums), *aims[1:], *_candidates(branch, written)],
@@ -75,20 +73,12 @@ def _one_more(
             total = cleared(case, total)
             if case.signs(case(total)) == SIGNS[">"]:
                 continue
-            inner, goal = each_term(case, total, relation, given)
-            tactics = branch.tactics[:_TACTICS_FOR_A_TERM]
-            outer = frozenset(
-                x.content for x in branch.supposed if _is_about_sums(x.polynomial) and not given
-            )
-            steps = replace(
-                branch, case=inner, goal=goal, tactics=tactics, done=outer, points=[]
-            ).proof()
-        except (Stuck, Undecided, NoValue, InvalidCertificate):
+            outer = (x.content for x in branch.supposed if _is_about_sums(x.polynomial))
+            inner = replace(branch, done=frozenset(() if given else outer))
+            step = sum_step(inner, total, relation, given)
+        except NO_PROOF:
             continue
-        step = {"sum": total.text, "is": relation, "given": [x.text for x in given], "proof": steps}
-        return branch.if_needed(
-            step, branch.within(with_sum(case, total, relation), *tried).proof()
-        )
+        return branch.within(with_sum(case, total, relation), *tried).proof_after((branch, step))
     return None
 
 
@@ -103,7 +93,7 @@ def cleared(case: Case, total: Term) -> Term:
 
 def _plainly_cleared(case: Case, totals: list[Term]) -> Iterator[Term]:
     for total in totals:
-        with suppress(Undecided, NoValue, InvalidCertificate):
+        with suppress(*NO_PROOF):
             yield plainest(cleared(case, total))
 
 
@@ -140,18 +130,11 @@ def _of_equations(branch: Branch) -> list[Term]:
 
 def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str]]:
     for total in written:
-        with suppress(Undecided, NoValue):
+        with suppress(*NO_PROOF):
             if total.op == "over_items" and branch.case(total).term.op == "over_items":
                 continue  # It has been compared with 0.
         negated = Term(total.op, *total.args[:-1], negative(total.args[-1]))
         yield from ((x, relation) for x in (total, negated) for relation in (">", ">="))
-    for x in branch.supposed:
-        if x.relation != "!=" and all(
-            atom.op in (*SUMS, *MAXIMA, "n", "pairs", "blocks") for atom in x.polynomial.atoms
-        ):
-            yield _against(branch, x.polynomial), ">="
-            if x.relation == "==":
-                yield _against(branch, x.polynomial.scaled(-1)), ">="
 
 
 def _share(polynomial: Polynomial) -> Term:

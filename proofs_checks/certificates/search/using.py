@@ -16,7 +16,7 @@ from proofs_checks.certificates.checker.meaning import Case, Lemma
 from proofs_checks.certificates.checker.steps import Task, with_lemma
 from proofs_checks.certificates.checker.sums import sizes_in
 from proofs_checks.certificates.checker.work import metered
-from proofs_checks.certificates.search.cases import Branch, Stuck, Tactic, proof_of
+from proofs_checks.certificates.search.cases import Branch, Stuck, Tactics, proof_of
 from proofs_checks.certificates.search.constraints import Step
 from proofs_checks.certificates.search.instances import Instances
 from proofs_checks.certificates.search.programme import Column, cancelling
@@ -34,9 +34,9 @@ class Use(NamedTuple):
     """How many of its functions of partitions the goal lacks, and of the goal's it lacks."""
 
 
-def proof_using(task: Task, tactics: tuple[Tactic, ...], instances: Instances) -> list[Step]:
+def proof_using(task: Task, tactics: Tactics, instances: Instances) -> list[Step]:
     """Steps that prove a goal from instances of its lemmas."""
-    lemmas, tactics = enumerate(task.case.scope.lemmas), (adding_up, *tactics)
+    lemmas, tactics = enumerate(task.case.scope.lemmas), tactics.after(adding_up)
     uses = [use for place, lemma in lemmas for use in _uses(task, place, lemma, instances)]
     return _with_fewest(task, uses, proof_of(_with(task, uses), tactics, instances), tactics)
 
@@ -47,9 +47,7 @@ def _with(task: Task, uses: Sequence[Use]) -> Task:
     return task
 
 
-def _with_fewest(
-    task: Task, uses: list[Use], steps: list[Step], tactics: tuple[Tactic, ...]
-) -> list[Step]:
+def _with_fewest(task: Task, uses: list[Use], steps: list[Step], tactics: Tactics) -> list[Step]:
     """The proof without the instances that it does not need, and without their cases."""
     needed = list(uses)
     for use in uses:

@@ -36,10 +36,7 @@ def witnessing(branch: Branch) -> list[Step] | None:
         step, case = witnessed(branch.case, branch.goal, maximum)
         taken.append((branch, step))
         branch = branch.within(case)
-    rest = branch.proof()
-    for before, step in reversed(taken):
-        rest = before.if_needed(step, rest)
-    return rest
+    return branch.proof_after(*taken)
 
 
 def witnessed(case: Case, goal: Term, maximum: Term) -> tuple[Step, Case]:

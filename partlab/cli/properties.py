@@ -94,9 +94,10 @@ def command(
     full = dict(zip(_LEGEND, PROPERTIES, strict=True))
     survey = Survey(measures, [full.get(name, name) for name in wanted] or PROPERTIES)
     if is_usual:
-        rows = list(in_parts(partial(_row, properties=survey.names), measures, options["jobs"]))
-        interrupted = len(rows) < len(measures)
-        rows += survey.findings(list(map(cut_short, survey.claims)))[len(rows) :]
+        done = dict(in_parts(partial(_row, properties=survey.names), measures, options["jobs"]))
+        blanks = survey.findings(list(map(cut_short, survey.claims)))
+        rows = [done.get(measure, blank) for measure, blank in zip(measures, blanks, strict=True)]
+        interrupted = len(done) < len(measures)
     else:
         verdicts, interrupted = run_search(survey.claims, n, options)
         verdicts = survey.needed(verdicts)

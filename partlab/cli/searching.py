@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, redirect_stdout, suppress
 from functools import partial
-from itertools import zip_longest
 from typing import Any, TypeVar
 
 from partlab.cli.execution import execution
@@ -45,19 +44,24 @@ def run_proofs(
 
 def in_parts(
     settle: Callable[[T], R], parts: Sequence[T], jobs: int | None
-) -> Generator[R, None, None]:
-    """The result of each part in order, from all the cores. Ctrl-C ends them early.
+) -> Generator[tuple[T, R], None, None]:
+    """Each part with its result, as the cores finish them. Ctrl-C ends them early.
 
     Many small claims are best shared out whole, each with its enumeration, proof and search.
     """
     with suppress(KeyboardInterrupt), closing(Workers(jobs, None)) as workers:
-        futures = workers.start(settle, parts) if workers.count > 1 else ()
-        for done, (part, future) in enumerate(zip_longest(parts, futures)):
+        if workers.count == 1:
+            yield from zip(parts, map(settle, parts), strict=True)
+            return
+        waiting = dict(zip(workers.start(settle, parts), parts, strict=True))
+        while waiting:
             # The line of progress is erased before the caller prints.
             with reporting(quiet_seconds=_SECONDS_WAITED) as show:
-                while future and not finished([future], _SECONDS_WAITED):
-                    show(Progress(0, done, len(parts), stage="checking and proving"))
-            yield future.result() if future and not future.exception() else settle(part)
+                while not (done := finished(waiting, _SECONDS_WAITED)):
+                    show(Progress(0, len(parts) - len(waiting), len(parts), stage="checking"))
+            for future in done:
+                part = waiting.pop(future)  # One whose worker was lost is done here.
+                yield part, settle(part) if future.exception() else future.result()
 
 
 def cut_short(claim: Claim) -> Verdict:

@@ -100,7 +100,8 @@ def command(
     is_overview = not (names or list_all or verbose or as_json or form)
     if is_usual:
         with closing(in_parts(_settled, parts(), options["jobs"])) as results:
-            known = {v.id: v for v in (overview if is_overview else iter)(flatten(results))}
+            coming = flatten(found for _, found in results)
+            known = {v.id: v for v in (overview(coming) if is_overview else coming)}
         verdicts = [known.get(claim.id, cut_short(claim)) for claim in claims]
         interrupted = len(known) < len(claims)
     else:

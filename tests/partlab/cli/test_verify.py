@@ -175,9 +175,10 @@ def test_the_leading_claims_are_printed_before_the_rest_is_settled(capsys, monke
     assert run.out.endswith("undecided; interrupted\n")
 
 
-def test_parts_come_back_from_workers_in_order_and_as_from_one_process():
+def test_parts_come_back_from_workers_as_from_one_process():
     parts = [["paths.prop3", "paths.prop5"], ["paths.example14"]]
-    here, apart = (list(flatten(in_parts(verify._settled, parts, jobs))) for jobs in (1, 2))
+    results = (sorted(in_parts(verify._settled, parts, jobs), reverse=True) for jobs in (1, 2))
+    here, apart = (list(flatten(found for _, found in each)) for each in results)
     assert [v.to_json() for v in apart] == [v.to_json() for v in here]
     assert [v.claim for v in apart] == [catalogue()[id] for id in flatten(parts)]
     assert (apart[0].every_n, apart[0].n) == (True, 4)

@@ -15,7 +15,7 @@ from functools import lru_cache, partial
 from math import isqrt
 from opcode import opmap
 from types import CodeType
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from bytecode import BinaryOp, Bytecode, Instr, Label
 from bytecode.instr import TryBegin
@@ -104,11 +104,16 @@ def _later_clause(iterable: Any, first: Any) -> Any:
     return first.__clause__(iterable) if hasattr(first, "__clause__") else iterable
 
 
+class Unpacked(NamedTuple):
+    """Any number of rows, which go to our own `zip` as one argument."""
+
+    rows: Any
+
+
 def _unzipped(rows: Any) -> Any:
-    """What `zip(*rows)` unpacks. Any number of rows go to our own `zip` as one argument."""
     names: Any = sys._getframe(2).f_globals
     is_ours = hasattr(rows, "__unzipped__") and "zip" not in names.function.__globals__
-    return [rows.__unzipped__()] if is_ours else rows
+    return [Unpacked(rows)] if is_ours else rows
 
 
 def _is_unzipped(items: list[Any], place: int) -> bool:

@@ -7,12 +7,13 @@ formula afresh as far as the loop, giving it that member, and stopping when it a
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from dataclasses import replace
-from types import FrameType, FunctionType
+from inspect import getgeneratorlocals
+from types import FrameType
 from typing import Any, NoReturn
 
 from exact.expression.forks import refuse, running
 from exact.expression.quantities import number
-from exact.expression.sandbox import Guarded, is_inert, reader
+from exact.expression.sandbox import PLAIN, Guarded, described, is_inert, reader
 
 
 def require_inert(*reached: Any) -> None:
@@ -40,7 +41,7 @@ class AnyLoop(Guarded):
         require_inert(*reached.values())
         if carried := changed & reached.keys():  # By `:=`, where Python inlines the comprehension.
             _refuse_change(min(carried))
-        if (body := _Body()).__is_resumed__():
+        if (body := _Body()).__is_resumed__:
             return empty, body.__once__(lambda: tuple(empty))
         return AnyList(self, body), iter(())
 
@@ -52,7 +53,7 @@ class AnyLoop(Guarded):
         starts = {name: value for name, value in reached.items() if name in changed}
         for start in (x for x in starts.values() if type(x) is not _Total):
             number(start)  # To anything else, `+=` may do something else.
-        if (body := _Body()).__is_resumed__():
+        if (body := _Body()).__is_resumed__:
             totals = {name: _Total(object(), 0) for name in starts}
             return totals, body.__once__(lambda: (_gains(frame, totals),))
         gains = AnyList(self, body)
@@ -79,6 +80,24 @@ class AnyList(AnyLoop):
         return kind(over, lambda members: expression(values(members)))
 
 
+class OnePass:
+    """One run of a generator expression, whose first `for` takes one member for all of them."""
+
+    def __init__(self, expression: Callable[[Any], Any], member: Any) -> None:
+        self._left = iter([member])
+        self.generator = expression(self)
+
+    def __iter__(self) -> "OnePass":
+        return self
+
+    def __next__(self) -> Any:
+        return next(self._left)
+
+    def share(self) -> None:
+        """The passes of a later `for` share what the earlier ones have bound."""
+        require_inert(*(x for x in getgeneratorlocals(self.generator).values() if x is not self))
+
+
 class _Ended(BaseException):
     """The body has been run, and has given these values."""
 
@@ -90,10 +109,8 @@ class _Body(Guarded):
         run = running.get()
         self.__run__, self.__place__ = replace(run, path=dict(run.path)), run.loops
         self.__context__, self.__state__ = copy_context(), dict(vars(reader.get()))
+        self.__is_resumed__ = run.loops in run.resumed
         run.loops += 1
-
-    def __is_resumed__(self) -> bool:
-        return self.__place__ in self.__run__.resumed
 
     def __once__(self, outcome: Callable[[], tuple[Any, ...]]) -> Iterator[Any]:
         resume = self.__run__.resumed[self.__place__]
@@ -119,20 +136,18 @@ class _Body(Guarded):
         except _Ended as end:
             if end.args[0] is not resume:  # This run was only the way to a loop within.
                 raise
-            _require_values(end.args[1])
-            return end.args[1]
+            return _value(end.args[1])
         finally:
             fields.update(present)
         refuse("it leaves a loop over blocks, cells or members early")
 
 
-def _require_values(values: tuple[Any, ...]) -> None:
-    require_inert(values)
-    for value in values:
-        if isinstance(value, tuple | frozenset):
-            _require_values(tuple(value))
-        elif type(value) is FunctionType:  # It would see the variables of the last pass.
-            refuse("it lists a function for each block, cell or member")
+def _value(x: Any) -> Any:
+    """What a pass may give. A function would see the variables of the last pass, not its own."""
+    if type(x) is tuple:
+        return tuple(map(_value, x))
+    is_value = type(x) in PLAIN or (isinstance(x, Guarded) and not x.__is_once__)
+    return x if is_value else refuse(f"it lists {described(x)} for each block, cell or member")
 
 
 class _Total(Guarded):

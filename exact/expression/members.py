@@ -4,11 +4,10 @@ A sum or a minimum is read from one run, in which a bound word stands for each m
 """
 
 from collections.abc import Callable, Iterator
-from inspect import getgeneratorlocals
 from typing import Any
 
 from exact.expression.forks import exits_of, explore, leave_if, reaches, refuse
-from exact.expression.loops import AnyLoop, require_inert
+from exact.expression.loops import AnyLoop, OnePass, require_inert
 from exact.expression.nodes import FAIL, branch, join, meet, without_exits
 from exact.expression.quantities import INT, Number, explore_number
 from exact.expression.sandbox import Guarded, reader
@@ -114,20 +113,14 @@ class OverMembers(Guarded):
         return binders, Number(ZERO if value.op == "exit" else value, body.types)
 
 
-class _Pass:
+class _Pass(OnePass):
     """One run of a generator expression, in which each `for` takes one member for all of them."""
 
     def __init__(self, width: int, expression: Callable[[Any], Any]) -> None:
         binder, member = _bind(width)
-        self._open, self._left = [binder], iter([member])
+        self._open = [binder]
         self._loops: set[tuple[Binder, ...]] = set()
-        self._values = expression(self)
-
-    def __iter__(self) -> "_Pass":
-        return self
-
-    def __next__(self) -> Any:
-        return next(self._left)
+        super().__init__(expression, member)
 
     def __clause__(self, iterable: Any) -> Iterator[Any]:
         if not isinstance(members := iter(iterable), Each):
@@ -135,7 +128,7 @@ class _Pass:
             return
         if not isinstance(iterable, AnyMembers):
             members.__refuse__()
-        require_inert(*(x for x in getgeneratorlocals(self._values).values() if x is not self))
+        self.share()
         binder, member = _bind(1)
         self._open.append(binder)
         self._loops.add(tuple(self._open))
@@ -146,7 +139,7 @@ class _Pass:
     def values(self, loops: set[tuple[Binder, ...]]) -> Iterator[Any]:
         """The values. `loops` hears of those that are open at each, and of each later one."""
         self._loops = loops
-        for value in self._values:
+        for value in self.generator:
             loops.add(tuple(self._open))
             yield value
 

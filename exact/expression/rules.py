@@ -13,7 +13,7 @@ from typing import Any
 from exact.budget import charge
 from exact.errors import UndefinedError
 from exact.expression.forks import Exit, leave_if, refuse
-from exact.expression.instrumenting import STEP, calculate, charge_for, generated
+from exact.expression.instrumenting import STEP, Unpacked, calculate, charge_for, generated
 from exact.expression.loops import AnyList
 from exact.expression.members import AnyMembers, Each, OverMembers, reduced
 from exact.expression.nodes import FAIL, UNDEFINED, branch, meet
@@ -39,7 +39,6 @@ from exact.expression.standins import (
     AnyTable,
     Length,
     OfShape,
-    Unzipped,
     binomial,
     count_of,
     term_of,
@@ -174,11 +173,11 @@ def _range(*bounds: Any) -> Any:
 
 @reads(zip)
 def _zip(*lists: Any, strict: bool = False) -> Any:
+    if len(lists) == 1 and type(lists[0]) is Unpacked:
+        return lists[0].rows.__unzipped__()
     places = {id(x.__along__) if isinstance(x, Along) and x.__uses__ < 0 else None for x in lists}
     if len(places) != 1 or None in places:
         return zip(*lists, strict=strict)
-    if isinstance(lists[0], Unzipped):
-        return Along(lists[0].__along__, lists[0].__member__, is_once=True)
     return Along(lists[0].__along__, lambda: tuple(x.__member__() for x in lists), is_once=True)
 
 

@@ -265,18 +265,15 @@ class AnyCounts(Along):
     def __init__(self, row: AnyPlace) -> None:
         super().__init__(row, lambda: AnyLine(row))
 
-    def __unzipped__(self) -> "Unzipped":
+    def __unzipped__(self) -> Along:
+        """The columns, as `zip` gives them."""
         column = self.__along__.__across__
-        return Unzipped(column, lambda: AnyLine(column))
+        return Along(column, lambda: AnyLine(column), is_once=True)
 
     def __getitem__(self, place: Any) -> Any:
         if type(place) is int and place == 0:  # Of a particular row only the length is known.
             return Along(self.__along__.__across__, self.__refuse__)
         return self.__member__() if place is self.__along__ else self.__refuse__()
-
-
-class Unzipped(Along):
-    """A table's columns, as `zip` gives them."""
 
 
 class Length(Number):

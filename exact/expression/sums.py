@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from inspect import getgeneratorlocals
 from typing import Any, NamedTuple
 
 from exact.expression.forks import enter, exits_of, leave_if, reaches, refuse
-from exact.expression.loops import AnyLoop, require_inert
+from exact.expression.loops import AnyLoop, OnePass, require_inert
 from exact.expression.nodes import FAIL, branch, without_exits
 from exact.expression.quantities import INT, Number, explore_number, number
 from exact.expression.restrictions import is_restricted, sum_of_restrictions
@@ -82,30 +81,17 @@ class Mapped(Guarded):
         Only for a caller that `adds` them up can the sum along a line be given as its terms.
         """
         sweep, expression = self.node.pop() if self.node else refuse("it uses one generator twice")
-        return sweep, lambda member: _for_each_cell(_Pass(expression, member).values, adds)
+        return sweep, lambda member: _for_each_cell(_Pass(expression, member).generator, adds)
 
 
-class _Pass:
-    """One run of a generator expression, whose first `for` takes one member for all of them."""
-
-    def __init__(self, expression: Callable[[Any], Any], member: Any) -> None:
-        self._left = iter([member])
-        self.values = expression(self)
-
-    def __iter__(self) -> "_Pass":
-        return self
-
-    def __next__(self) -> Any:
-        return next(self._left)
-
+class _Pass(OnePass):
     def __clause__(self, iterable: Any) -> Iterator[Any]:
         """A later `for` of the same expression, which may run along the row or column at hand."""
         members = iter(iterable)
         if not (isinstance(members, Sweep) and _crosses(members)):
             yield from members
             return
-        # The cells of a line share what the earlier `for`s have bound.
-        require_inert(*(x for x in getgeneratorlocals(self.values).values() if x is not self))
+        self.share()
         if (loop := reader.get().loop).cell is None:
             raise _Crossing
         loop.is_crossing = True

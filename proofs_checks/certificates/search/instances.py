@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations, combinations_with_replacement, permutations
-from math import floor, prod
+from itertools import combinations, combinations_with_replacement, permutations, product
+from math import floor
 from typing import Any, TypeAlias
 
 from exact.budget import Budget
@@ -25,6 +26,7 @@ from proofs_checks.certificates.checker.order import BOTTOM, TOP, Order
 from proofs_checks.certificates.checker.steps import opposite
 from proofs_checks.certificates.checker.sums import sizes_in
 from proofs_checks.certificates.search.constraints import Constraint, Step, contradiction
+from proofs_checks.certificates.search.jensen import as_one_logarithm
 from proofs_checks.certificates.search.maxima import on_maxima
 from proofs_checks.certificates.search.powers import power_sums, tangents
 
@@ -102,7 +104,7 @@ class Instances:
         supposed = [Constraint.of(*item) for item in case.known.items()]
         atoms = all_atoms(case.known)
         facts = [SOME_ITEM, *self._made(case, _on_numbers(atoms))]
-        facts += self._made(case, _on_logarithms(case.known))
+        facts += self._made(case, _on_logarithms(case))
         facts += self._made(case, _on_powers(case, atoms))
         facts += self._made(case, _on_shares(case, atoms))
         if on_best := self._made(case, on_maxima(case, atoms)):
@@ -338,22 +340,15 @@ def _on_powers(case: Case, atoms: list[Term]) -> Iterator[Instance]:
         yield from (("power sums", [x, *partitions]) for _, partitions in shannon)
 
 
-def _on_logarithms(polynomials: Iterable[Polynomial]) -> Iterator[Instance]:
-    """The tangent to the one logarithm that those of a polynomial add up to, if there is one."""
-    for polynomial in polynomials:
-        logs = sorted(atom for atom in polynomial.atoms if atom.op == "log")
-        terms = polynomial.terms.items()
-        multiples = [
-            Polynomial({tuple(x for x in m if x != log): c for m, c in terms if log in m}).primitive
-            for log in logs
-        ]
-        if len(logs) < 2 or len({rest for _, rest in multiples}) > 1:
-            continue
-        powers = [c / min(abs(c) for c, _ in multiples) for c, _ in multiples]
-        if all(k.denominator == 1 and abs(k) <= 2 for k in powers):
-            factors = (operand(x) ** int(k) for x, k in zip(logs, powers, strict=True))
-            sides = _quotient(prod(factors, start=Product(1)))
-            yield from (("log", pair) for pair in (sides, sides[::-1]))
+def _on_logarithms(case: Case) -> Iterator[Instance]:
+    """Tangents where the logarithms of a polynomial add up, and where its other two terms say."""
+    for x in (x for x in case.known if sum(atom.op == "log" for atom in x.atoms) > 1):
+        rest = [{m: abs(c)} for m, c in x.terms.items() if all(atom.op != "log" for atom in m)]
+        found: list[Any] = [list(map(Polynomial, rest))] if len(rest) == 2 else []
+        with suppress(Undecided, NoValue, InvalidCertificate):
+            found += [_quotient(case(z))] if (z := as_one_logarithm(x, ("log",))) else []
+        for a, b in found:
+            yield from product(("log", "log monotone"), ([a, b], [b, a]))
 
 
 def _on_shares(case: Case, atoms: list[Term]) -> Iterator[Instance]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import reduce
 
-from exact.terms import ONE, ZERO, Fold, Term, Unsupported, instantiate, number, rule, walk
-from proofs_checks.certificates.checker.algebra import Polynomial
+from exact.terms import ONE, SIZE, ZERO, Fold, Term, Unsupported, instantiate, number, rule, walk
+from proofs_checks.certificates.checker.algebra import Polynomial, Product
 from proofs_checks.certificates.checker.chance import CELLS, sides_in
-from proofs_checks.certificates.checker.language import fill, parse
+from proofs_checks.certificates.checker.language import fill
 
 _HIGHEST_POWER = 4
 _DERIVATIVES = {
@@ -68,7 +68,11 @@ def tangents_of_sum(total: Term) -> Iterator[Term]:
     if total.op in _AT_THE_MEAN:
         *sides, body = total.args
         at = fill(_AT_THE_MEAN[total.op], s=sides[0])
-        yield from (Term(total.op, *sides, x) for x in _above_tangent(body, parse("size"), at))
+        yield from (Term(total.op, *sides, x) for x in _above_tangent(body, SIZE, at))
+    if total.op == "over_blocks" and body.op == "pow" and body.args[0] is SIZE:
+        at = fill("(2*pairs(s) + n)/n", s=sides[0])  # The mean size of an item's block.
+        gaps = _above_tangent(fill("size**(k - 1)", k=body.args[1]), SIZE, at)
+        yield from (Term(total.op, *sides, Term("mul", SIZE, gap)) for gap in gaps)
 
 
 def tangents_of_mean(mean: Term) -> Iterator[Term]:
@@ -83,27 +87,39 @@ def tangents_of_mean(mean: Term) -> Iterator[Term]:
         yield from (Term("mean", s, t, gap) for gap in gaps)
 
 
-def tangent_of_logarithms(positive: Polynomial) -> Term | None:
-    """The sum over the items of z − 1 − log z, where log z is an item's share of a polynomial.
+def as_one_logarithm(polynomial: Polynomial, ops: tuple[str, ...]) -> Term | None:
+    """A product z of powers, such that these terms of a polynomial add up to a multiple of log z.
 
-    An entropy is the mean of log(n/block), so entropies and logarithms add up to a mean of log z.
+    An entropy is the mean of log(n/block), so with entropies they add up to a mean of log z.
     """
-    logs = sorted(atom for atom in positive.atoms if atom.op in ("entropy", "log"))
-    listed = positive.terms.items()
+    listed = polynomial.terms.items()
     multiples = {
         log: Polynomial({tuple(x for x in m if x != log): c for m, c in listed if log in m})
-        for log in logs
+        for log in sorted(atom for atom in polynomial.atoms if atom.op in ops)
     }
-    has_entropy = any(log.op == "entropy" for log in logs)
-    if not has_entropy or len({x.primitive[1] for x in multiples.values()}) > 1:
-        return None
-    varying = [log for log in logs if log.args[0].op != "const"]
-    unit = abs(Polynomial({(log,): multiples[log].primitive[0] for log in varying}).primitive[0])
+    varying = {(log,): x.primitive[0] for log, x in multiples.items() if log.args[0].op != "const"}
+    unit = Product(abs(Polynomial(varying).primitive[0]) or 1)
+    if len(shared := {x.primitive[1] for x in multiples.values()}) == 1:
+        unit *= Product.of(*shared)
     factors = []
     for log, multiple in multiples.items():
-        if abs(k := multiple.primitive[0] / unit) > _HIGHEST_POWER:
+        k = Product.of(multiple) * unit**-1
+        if abs(k.scale) > _HIGHEST_POWER or any(x.op != "real" for x in k.expanded.atoms):
             return None
         base = fill("n/block(t)", t=log.args[0]) if log.op == "entropy" else log.args[0]
-        factors.append(Term("pow", base, number(k)))
-    z = reduce(lambda x, y: Term("mul", x, y), factors)
-    return fill("over_items(z - 1 - log(z))", z=z)
+        factors.append(Term("pow", base, k.term if k.powers else number(k.scale)))
+    return reduce(lambda x, y: Term("mul", x, y), factors)
+
+
+def tangent_of_logarithms(positive: Polynomial) -> Term | None:
+    """The sum over the items of z − 1 − log z, where log z is an item's share of a polynomial."""
+    has_entropy = any(atom.op == "entropy" for atom in positive.atoms)
+    if not has_entropy or not (z := as_one_logarithm(positive, ("entropy", "log"))):
+        return None
+    return fill("over_items(z - 1 - logs)", z=z, logs=_logarithm(z))
+
+
+def _logarithm(z: Term) -> Term:
+    """That of a product of powers, taken apart, as a sum would not do for a varying exponent."""
+    x, y = z.args
+    return Term("add", *map(_logarithm, z.args)) if z.op == "mul" else fill("y*log(x)", x=x, y=y)

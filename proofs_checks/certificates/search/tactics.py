@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from exact.numbers.fraction import from_flint
-from exact.terms import Term, number, walk
+from exact.terms import N, Term, number, walk
 from proofs_checks.certificates.checker.algebra import Product
 from proofs_checks.certificates.checker.expansion import degree
 from proofs_checks.certificates.checker.facts import instance
@@ -22,11 +22,13 @@ from proofs_checks.certificates.search.constraints import (
     Step,
     Summand,
     compared,
+    contradiction,
     linear_refutation,
 )
-from proofs_checks.certificates.search.coordinates import Coordinates, Poly
+from proofs_checks.certificates.search.coordinates import Coordinates, Poly, factored
 from proofs_checks.certificates.search.copying import copying
 from proofs_checks.certificates.search.instances import all_atoms, families, rounded
+from proofs_checks.certificates.search.jensen import as_one_logarithm
 from proofs_checks.certificates.search.powers import bases, power_sums
 from proofs_checks.certificates.search.products import (
     by_coefficients,
@@ -89,6 +91,15 @@ def exponents(branch: Branch) -> list[Step] | None:
     return None
 
 
+def exponentiating(branch: Branch) -> list[Step] | None:
+    """Where logarithms add up to log z, go by whether z exceeds 1."""
+    for x in branch.supposed[:1]:
+        are_logs = all(any(atom.op == "log" for atom in m) for m in x.polynomial.terms)
+        if are_logs and x.relation == ">" and (z := as_one_logarithm(x.polynomial, ("log",))):
+            branch.case.truth(fill("z <= 1", z=z))
+    return None
+
+
 def _targets(space: Coordinates) -> list[Constraint]:
     """The curved suppositions that do not follow from the signs of the variables, latest first."""
     curved = [
@@ -121,6 +132,12 @@ def factoring(branch: Branch) -> list[Step] | None:
                 (abs(from_flint(scale)), factors),
             ]
             return _concluded(branch, space, terms)
+    # The coordinates hide a square in which n stands beside counts of pairs.
+    for x in (x for x in branch.supposed[:1] if x.relation == ">" and N in x.polynomial.atoms):
+        value = factored(Product.of(x.polynomial))
+        if value.scale < 0 and not any(k % 2 for k in value.powers.values()):
+            square = [Constraint(f, "") for f, k in value.powers.items() for _ in range(k)]
+            return contradiction([(1, [x]), (-value.scale, square)])
     return None
 
 
@@ -262,7 +279,7 @@ def over_means(branch: Branch) -> list[Step] | None:
 TACTICS = Tactics(
     plain=(either_side, coefficients, products),
     on_members=(averaging,),
-    on_numbers=(witnessing, angles, heron, squaring, factoring),
+    on_numbers=(witnessing, angles, exponentiating, heron, squaring, factoring),
     on_sums=(over_means, single_values, over_subsets, term_by_term, squares, other_sides),
     wide=(exponents, independence, comparing_terms, wider_facts, copying),
     dear=(high_degrees,),

@@ -47,6 +47,25 @@ def collisions_bound_entropy(p: Partition):
     return renyi_entropy(p, 2) <= exact.entropy(p)
 
 
+def shannon_lies_between(p: Partition, low: Fraction, high: Fraction):
+    assume(0 < low < 1 < high)
+    return T(p, high) <= exact.entropy(p) <= T(p, low)
+
+
+def renyi_is_below_shannon(p: Partition, alpha: Fraction):
+    assume(alpha > 1)
+    return renyi_entropy(p, alpha) <= exact.entropy(p)
+
+
+def renyi_is_monotone(p: Partition, q: Partition, alpha: Fraction):
+    assume(alpha > 0 and p <= q)
+    return renyi_entropy(p, alpha) >= renyi_entropy(q, alpha)
+
+
+def renyi_falls_with_its_order(p: Partition):
+    return renyi_entropy(p, 3) <= renyi_entropy(p, 2)
+
+
 def v_measure_is_a_share(p: Partition, q: Partition, beta: Fraction):
     assume(beta > 0)
     return 0 <= exact.v_measure(p, q, beta=beta) <= 1
@@ -66,6 +85,8 @@ def bernoulli(x: Fraction, r: Fraction):
     "theorem",
     [
         *(tversky_metric, order_three_halves, refining_raises_entropy, collisions_bound_entropy),
+        *(shannon_lies_between, renyi_is_below_shannon, renyi_is_monotone),
+        renyi_falls_with_its_order,
         *(v_measure_is_a_share, at_most_k_blocks, bernoulli),
     ],
 )
@@ -94,10 +115,14 @@ def rare_failures(k):
         assume(beta >= 1)
         return sum(power(size, beta) for size in p.sizes) * k >= power(p.n, beta)
 
-    return just_below_one, one_value, one_pole, no_order, high_order
+    def low_order(p: Partition, beta: Fraction):
+        assume(beta >= 1 - Fraction(1, k))
+        return renyi_entropy(p, beta) <= exact.entropy(p) or T(p, beta) <= exact.entropy(p)
+
+    return just_below_one, one_value, one_pole, no_order, high_order, low_order
 
 
-@pytest.mark.parametrize("place", range(5))
+@pytest.mark.parametrize("place", range(6))
 def test_what_fails_only_for_a_rare_value_is_not_proved(place):
     found = attempt(rare_failures(random.Random(place).randrange(10**3, 10**6))[place])
     assert isinstance(found, NoProof) and "misread" not in found.reason

@@ -15,8 +15,7 @@ from exact.expression.fixed_tables import (
     margins_are_positive,
 )
 from exact.expression.nodes import SKIP, branch
-from exact.terms import FALSE, Term, walk
-from lattice.paths.as_terms import PathDistance
+from exact.terms import FALSE, Term
 from proofs_checks.certificates.proofs import theorem_of
 from proofs_checks.certificates.statements import Statement
 from proofs_checks.certificates.theorems import NoProof, Theorem
@@ -98,8 +97,7 @@ def proved_first(claims: Sequence[Claim]) -> list[Verdict]:
     """
     true = [claim for claim in claims if not (claim.refuted_at or claim.domain.is_fixed)]
     found = {claim: _attempt(claim, 0) for claim in true}
-    proved = [claim for claim in true if isinstance(found[claim], Theorem)]
-    spared = [c for c in proved if c.default_n > _BESIDE_A_PROOF and not is_by_dijkstra(c)]
+    spared = [c for c in true if c.default_n > _BESIDE_A_PROOF and _spares_cases(found[c])]
     small = zip(spared, check_together(spared, _BESIDE_A_PROOF, progress=False), strict=True)
     verdicts = {claim: verdict for claim, verdict in small if verdict.status == "holds"}
     rest = [claim for claim in claims if claim not in verdicts]
@@ -107,10 +105,11 @@ def proved_first(claims: Sequence[Claim]) -> list[Verdict]:
     return [_concluded(verdicts[c], found.get(c)) for c in claims]
 
 
-def is_by_dijkstra(claim: Claim) -> bool:
-    """Whether the claim's cases are checked by searching for lightest paths."""
-    parts = walk(reading) if isinstance(reading := claim.reading, Term) else ()
-    return any(part.op == "call" and isinstance(part.args[0], PathDistance) for part in parts)
+def _spares_cases(found: Theorem | NoProof) -> bool:
+    """A proof gives a path distance its closed form in a step of that name."""
+    if isinstance(found, NoProof):
+        return False
+    return not any("distance" in step for steps in found.document["proofs"] for step in steps)
 
 
 def _concluded(verdict: Verdict, found: Theorem | NoProof | None) -> Verdict:

@@ -26,7 +26,7 @@ _MEANINGS = {
     r"\bVar\(T\)": "T counts the pairs that both partitions join, when one is shuffled at random.",
     r"\bZ\b": "Z is the number of pairs that both join, as a z-score against chance.",
     r"head and tail|at the head": "The head is the large clusters, and the tail the small ones.",
-    r"\bslips?\b": "A slip is a false step in a proof, or a false aside: no result of the paper.",
+    r"\bslips?\b": "A slip is an error in a proof or an aside, and not in a stated result.",
     r"\bedge cases?\b": "An edge case fails only at an extreme, or by a loose word.",
 }
 

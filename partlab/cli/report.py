@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, zip_longest
 
+from exact.terms import Term, walk
+from lattice.paths.as_terms import PathDistance
 from partlab.cli.glossary import Glossary
 from partlab.cli.terminal import echo
 from proofs_checks.catalogue import correction_of, title_of
 from proofs_checks.catalogue.errata import example_of
-from proofs_checks.proving import is_by_dijkstra
 from proofs_checks.results.verdict import Verdict
 
 COLOURS = {"proved": "green", "holds": "green", "refuted": "red", "undecided": "yellow"}
@@ -43,7 +44,7 @@ def print_report(
             head = f"{verdict.id:<{id_width}}  {verdict.extent:<{extent_width}}  "
             statement = _statement(verdict)
             wrapped(head if statement else head.rstrip(), statement, COLOURS[verdict.status])
-            if verdict.every_n and (in_full or is_by_dijkstra(verdict.claim)):
+            if verdict.every_n and (in_full or _is_by_dijkstra(verdict)):
                 wrapped(_DETAIL, _enumeration(verdict))
             lines = [verdict.skips] if verdict.skips and not verdict.every_n else []
             if in_full or not verdict.as_expected or verdict.status in ("refuted", "undecided"):
@@ -70,14 +71,20 @@ def reach(verdict: Verdict) -> str:
     if verdict.every_n:
         return f"{verdict.extent}; {_enumeration(verdict)}"
     if verdict.status == "holds":
-        method = " by Dijkstra" if is_by_dijkstra(verdict.claim) else ""
+        method = " by Dijkstra" if _is_by_dijkstra(verdict) else ""
         return f"{verdict.extent}{method}; not proved for every n"
     return verdict.extent
 
 
 def _enumeration(verdict: Verdict) -> str:
-    method = "Dijkstra agrees" if is_by_dijkstra(verdict.claim) else "every case checked"
+    method = "Dijkstra agrees" if _is_by_dijkstra(verdict) else "every case checked"
     return f"{method} to n = {verdict.n}"
+
+
+def _is_by_dijkstra(verdict: Verdict) -> bool:
+    reading = verdict.claim.reading
+    parts = walk(reading) if isinstance(reading, Term) else ()
+    return any(part.op == "call" and isinstance(part.args[0], PathDistance) for part in parts)
 
 
 def wrapped(head: str, text: str, colour: str | None = None) -> None:

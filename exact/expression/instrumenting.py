@@ -210,7 +210,14 @@ def _clauses(items: list[Any]) -> list[int]:
             loops.append((start, handler))
         elif _name(item) == "YIELD_VALUE":
             own = handler
-    return [start for start, handler in loops[1:] if handler is own]
+    return [start for start, handler in loops[1:] if handler is own and not _carries(items, start)]
+
+
+def _carries(items: list[Any], start: int) -> bool:
+    """Whether one pass of the `for` at this place may change what the next one reads."""
+    before, after = (_variables(part)[1].keys() for part in (items[:start], items[start:]))
+    read, _ = _variables([x for x in items if "LOAD" in _name(x)])
+    return bool(before & after & read)
 
 
 def _loops(items: list[Any]) -> dict[int, list[Any]]:

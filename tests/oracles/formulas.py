@@ -12,7 +12,7 @@ from math import comb, prod
 
 import mpmath
 
-DIGITS, TINY = Context(prec=60, traps=Context().traps), Decimal("1e-40")
+DIGITS, TINY = Context(prec=60), Decimal("1e-40")
 COMPARISONS = {op: getattr(operator, op) for op in ("lt", "le", "eq", "ne", "ge", "gt")}
 
 

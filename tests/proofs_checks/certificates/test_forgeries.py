@@ -172,6 +172,16 @@ def a_total_in_a_comprehension(members: list[Partition]):
     return len(members) < 50 or sum(ranks) == len(members)
 
 
+def a_variable_that_a_later_for_sets_again(members: list[Partition]):
+    total = sum(k for _ in members for y in [0] for _ in members for k in [y] for y in [1])
+    return len(members) < 50 or total == 0
+
+
+def a_variable_that_a_later_cell_sees(table: Table):
+    total = sum(k for row in table.counts for y in [0] for _ in row for k in [y] for y in [1])
+    return table.n < 50 or total == 0
+
+
 def a_parameter_called_cell(table: Table, cell: int):
     assume(table.n > 50)
     return sum(max(cell for _ in row) for row in table.counts) <= table.n
@@ -192,6 +202,8 @@ def a_root_under_chance(p: Partition, q: Partition):
         an_inner_loop_in_a_reduction,
         a_total_that_an_inner_loop_sets_back,
         a_total_in_a_comprehension,
+        a_variable_that_a_later_for_sets_again,
+        a_variable_that_a_later_cell_sees,
         a_parameter_called_cell,
         a_root_under_chance,
     ],

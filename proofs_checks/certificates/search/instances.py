@@ -343,7 +343,7 @@ def _on_powers(case: Case, atoms: list[Term]) -> Iterator[Instance]:
 def _on_logarithms(case: Case) -> Iterator[Instance]:
     """Tangents where the logarithms of a polynomial add up, and where its other two terms say."""
     for x in (x for x in case.known if sum(atom.op == "log" for atom in x.atoms) > 1):
-        rest = [{m: abs(c)} for m, c in x.terms.items() if all(atom.op != "log" for atom in m)]
+        rest = [{m: max(c, -c)} for m, c in x.terms.items() if all(atom.op != "log" for atom in m)]
         found: list[Any] = [list(map(Polynomial, rest))] if len(rest) == 2 else []
         with suppress(Undecided, NoValue, InvalidCertificate):
             found += [_quotient(case(z))] if (z := as_one_logarithm(x, ("log",))) else []

@@ -97,8 +97,9 @@ def as_one_logarithm(polynomial: Polynomial, ops: tuple[str, ...]) -> Term | Non
         log: Polynomial({tuple(x for x in m if x != log): c for m, c in listed if log in m})
         for log in sorted(atom for atom in polynomial.atoms if atom.op in ops)
     }
-    varying = {(log,): x.primitive[0] for log, x in multiples.items() if log.args[0].op != "const"}
-    unit = Product(abs(Polynomial(varying).primitive[0]) or 1)
+    varying = [log for log in multiples if log.args[0].op != "const"]
+    scale = Polynomial({(log,): multiples[log].primitive[0] for log in varying}).primitive[0]
+    unit = Product(abs(scale) or 1)
     if len(shared := {x.primitive[1] for x in multiples.values()}) == 1:
         unit *= Product.of(*shared)
     factors = []

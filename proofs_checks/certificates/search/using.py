@@ -88,8 +88,10 @@ def _uses(task: Task, place: int, lemma: Lemma, instances: Instances) -> list[Us
         instances.budget.spend(200)
         its = _functions(case, formula)
         found.setdefault(formula, Use(place, texts, (len(its - own), len(own - its))))
-    least = min((use.distance for use in found.values()), default=None)
-    return [use for use in found.values() if use.distance == least][:_MOST_USED]
+    # Those that bring in the least that is new, and those that leave out the least.
+    distances = [use.distance for use in found.values()] or [(0, 0)]
+    nearest = dict.fromkeys([min(distances), min(distances, key=lambda x: x[::-1])])
+    return [use for x in nearest for use in found.values() if use.distance == x][:_MOST_USED]
 
 
 def _is_fixed(term: Term) -> bool:

@@ -44,6 +44,18 @@ def test_lemmas_serve_other_names_and_terms_and_go_into_the_certificate():
         check_certificate(document)
 
 
+def test_a_lemma_serves_twice_by_way_of_a_term_that_the_claim_lacks():
+    d = exact.matching_distance
+
+    def triangle(p: Partition, q: Partition, r: Partition):
+        return d(p, r) <= d(p, q) + d(q, r)
+
+    def quadrilateral(p: Partition, q: Partition, r: Partition, s: Partition):
+        return d(p, s) <= d(p, q) + d(q, r) + d(r, s)
+
+    assert prove(quadrilateral, n=2, effort=3, using=[triangle]).status == "proved"
+
+
 def test_a_lemma_that_only_holds_is_never_used():
     def small(p: Partition):
         return exact.size(p) < 10**9

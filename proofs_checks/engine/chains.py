@@ -48,7 +48,7 @@ def _chains(claim: Term, calls: Mapping[Term, Call]) -> Iterator[tuple[Statement
     """Pairs of statements that hold on samples, and of which the claim is the ends."""
     parts = list(walk(claim))
     variables = [part for part in parts if part.op in VARIABLES]
-    if any(variable.op != "var" for variable in variables) or _functions(claim) & _SLOW_ON_SAMPLES:
+    if {variable.op for variable in variables} != {"var"} or _functions(claim) & _SLOW_ON_SAMPLES:
         return
     used = {part: calls[part] for part in parts if part in calls}
     others = _measures_in(_functions(claim))

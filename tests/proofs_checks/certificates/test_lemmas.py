@@ -262,3 +262,10 @@ def test_the_ends_of_a_chain_are_proved_without_its_middle(constant, is_proved):
     found = _attempt(claim(ends), 10)
     assert isinstance(found, Theorem) is is_proved
     assert not is_proved or "Dice" in str(found.to_json()["lemmas"])
+
+
+def test_a_claim_without_partitions_seeks_no_chain():
+    def dips(n: int):
+        return n**4 + 100 >= 20 * n * n + 2
+
+    assert isinstance(_attempt(claim(dips), 3), NoProof)

@@ -154,6 +154,7 @@ def _proof_from(
             unknowns(claim),
             marking_paths(),
             for_proof=True,
+            is_compared=False,
             table=table,
         )
         if isinstance(reading, Opaque):

@@ -41,6 +41,7 @@ def read_predicate(
     result: Callable[[Any], Term] = as_truth,
     *,
     for_proof: bool = False,
+    is_compared: bool = True,
     table: AnyTable | None = None,
 ) -> Term | Opaque:
     """each(tree, ...), with a tree for each choice of the values in `over`, in their order.
@@ -50,6 +51,7 @@ def read_predicate(
     its parameter's name; a table is that of `ROWS` and `COLUMNS`. What the domain says of its
     cases, such as p ≤ q, is not in the tree.
     `for_proof` also reads what only a proof can use, and `table` is another stand-in for the table.
+    A caller that compares the trees with the plain call itself says that none `is_compared` here.
     """
     parameters = required_parameters(predicate, over)
     names = [parameter.name for parameter in parameters]
@@ -73,8 +75,10 @@ def read_predicate(
         trees.append(map_ends(tree, _as_outcome))
         has_unknowns = has_counts or any(isinstance(x, Number) for x in choice.values())
         has_unknowns |= for_proof and any(part.op in ("count", "kind") for part in walk(tree))
-        if not (unknown or has_unknowns) and not _agrees(
-            trees[-1], predicate, domain, names, len(leading), choice
+        if (
+            is_compared
+            and not (unknown or has_unknowns)
+            and not _agrees(trees[-1], predicate, domain, names, len(leading), choice)
         ):
             return Opaque("its reading differs from the plain call on a small case")
     return Term("each", *trees)

@@ -16,7 +16,7 @@ import lattice
 from exact import Partition, Table, TooLargeError, UndecidedError, UndefinedError, pi, power
 from exact.budget import Budget, Exhausted
 from exact.expression import Values
-from exact.expression.nodes import COLUMNS, FAIL, ROWS, map_ends
+from exact.expression.nodes import COLUMNS, FAIL, ROWS, SKIP, map_ends
 from exact.expression.reading import as_truth
 from exact.table.enumeration import shapes
 from exact.terms import FALSE, MEMBER_COUNT, TRUE, WEIGHED, ZERO, Term, number, rule, var, walk
@@ -56,11 +56,11 @@ class _Plain(Values):
         partitions = {x: value for x, value in given.items() if x.sort == "partition"}
         members = given.get(MEMBER_COUNT, ())
         super().__init__(partitions, None if partitions or members else [n], members=members)
-        self._given = given
+        self.given = given
 
     @rule("count", "real", "kind")
     def _variable(self, term: Term) -> Any:
-        return self._given[term]
+        return self.given[term]
 
     @rule("and", "or")
     def _connective(self, term: Term) -> bool:
@@ -99,7 +99,7 @@ class _Plain(Values):
         weight, s, t = term.args
         check_orbits_fit(self._n)
         weights = {
-            shape: _Plain(self._n, {**self._given, WEIGHED: Partition.from_shape(shape)})(weight)
+            shape: _Plain(self._n, {**self.given, WEIGHED: Partition.from_shape(shape)})(weight)
             for shape in shapes(self._n)
         }
         return lattice.distance(self.partition(s), self.partition(t), weights)
@@ -119,37 +119,34 @@ def difference(claim: Claim, theorem: Theorem, trees: Term, names: Mapping[Term,
     choices = [dict(zip(over, x, strict=True)) for x in product(*over.values())]
     budget = Budget(_STEPS)
     with suppress(Exhausted), budget.enclosing():
-        for n, arguments in _on_each_path(claim, trees, choices, budget):
-            given = _variables(arguments, choices)
+        for n, arguments, case, ends in _on_each_path(claim, trees, choices, budget):
+            given = case.given
             stated = {Term(NAMED[x.sort], name): given[x] for x, name in names.items()}
             values = _Plain(n, {MEMBER_COUNT: given.get(MEMBER_COUNT, ()), **stated})
-            try:
-                if not all(_is_true(claim, arguments | choice) for choice in choices):
-                    # Outside its domain a claim may be false.
-                    if _is_met(claim, arguments, _Plain(n, given)):
-                        return f"the plain call fails at n = {n}"
-                elif values(hypothesis) and not all(map(values, claims)):
+            with suppress(*_NO_ANSWER):
+                outcomes = [_outcome(claim, arguments | choice) for choice in choices]
+                if False in outcomes:
+                    return f"the plain call fails at n = {n}"
+                if values(hypothesis) and not all(map(values, claims)):
                     return f"the statement is false at n = {n}"
-            except _NO_ANSWER:
-                continue
+                for choice, outcome, end in zip(choices, outcomes, ends, strict=True):
+                    is_known = end.op != "if" and not unknown_weights(choice)
+                    if is_known and (outcome is None) != (end is SKIP):
+                        return f"only one of them skips a case at n = {n}"
     return ""
 
 
-def _is_true(claim: Claim, arguments: Mapping[str, Any]) -> bool:
-    """Whether the plain call is true or skips the case."""
+def _outcome(claim: Claim, arguments: Mapping[str, Any]) -> bool | None:
+    """Whether the plain call is true; or None if it skips the case."""
     leading, by_name = claim.split(arguments)
     try:
         return bool(claim.predicate(*leading.values(), **by_name))
     except (Skipped, UndefinedError):
-        return True
+        return None
     except _NO_ANSWER:
         raise
     except Exception:
         return False
-
-
-def _is_met(claim: Claim, arguments: Mapping[str, Any], values: Values) -> bool:
-    return bool(values(claim.domain.hypothesis(claim.ranging)))
 
 
 def _variables(arguments: Mapping[str, Any], choices: Sequence[Any]) -> dict[Term, Any]:
@@ -173,15 +170,16 @@ def _variables(arguments: Mapping[str, Any], choices: Sequence[Any]) -> dict[Ter
 
 def _on_each_path(
     claim: Claim, trees: Term, choices: Sequence[Any], budget: Budget
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """A few cases for each path that some corner of the domain takes."""
+) -> Iterator[tuple[int, dict[str, Any], _Plain, list[Term]]]:
+    """A few cases for each path that some corner of the domain takes, with the ends."""
     names = claim.ranging
+    in_domain = claim.domain.hypothesis(names)
     sizes, parts = thresholds(trees), list(walk(trees))
     if any(part.op == "pow" and part.args[1].op != "const" for part in parts):
         sizes = [size for size in sizes if size <= _LARGEST_EXPONENT]
     if any(part.op == "call" for part in parts):
         sizes = [size for size in sizes if not _LARGEST_DIJKSTRA < size <= MAX_ORBIT_N]
-    taken: Counter[Term] = Counter()
+    taken = Counter({(end, is_large): 0 for end in _ends(trees) for is_large in (False, True)})
     random = Random(0)
     has_items = any(part.sort == "partition" for part in parts)
     cases = corners(claim.domain, len(names), sizes, long_lists(trees))
@@ -190,12 +188,20 @@ def _on_each_path(
         arguments = dict(zip(names, values, strict=True))
         arguments |= {name: random.choice(claim.over[name]) for name in claim.parameters}
         case = _Plain(n, _variables(arguments, choices))
-        if _is_met(claim, arguments, case):
+        if case(in_domain):
             ends = [_end(tree, case) for tree in trees.args]
-            taken.update(keys := [Term("each", end, number(n > 2)) for end in ends])
+            taken.update(keys := [(end, n > 2) for end in ends])
             if min(map(taken.__getitem__, keys)) <= _CASES_PER_PATH:
                 budget.spend(20 * n * has_items * len(choices))
-                yield n, arguments
+                yield n, arguments, case, ends
+            if min(taken.values()) >= _CASES_PER_PATH:
+                return
+
+
+def _ends(tree: Term) -> set[Term]:
+    if tree.op in ("each", "if"):
+        return set().union(*map(_ends, tree.args[tree.op == "if" :]))
+    return {tree} - {FALSE, FAIL}
 
 
 def _end(tree: Term, case: Values) -> Term:

@@ -158,6 +158,8 @@ class Branch:
         """A contradiction that is linear, or that the signs of coefficients show."""
         if self.case.is_absurd:
             return []
+        if not self.case.known:
+            return None
         whole = rounded(x for x in self.constraints if not x.is_fact)
         bilinear = (x for x in self.supposed if degree(with_all_pairs(x.polynomial)) == 2)
         divided = [y for x in bilinear if (y := self._divided(x)) is not x]
@@ -172,6 +174,7 @@ class Branch:
                 for terms in by_coefficients(self.space):
                     if not weakest(terms):
                         return self.space.contradiction(terms)
+        self.instances.unrefuted += 1
         return None
 
     def proof(self) -> list[Step]:
@@ -181,10 +184,25 @@ class Branch:
         except NoValue:
             is_true = False
         except Undecided as question:
-            steps = self.plain_refutation
-            steps = self._by_its_roots() if steps is None else steps
-            return self.split(self._condition(question)) if steps is None else steps
+            return self._by_cases(question)
         return [] if is_true else self._refutation()
+
+    def _by_cases(self, question: Undecided) -> list[Step]:
+        """Split, unless this case has a plain refutation.
+
+        Few have one. If it is linear, narrower cases have it too, so one that has none says so.
+        """
+        if not all(map(_is_linear, self.case.known)):
+            steps = self.plain_refutation
+            if (steps := self._by_its_roots() if steps is None else steps) is not None:
+                return steps
+        before, sides = self.instances.unrefuted, []
+        for side in (condition := self._condition(question)), opposite(condition):
+            sides.append((side, steps := self.supposing(side).proof()))
+            is_open = self.instances.unrefuted > before or not (steps or sides[1:])
+            if not is_open and self.plain_refutation is not None:
+                return self.plain_refutation
+        return _both(sides)
 
     def _by_its_roots(self) -> list[Step] | None:
         """Refute a side that a root makes impossible, rather than prove the goal there too."""
@@ -213,10 +231,8 @@ class Branch:
         raise Stuck(*self.points[:1])
 
     def split(self, condition: Term) -> list[Step]:
-        """A proof by two cases. The shorter comes first, as the other then needs no indenting."""
-        sides = [(side, self.supposing(side).proof()) for side in (condition, opposite(condition))]
-        (first, inner), (_, rest) = sorted(sides, key=lambda side: _weight(side[1]))
-        return [{"suppose": first.text, "proof": inner}, *rest]
+        """A proof by two cases."""
+        return _both([(x, self.supposing(x).proof()) for x in (condition, opposite(condition))])
 
     def proof_after(self, *taken: tuple["Branch", Step]) -> list[Step]:
         """A proof from the first of the branches whose steps led here, with those that it needs."""
@@ -250,6 +266,16 @@ class Branch:
 def _under_roots(factor: Polynomial) -> Polynomial:
     is_root = factor.atom is not None and factor.atom.op == "root"
     return _under_roots(operand(factor.atom).expanded) if factor.atom and is_root else factor
+
+
+def _is_linear(x: Polynomial) -> bool:
+    return degree(with_all_pairs(x)) < 2 and all(atom.op != "root" for atom in x.atoms)
+
+
+def _both(sides: list[tuple[Term, list[Step]]]) -> list[Step]:
+    """The shorter case comes first, as the other then needs no indenting."""
+    (first, inner), (_, rest) = sorted(sides, key=lambda side: _weight(side[1]))
+    return [{"suppose": first.text, "proof": inner}, *rest]
 
 
 def _weight(steps: list[Step]) -> tuple[int, bool]:

@@ -94,6 +94,8 @@ class Instances:
         self.budget = budget
         self.open_case: tuple[Term, ...] = ()
         """What is supposed in the case that the search is trying to rule out."""
+        self.unrefuted = 0
+        """How many cases have been found to have no plain refutation."""
         self.signs_of_sums: dict[object, Step | None] = {}
         """The comparisons of sums that have been tried, each with its proof if it has one."""
         self._known: dict[object, list[Constraint]] = {}

@@ -251,11 +251,10 @@ def sample(space: Coordinates, budget: Budget) -> dict[Term, float] | None:
         if len(points) and not is_plainly(space, space[x], 1):
             powers = np.array(space[x].monoms(), dtype=float)
             budget.spend(100 + len(points) * len(powers) // 20)
+            terms = np.exp(np.log(abs(points)) @ powers.T)
             signs = 1 - 2 * ((points < 0) @ powers.T % 2) if (points < 0).any() else 1
-            terms = (
-                signs * np.exp(np.log(abs(points)) @ powers.T) * list(map(float, space[x].coeffs()))
-            )
-            points = points[terms.sum(axis=1) > 1e-9 * abs(terms).sum(axis=1)]
+            coefficients = np.array(list(map(float, space[x].coeffs())))
+            points = points[(signs * terms) @ coefficients > 1e-9 * (terms @ abs(coefficients))]
     if len(points):
         return space.point(points[0].tolist())
     space.failed.add(sample)

@@ -11,7 +11,7 @@ from proofs_checks.certificates.checker import VERSIONS, InvalidCertificate, che
 from proofs_checks.certificates.checker.every_n import check_proofs, in_words, tasks_in
 from proofs_checks.certificates.checker.knowledge import NoValue
 from proofs_checks.certificates.checker.steps import Task, opposite
-from proofs_checks.certificates.checker.work import metered
+from proofs_checks.certificates.checker.work import metered, remembering
 from proofs_checks.certificates.search.cases import NoRoute, Stuck, proof_of
 from proofs_checks.certificates.search.instances import Instances
 from proofs_checks.certificates.search.tactics import TACTICS
@@ -31,6 +31,7 @@ _THEORIES = {
 }
 
 
+@remembering()
 def theorem_of(
     statement: Statement, effort: float, lemmas: Sequence[Theorem] = ()
 ) -> Theorem | NoProof:

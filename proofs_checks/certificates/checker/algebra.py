@@ -14,7 +14,7 @@ from typing import TypeAlias
 from . import terms
 from .language import InvalidCertificate, require
 from .terms import Term
-from .work import spend
+from .work import remembered, spend
 
 HIGHEST_POWER, MOST_BITS = 64, 100_000
 
@@ -170,6 +170,7 @@ class Product:
         self.powers = {factor: k for factor, k in powers.items() if k} if powers and scale else {}
 
     @staticmethod
+    @remembered
     def of(value: Polynomial | Term) -> "Product":
         """An atom, or a polynomial with the atoms that divide it taken out."""
         if isinstance(value, Term):
@@ -185,6 +186,11 @@ class Product:
     @staticmethod
     def sum(values: Iterable["Product"]) -> "Product":
         """The sum, over a common denominator and with common factors kept apart."""
+        return Product._sum(*values)
+
+    @staticmethod
+    @remembered
+    def _sum(*values: "Product") -> "Product":
         summands = [value for value in values if value.scale]
         # What the first lacks is common only if it divides.
         factors = {
@@ -198,6 +204,7 @@ class Product:
         total = Polynomial.sum((x * divisor).expanded for x in summands)
         return Product.of(total) * Product(1, common)
 
+    @remembered
     def __mul__(self, other: "Product") -> "Product":
         bits = _bits(self.scale) + _bits(other.scale)
         require(bits <= 2 * MOST_BITS, "a number is too long")
@@ -208,6 +215,7 @@ class Product:
         is_unit = other.scale.numerator == other.scale.denominator
         return Product(self.scale if is_unit else self.scale * other.scale, powers)
 
+    @remembered
     def __pow__(self, k: int) -> "Product":
         bits = max(abs(self.scale.numerator), self.scale.denominator).bit_length()
         highest = max(map(abs, self.powers.values()), default=0)
@@ -216,6 +224,7 @@ class Product:
         spend(abs(k) * bits // 50)
         return Product(self.scale**k, {factor: j * k for factor, j in self.powers.items()})
 
+    @remembered
     def __neg__(self) -> "Product":
         return Product(-self.scale, self.powers)
 
@@ -246,6 +255,11 @@ class Product:
         return self.term.text
 
 
+@remembered
+def _constant(term: Term) -> Product:
+    return Product(*term.args)
+
+
 class Arithmetic(terms.Fold[Product]):
     """The rules that need no knowledge of any sign."""
 
@@ -254,7 +268,7 @@ class Arithmetic(terms.Fold[Product]):
 
     @terms.rule("const")
     def _constant(self, term: Term) -> Product:
-        return Product(*term.args)
+        return _constant(term)
 
     @terms.rule("add")
     def _sum(self, term: Term) -> Product:

@@ -28,7 +28,14 @@ _OPERATORS: dict[type, str] = {
 }
 TAKEN = frozenset([*terms.OPERATIONS, *_WORDS, "sqrt"])
 """The names that no measure can have."""
-_NEVER_CALLED = {*_OPERATORS.values(), *_WORDS, "add", "true", "false", "weighed"}
+_CALLED = terms.OPERATIONS.keys() - {
+    *_OPERATORS.values(),
+    *_WORDS,
+    "add",
+    "true",
+    "false",
+    "weighed",
+}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -80,13 +87,14 @@ def _parsed(node: ast.expr, sort: str) -> Term:
             term = _applied(_OPERATORS[type(op)], values, sort)
         case ast.Call(ast.Name("sqrt"), [operand], []):
             term = Term("root", _parsed(operand, "number"), terms.number(2))
-        case ast.Call(ast.Name(op), args, []) if op in terms.OPERATIONS.keys() - _NEVER_CALLED:
+        case ast.Call(ast.Name(op), args, []) if op in _CALLED:
             term = _applied(op, args, sort)
         case ast.Call(ast.Name(name), [_, *_] as args, []) if name not in TAKEN:
             term = Term("apply", name, *(_parsed(arg, "partition") for arg in args))
         case _:
             raise InvalidCertificate(f"{ast.unparse(node)} is not in the language")
-    require(term.sort == sort, f"a {term.sort} stands where a {sort} must")
+    if term.sort != sort:
+        raise InvalidCertificate(f"a {term.sort} stands where a {sort} must")
     return term
 
 

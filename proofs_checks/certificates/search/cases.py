@@ -3,12 +3,11 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import chain, product
 from typing import NamedTuple, TypeAlias
 
 from exact.budget import Budget
-from exact.terms import FALSE, N, Term, number, walk
+from exact.terms import FALSE, N, Term, lazy, number, walk
 from proofs_checks.certificates.checker.algebra import Polynomial, Product, operand
 from proofs_checks.certificates.checker.expansion import degree, with_all_pairs
 from proofs_checks.certificates.checker.knowledge import SIGNS, NoValue, Undecided, signs_of_product
@@ -84,13 +83,14 @@ class Branch:
     suppositions: tuple[Term, ...] = ()
     spellings: tuple[Term, ...] = ()
     """Short terms for long polynomials that were supposed."""
+    _latest: dict[Term, "Branch"] = field(default_factory=dict, init=False)
 
     @property
     def budget(self) -> Budget:
         """The work that is left."""
         return self.instances.budget
 
-    @cached_property
+    @lazy
     def constraints(self) -> list[Constraint]:
         """The nearest facts, and what was supposed."""
         return list(map(self._spelt, self.instances.constraints(self.case)))
@@ -104,13 +104,13 @@ class Branch:
                     return replace(x, spelling=Term("mul", number(own_scale / scale), term))
         return x
 
-    @cached_property
+    @lazy
     def supposed(self) -> list[Constraint]:
         """What was supposed and is not done with, the latest first."""
         listed = reversed(self.constraints)
         return [x for x in listed if not x.is_fact and x.content not in self.done]
 
-    @cached_property
+    @lazy
     def space(self) -> Coordinates:
         """The nearest constraints, in the plainest variables. Square roots are dealt with apart."""
         return self.in_coordinates([x for x in self.constraints if not x.square_roots])
@@ -145,15 +145,18 @@ class Branch:
 
     def supposing(self, condition: Term) -> "Branch":
         """The branch in which a condition holds."""
-        self.budget.spend(200)
-        branch = self.within(self.case.assuming(condition))
-        return replace(branch, suppositions=(*self.suppositions, condition))
+        if condition not in self._latest:  # It is often tried first, and then taken.
+            self.budget.spend(200)
+            branch = self.within(self.case.assuming(condition))
+            self._latest.clear()
+            self._latest[condition] = replace(branch, suppositions=(*self.suppositions, condition))
+        return self._latest[condition]
 
     def within(self, case: Case, *done: Hashable) -> "Branch":
         """The branch of a narrower case."""
         return replace(self, case=case, done=self.done.union(done), points=[])
 
-    @cached_property
+    @lazy
     def plain_refutation(self) -> list[Step] | None:
         """A contradiction that is linear, or that the signs of coefficients show."""
         if self.case.is_absurd:

@@ -3,18 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from math import gcd, lcm
 from typing import Any, TypeAlias
 
 from exact.budget import Budget
-from exact.terms import ZERO, Term
-from proofs_checks.certificates.checker.algebra import (
-    ONE,
-    Polynomial,
-    Rational,
-    index_of,
-)
+from exact.terms import ZERO, Term, lazy
+from proofs_checks.certificates.checker.algebra import ONE, Polynomial, Rational, index_of
 from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS, Signs
 from proofs_checks.certificates.search.programme import Column, cancelling
 
@@ -55,12 +49,12 @@ class Constraint:
         """What it says."""
         return self.polynomial, self.relation
 
-    @cached_property
+    @lazy
     def square_roots(self) -> list[Term]:
         """The square roots among its atoms."""
         return [atom for atom in self.polynomial.atoms if atom.op == "root" and index_of(atom) == 2]
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         """The polynomial in the checker's language."""
         return (self.spelling or self.polynomial.term).text

@@ -235,10 +235,10 @@ def square_roots(space: Coordinates, negative: Poly, budget: Budget) -> list[Pol
 
 @lru_cache(maxsize=1 << 5)
 def _points(are_free: tuple[bool, ...]) -> Any:
-    """Points at all scales, whose coordinates are positive unless they are free."""
+    """The logarithms of points at all scales, and which of their free coordinates are negative."""
     random, shape = np.random.default_rng(0), (_SAMPLES, len(are_free))
-    sizes = np.exp(random.normal(size=shape) * random.uniform(0.2, 4, (_SAMPLES, 1)))
-    return np.where(are_free, random.choice([-1, 1], shape), 1) * sizes
+    logs = random.normal(size=shape) * random.uniform(0.2, 4, (_SAMPLES, 1))
+    return logs.T.copy(), ((random.choice([-1, 1], shape) < 0) & are_free).T.copy()
 
 
 def sample(space: Coordinates, budget: Budget) -> dict[Term, float] | None:
@@ -246,16 +246,16 @@ def sample(space: Coordinates, budget: Budget) -> dict[Term, float] | None:
     constraints = [x for x in (*space.linear, *space.curved) if space[x] and x.relation != "!="]
     if any(x.relation == "==" for x in constraints) or sample in space.failed:
         return None
-    points = _points(tuple(not x.relation for x in space.variables) or (False,))
+    logs, are_negative = _points(tuple(not x.relation for x in space.variables) or (False,))
     for x in sorted(constraints, key=lambda x: len(space[x])):
-        if len(points) and not is_plainly(space, space[x], 1):
-            powers = np.array(space[x].monoms(), dtype=float)
-            budget.spend(100 + len(points) * len(powers) // 20)
-            terms = np.exp(np.log(abs(points)) @ powers.T)
-            signs = 1 - 2 * ((points < 0) @ powers.T % 2) if (points < 0).any() else 1
-            coefficients = np.array(list(map(float, space[x].coeffs())))
-            points = points[(signs * terms) @ coefficients > 1e-9 * (terms @ abs(coefficients))]
-    if len(points):
-        return space.point(points[0].tolist())
+        if logs.size and not is_plainly(space, space[x], 1):
+            powers = np.array([[*map(int, m)] for m in space[x].monoms()], float)
+            budget.spend(100 + logs.shape[1] * len(powers) // 20)
+            sizes, coefficients = np.exp(powers @ logs), np.array([*map(float, space[x].coeffs())])
+            terms = sizes * (1 - 2 * (powers @ are_negative % 2)) if are_negative.any() else sizes
+            is_met = coefficients @ terms > 1e-9 * abs(coefficients) @ sizes
+            logs, are_negative = (each.compress(is_met, axis=1) for each in (logs, are_negative))
+    if logs.size:
+        return space.point((np.exp(logs[:, 0]) * (1 - 2 * are_negative[:, 0])).tolist())
     space.failed.add(sample)
     return None

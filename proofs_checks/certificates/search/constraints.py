@@ -66,7 +66,7 @@ POSITIVE_ONE = Constraint(ONE, ">", is_fact=True)
 
 def is_positive(term: Summand) -> bool:
     """Whether a term that is not negative cannot be 0 either."""
-    return all(x.relation in (">", "!=") for x in term[1])
+    return {x.relation for x in term[1]} <= {">", "!="}
 
 
 def contradiction(terms: Iterable[Summand], variables: Sequence[Constraint] = ()) -> list[Step]:

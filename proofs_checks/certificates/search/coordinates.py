@@ -116,7 +116,7 @@ class Coordinates:
         self.ring = _ring(self.atoms)
         self.variables = [Constraint(Polynomial({(atom,): 1}), "") for atom in self.atoms]
         self._in_atoms = {x: _to_ring(f, self.atoms) for x, f in forms.items() if f.atoms <= atoms}
-        self._in_atoms |= {x: _to_ring(x.polynomial, self.atoms) for x in self.variables}
+        self._in_atoms |= dict(zip(self.variables, self.ring.gens(), strict=False))
         self.linear = [x for x, f in self._in_atoms.items() if x.relation and f.total_degree() <= 1]
         self.curved = [x for x, f in self._in_atoms.items() if f.total_degree() > 1]
         self._whole = {x: self._in_atoms[x] for x in (*self.linear, *self.variables)}
@@ -134,7 +134,8 @@ class Coordinates:
         for _ in range(len(waiting)):
             before = list(self.variables)
             for x in waiting:
-                if x.relation != "!=" and (place := self._outdone_by(x)) is not None:
+                is_candidate = x.relation != "!=" and x not in self.variables
+                if is_candidate and (place := self._outdone_by(x)) is not None:
                     y, row = self.ring.gen(place), self._whole[x]
                     change = (y - row) / row.derivative(place)
                     for z, f in self._whole.items():
@@ -146,7 +147,9 @@ class Coordinates:
 
     def _outdone_by(self, x: Constraint) -> int | None:
         """A variable that this constraint says more than."""
-        terms = {(m.index(1) if any(m) else -1): c for m, c in self._whole[x].terms()}
+        row = self._whole[x]  # Its terms come by place, and the constant last.
+        places = [j for j, k in enumerate(row.degrees()) if k == 1]
+        terms = dict(zip([*places, -1], row.coeffs(), strict=False))
         live = {j: c for j, c in terms.items() if j < 0 or self.variables[j].relation != "=="}
         if free := [j for j in live if j >= 0 and not self.variables[j].relation]:
             return int(free[-1])

@@ -193,6 +193,8 @@ def rounded(constraints: Iterable[Constraint]) -> list[Constraint]:
 
 @lru_cache(maxsize=1 << 10)
 def _rounded(polynomial: Polynomial, relation: str) -> Constraint | None:
+    if not all(is_whole(Product.of(atom)) for atom in polynomial.atoms):
+        return None
     constant = polynomial.terms.get((), 0)
     varying = Polynomial.sum([polynomial, ONE.scaled(-constant)])
     if not varying.terms:

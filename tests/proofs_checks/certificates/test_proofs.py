@@ -329,6 +329,14 @@ def test_a_misreading_on_a_late_branch_is_no_proof(predicate):
     assert "misread the claim" in _attempt(claim(predicate), 1).reason
 
 
+def test_a_misreading_that_skips_every_case_is_no_proof():
+    def vacuous(p: Partition):
+        assume(misread(p) > 0)
+        return True
+
+    assert "skips a case" in _attempt(claim(vacuous), 1).reason
+
+
 def test_any_malformed_part_is_an_invalid_certificate():
     whole = theorem("own_closed_form").to_json()
     for key in ("statement", "claims", "partitions", "proofs", "of", "suppose", "route", "version"):

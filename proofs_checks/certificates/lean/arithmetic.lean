@@ -55,10 +55,12 @@ noncomputable def mul (p : Poly) : Poly → Poly :=
 noncomputable def pow (p : Poly) (k : Nat) : Poly := k.rec (const 1) fun _ q => mul q p
 noncomputable def var (i : Nat) : Poly := i.rec (node (const 0) (const 1)) fun _ p => node p (const 0)
 noncomputable def isZero (p : Poly) : Bool := p.rec (·.beq' 0) fun _ _ a b => a.and' b
-/-- The quotient by the square of variable i, without the remainder. -/
+/-- The quotient by the square of variable i. Terms that have cancelled are dropped, or they would
+multiply with each root. -/
 noncomputable def high (i : Nat) : Poly → Poly :=
   i.rec (fun | node _ (node _ d) => d | _ => const 0) fun _ later p =>
-    p.rec (fun _ => const 0) fun a _ _ b => node (later a) b
+    p.rec (fun _ => const 0) fun a _ _ b => (isZero b).rec (node (later a) b)
+      ((isZero (later a)).rec (node (later a) (const 0)) (const 0))
 /-- Takes away multiples of a rule x² − …, until no square of the variable x is left. -/
 noncomputable def reduce (i : Nat) (rule : Poly) (fuel : Nat) : Poly → Poly :=
   fuel.rec id fun _ again p => (high i p).isZero.rec (again (p.add (mul (scale (-1) rule) (high i p)))) p

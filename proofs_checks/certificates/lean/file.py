@@ -76,14 +76,10 @@ class _Parts:
             inner = Notation({**written.names, **{x.text: name_for(x.text) for x in parameters}})
             head = f"abbrev {written.names[name]} ({inner.arguments(*parameters)} : Partition n)"
             texts.append(f"{head} : Number :=\n{laid_out(inner(body))}")
-        tasks = tasks_of(statement)
-        for place, (claim, task, steps) in enumerate(
-            zip(claims, tasks, document["proofs"], strict=True), 1
-        ):
+        tasks = zip(claims, tasks_of(statement), document["proofs"], strict=True)
+        for place, (claim, task, steps) in enumerate(tasks, 1):
             suffix = place if claims[1:] else ""
-            lemma = Lemma(
-                f"{prefix}claim{suffix}", statement, expanded(hypothesis), expanded(claim)
-            )
+            lemma = Lemma(f"{prefix}claim{suffix}", statement, *map(expanded, (hypothesis, claim)))
             given = [] if hypothesis is TRUE else [f"{written(hypothesis, 26)} →"]
             lines = "\n".join(map(laid_out, [*binders, *given, written(claim, 26)]))
             texts.append(f"def {prefix}Claim{suffix} : Prop :=\n{lines}")
@@ -121,6 +117,7 @@ def lean_file(document: Any) -> str:
         _fixed(name).split("-- LEMMAS\n") for name, words in _TOPICS.items() if calls_for(words)
     ]
     is_real = calls_for(_BEYOND_RATIONALS) or bool(document["statement"].get("reals"))
+    proved = ["reals_exist"] * is_real + [claim.name for claim in claims]
     sections = [
         _HEAD,
         _fixed("reals" if is_real else "rationals"),
@@ -135,10 +132,7 @@ def lean_file(document: Any) -> str:
         "end",
         _fixed("construction") if is_real else "",
         "end Partlab",
-        "\n".join(
-            f"#print axioms Partlab.{x}"
-            for x in ["reals_exist"] * is_real + [x.name for x in claims]
-        ),
+        "\n".join(f"#print axioms Partlab.{name}" for name in proved),
     ]
     return "\n\n".join(text.strip() for text in sections if text.strip()) + "\n"
 
@@ -152,10 +146,9 @@ def _notation(statement: Any, prefix: str) -> Notation:
     names = {x: name_for(x) for x in variables}
     names |= {x: f"({name_for(x)} : Number)" for x in statement["counts"]}
     for x in measures_of(statement):
-        # A measure of one letter would be hidden by a variable of the fixed text.
-        names[x] = prefix + (
-            x if x in SHORT_NAMES.values() else name_for(f"{x}_" if len(x) == 1 else x)
-        )
+        # A measure of one letter could be hidden by a variable.
+        own = name_for(f"{x}_" if len(x) == 1 else x)
+        names[x] = prefix + (x if x in SHORT_NAMES.values() else own)
     return Notation(names)
 
 

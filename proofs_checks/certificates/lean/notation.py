@@ -10,7 +10,11 @@ from proofs_checks.certificates.checker.algebra import normal_form
 
 
 class NoExport(ValueError):
-    """The certificate has a part that cannot be written in Lean."""
+    """A certificate has a `part`, such as a step or a fact, that cannot be written in Lean.
+
+    >>> print(NoExport("the step `copies`"))
+    the step `copies` has no export to Lean
+    """
 
     def __init__(self, part: str) -> None:
         super().__init__(f"{part} has no export to Lean")

@@ -42,7 +42,8 @@ _SUMMABLE = {
     "log": ("log(block(s))", "n*(log(n) - entropy(s))"),
 }
 """What an item may have, and its sum over the items, as `Sums.name` says."""
-MOST_TERMS = 3000
+MOST_TERMS = 2000
+"""Lean's kernel would take minutes over a longer expansion."""
 _HYPOTHESIS = re.compile(r"\bh\d+\b")
 
 
@@ -70,7 +71,10 @@ class Proof(Values):
         return f"obtain ⟨ρ, {names}-⟩ : ∃ ρ : Nat → Number, {equations}True :=\n  {witness}\n{body}"
 
     def of(self, goal: Term, steps: Any) -> str:
-        """The lines that prove the goal, without those that nothing uses."""
+        """The lines that prove the goal, without those that nothing uses.
+
+        A step is the certificate's, or a function that brings in what the case starts from.
+        """
         try:
             for step in steps:
                 if callable(step):
@@ -172,9 +176,7 @@ class Proof(Values):
             else:
                 self.learn(value, signs, why)
         if self.case.order.is_below(TOP, BOTTOM):
-            self.assume(
-                Term("eq", terms.N, ONE), f"one_item {self.holds(Term('refines', TOP, BOTTOM))}"
-            )
+            self.assume(parse("n == 1"), f"one_item {self.holds(parse('refines(top, bottom)'))}")
 
     def assume(self, comparison: Term, proof: str) -> None:
         """Go on where a comparison has this proof."""
@@ -201,9 +203,8 @@ class Proof(Values):
         words = [f"Fact.{fact.replace(' ', '_')}", *map(self.written.arguments, arguments)]
         if arguments[0].sort == "weight":
             words[1] = f"{words[1]}_{'excess' if fact == 'weight modular' else 'rise'}.sign"
-        self.assume(
-            conclusion, " ".join(words if premise is TRUE else [*words, self.holds(premise)])
-        )
+        words += [] if premise is TRUE else [self.holds(premise)]
+        self.assume(conclusion, " ".join(words))
 
     def _factor(self, text: str) -> Product:
         return self.plainest(self.case(parse(text, "number")))
@@ -216,10 +217,8 @@ class Proof(Values):
 
     def _expansion(self, products: list[Product], texts: Sequence[str]) -> Impossible:
         """The terms that the step leaves out are put back."""
-        variables, total = (
-            list(map(self._factor, texts)),
-            Polynomial.sum(x.expanded for x in products),
-        )
+        variables = list(map(self._factor, texts))
+        total = Polynomial.sum(x.expanded for x in products)
         others = in_variables(total, [x.expanded for x in variables])
         if len(others) > MOST_TERMS:
             raise NoExport(f"the step `expand` with more than {MOST_TERMS:,} terms")
@@ -266,11 +265,9 @@ class Proof(Values):
         values = {Term(NAMED[sort], x): grouped(parse(texts[x], sort)) for x, sort in sorts.items()}
         formula = terms.substitute(Term("or", Term("not", lemma.hypothesis), lemma.claim), values)
         given = f"{lemma.name} n positive {self.written.arguments(*values.values())}"
-        given = (
-            f"Or.inr (a := ¬ True) ({given})" if lemma.hypothesis is TRUE else f"either ({given})"
-        )
+        rule = "Or.inr (a := ¬ True)" if lemma.hypothesis is TRUE else "either"
         inner = self.branch().of(Term("or", Term("not", formula), goal), steps)
-        raise _Done(f"by_lemma ({given}) <| by\n{indent(inner, '  ')}")
+        raise _Done(f"by_lemma ({rule} ({given})) <| by\n{indent(inner, '  ')}")
 
     def closed_form(self, term: Term) -> tuple[str, Term]:
         """A sum over blocks or cells is one over items, each of which takes its share."""

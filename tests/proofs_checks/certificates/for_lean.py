@@ -72,6 +72,15 @@ def for_every_share(p: Partition, q: Partition, t: Fraction) -> bool:
     return mutual_information(p, q) <= t * entropy(p) + (1 - t) * entropy(q)
 
 
+def a_root_of_a_metric(p: Partition, q: Partition, r: Partition) -> bool:
+    return exact.sqrt(hamming(p, r)) <= exact.sqrt(hamming(p, q)) + exact.sqrt(hamming(q, r))
+
+
+def sums_of_sizes(p: Partition) -> bool:
+    one_block = sum(s * s + 1 for s in Partition.top(p.n).sizes) == p.n**2 + 1
+    return one_block and sum(s + 1 for s in p.sizes) == p.n + len(p.blocks)
+
+
 def by_size(p: Partition, q: Partition) -> bool:
     return lattice.distance(p, q, "size") == hamming(p, q)
 
@@ -92,7 +101,7 @@ def on_a_meet(p: Partition, q: Partition, r: Partition) -> bool:
 VARIANTS = [
     *(names_that_lean_has, a_negative_difference, along_a_chain, at_the_ends, a_whole_pair),
     *(a_divisor_in_factors, hans_inequality, in_bits, with_a_logarithm, for_every_share),
-    *(by_size, the_meet_is_nearer),
+    *(a_root_of_a_metric, sums_of_sizes, by_size, the_meet_is_nearer),
 ]
 
 

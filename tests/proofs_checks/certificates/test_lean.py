@@ -8,6 +8,7 @@ import pytest
 from proofs_checks.certificates import NoExport, lean
 from proofs_checks.certificates.checker.facts import FACTS as ALL_FACTS
 from proofs_checks.certificates.checker.language import parse
+from proofs_checks.certificates.lean import steps
 from proofs_checks.certificates.lean.file import VERSION, lean_file
 from proofs_checks.certificates.lean.notation import Notation
 from proofs_checks.certificates.lean.steps import FACTS
@@ -77,7 +78,7 @@ def test_notation(text, expected):
     ("name", "part"),
     [
         ("zhang_yeung", "the step `copies`"),
-        ("ari_at_least_minus_half", "the step `subsets`"),
+        ("rand_zero", "the (step `subsets`|fact `consecutive`)"),
         ("correlation_distance_metric", "the operation `acos`"),
         ("error_metric", "the operation `best_matching`"),
         ("chi2_upper", "the (sum|operation) `over_"),
@@ -86,6 +87,12 @@ def test_notation(text, expected):
 def test_a_refusal_names_the_rule(name, part):
     with pytest.raises(NoExport, match=f"^{part}.* has no export to Lean$"):
         attempt(f"true_{name}").to_lean()
+
+
+def test_a_long_expansion_is_refused(monkeypatch):
+    monkeypatch.setattr(steps, "MOST_TERMS", 10)
+    with pytest.raises(NoExport, match="the step `expand` with more than 10 terms"):
+        attempt("true_jaccard_metric").to_lean()
 
 
 def test_a_fact_or_a_kind_of_variable_without_an_export_is_refused():

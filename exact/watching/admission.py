@@ -1,4 +1,9 @@
-"""Which values a watched call may go on with, and the words for those that stop it."""
+"""Which values a watched call may go on with, and the words for those that stop it.
+
+Known to be exact are int, Fraction, Real, sympy's numbers, and the integers and rationals of flint
+and gmpy2. A constant that Python rounds, such as `1 + 1e-20`, is no written decimal, though it
+takes the source to see that. Code that the watch does not know, such as `await`, stops the call.
+"""
 
 import operator
 import sys

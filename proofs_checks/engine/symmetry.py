@@ -1,4 +1,10 @@
-"""Symmetry under relabelling: by construction for a formula that is read, or else on trial."""
+"""Symmetry under relabelling: by construction for a formula that is read, or else on trial.
+
+The trial of a declaration takes every labelled case to n = 5 for one or two partitions, 4 for three
+or a table, and 3 for more. Then, until two sizes have had cases that meet the assumptions, it takes
+the first 40 such cases for each shape, under 6 to 240 relabellings each; and for the next three
+sizes, two cases for each shape, and any witness.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace

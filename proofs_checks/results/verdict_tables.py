@@ -27,6 +27,10 @@ def verdict_table(
 ) -> str:
     r"""A table of `verdicts` in the `format` "markdown", or "latex" that needs no package.
 
+    It takes a verdict, a list, or the result of `params=`, `check_weight` or `check_properties`.
+    Ids and statements are set as text. A character that LaTeX has no form for shows as its code
+    point.
+
     >>> from proofs_checks import check
     >>> def is_small(n: int) -> bool:
     ...     "n² ≤ 9."

@@ -35,6 +35,9 @@ class Witness(HoldsCode):
 
     It prints as Python that reproduces it.
 
+    A table of over 10⁵ items has no `partitions`, and one of over 10⁴ cells goes into JSON as
+    "cells", a list of [row, column, count].
+
     Attributes:
         claim: The claim that it refutes.
         arguments: The predicate's arguments, by name.

@@ -1,4 +1,4 @@
-"""The axioms, which the checker takes as given and docs/proofs.md argues, and the lemmas."""
+"""The axioms, which the checker takes as given and docs/axioms.md argues, and the lemmas."""
 
 from collections.abc import Sequence
 from functools import lru_cache

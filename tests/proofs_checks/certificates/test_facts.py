@@ -254,7 +254,7 @@ def test_a_lemma_follows_from_the_axioms(lemma):
 
 
 def test_the_manual_lists_each_fact_as_the_checker_has_it():
-    manual = (Path(__file__).parents[3] / "docs" / "proofs.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "axioms.md").read_text(encoding="utf-8")
     listed = " ".join(manual.split())
     for fact, (_, premise, conclusion) in FACTS.items():
         assert f"**{fact}**" in listed and f"`{conclusion}`" in listed

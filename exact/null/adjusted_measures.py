@@ -57,6 +57,8 @@ def expected_mutual_information(table: Table) -> Real:
 def adjusted_mutual_information(table: Table, norm: str = "arithmetic") -> Real:
     """MI, shifted and scaled so that chance gives 0 and equality gives 1.
 
+    `norm="joint"` is the observed joint entropy.
+
     >>> print(adjusted_mutual_information([0, 0, 1, 2, 3], [0, 1, 0, 0, 0], norm="min"))
     -3/2
     """

@@ -21,7 +21,7 @@ import re
 import sys
 from collections import defaultdict
 
-from timing import checking_rows, exact_rows, file_rows, lattice_rows
+from timing import checking_rows, exact_rows, file_rows, lattice_rows, report_rows
 from timing.measuring import Usage, outcomes
 
 import exact
@@ -48,6 +48,7 @@ def uncovered(rows):
     covered = {word for row in rows for word in (row.name, *row.name.split())}
     public = {f"partlab {name}": "subcommands" for name in SUBCOMMANDS}
     public |= {f"metrics.{name}": "functions" for name in partlab.metrics.__all__}
+    public |= dict.fromkeys(partlab.__all__, "functions")
     for package in PACKAGES:
         for name, value in inspect.getmembers(importlib.import_module(package)):
             if inspect.isfunction(value) or isinstance(value, exact.Measure):
@@ -108,9 +109,8 @@ def report(row, gaps):
 def main(patterns):
     for module in LAZY_IMPORTS:
         importlib.import_module(module)
-    rows = [
-        row for part in (exact_rows, file_rows, lattice_rows, checking_rows) for row in part.rows()
-    ]
+    parts = exact_rows, file_rows, report_rows, lattice_rows, checking_rows
+    rows = [row for part in parts for row in part.rows()]
     gaps = defaultdict(list)
     print("| Row | Small: ms | Usual: ms | Larger: ms | Growth | Peak MB | Peer's time over ours |")
     print("|---|--:|--:|--:|--:|--:|---|")

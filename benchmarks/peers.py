@@ -159,10 +159,10 @@ def rows() -> Iterator[Row]:
     for form in list(FORMS)[1:]:
         yield one_pair("ARI", 10**6, 100, form=form)
     yield one_pair("ARI", 10**6, 1000, form="lists of ints")
-    for blocks in 10, 100:
-        yield one_pair("ARI", 8 * 10**6, blocks, "genieclust")
+    for n, blocks in (30_000, 10), (30_000, 100), (8 * 10**6, 10), (8 * 10**6, 100):
+        yield one_pair("ARI", n, blocks, "genieclust")
     yield one_pair("ARI", 10**6, None, "igraph")
-    for n, blocks in (10**5, 100), (10**6, 100), (10**6, None):
+    for n, blocks in (100, 5), (10**3, 10), (10**5, 100), (10**6, 100), (10**6, None):
         yield one_pair("NMI", n, blocks)
     for n, blocks in (10**5, 100), (10**5, 300), (10**6, 100), (20_000, None):
         yield one_pair("AMI", n, blocks)

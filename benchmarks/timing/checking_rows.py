@@ -1,5 +1,6 @@
 """Rows for `proofs_checks`, `proofs_checks.vectors` and the command."""
 
+from fractions import Fraction
 from functools import cache, partial
 
 import exact
@@ -17,6 +18,11 @@ COMPARISONS = {
     "--json": "--json --columns a b",
     "--all-pairs": "--all-pairs --measure ari",
     "--reference": "--reference a --measure ari",
+    "--reference --latex": "--reference a --measure ari --measure ami --measure bcubed --latex",
+    "--stability": "--stability --markdown",
+    "--draw table": "--columns a b --draw table --force --out figure.png",
+    "--draw tree": "--draw tree --force --out figure.png",
+    "--draw similarity": "--draw similarity --force --out figure.png",
     "covers": "--measure omega --columns a b",
 }
 partlab = partial(python, "-c", "from partlab.cli import main; main()")
@@ -90,8 +96,8 @@ TRIANGLES = {
 }
 
 
-def _proof(statement, n=3):
-    verdict = proofs_checks.prove(statement, n)
+def _proof(statement, n=3, **options):
+    verdict = proofs_checks.prove(statement, n, **options)
     assert verdict.every_n, verdict.reason
     return verdict.certificate
 
@@ -117,6 +123,52 @@ def _proofs():
     }
     for name, (call, sizes, work) in calls.items():
         yield Row(name, "n", call, size_alone, sizes, work=work)
+
+
+def dice_near_jaccard(p: Partition, q: Partition) -> bool:
+    return exact.dice(p, q) <= exact.jaccard(p, q) + Fraction(1, 5)
+
+
+def near_on_a_join(p: Partition, q: Partition, r: Partition) -> bool:
+    return 4 * (exact.adjusted_rand(p | q, r) - exact.jaccard(p | q, r)) <= 1
+
+
+def mixture_is_a_metric(p: Partition, q: Partition, r: Partition, share: Fraction) -> bool:
+    proofs_checks.assume(0 <= share <= 1)
+
+    def mixed(x, y):
+        return share * exact.hamming(x, y) + (1 - share) * exact.variation_of_information(x, y)
+
+    return mixed(p, r) <= mixed(p, q) + mixed(q, r)
+
+
+def cost_is_lipschitz(members: list[Partition], p: Partition, q: Partition) -> bool:
+    vi = exact.variation_of_information
+    return sum(vi(p, m) - vi(q, m) for m in members) <= len(members) * vi(p, q)
+
+
+def dice_less_jaccard(p: Partition, q: Partition):
+    return exact.dice(p, q) - exact.jaccard(p, q)
+
+
+def _theorems():
+    unrelated = float("inf")
+    calls = {
+        "using=": partial(_proof, near_on_a_join, using=[dice_near_jaccard]),
+        "a parameter": partial(_proof, mixture_is_a_metric),
+        "a list": partial(_proof, cost_is_lipschitz),
+    }
+    for shape, call in calls.items():
+        yield Row("prove", shape, call, size_alone, (2, 3, 4), work=unrelated)
+    proof = cache(lambda name, _: [_proof(TRIANGLES[name])])
+    yield Row("to_lean", "triangles", lambda c: c.to_lean(), proof, list(TRIANGLES), work=unrelated)
+    expressions = {"rand": "rand", "ari": "ari", "dice − jaccard": dice_less_jaccard}
+    for bound in proofs_checks.supremum, proofs_checks.infimum:
+        for shape, expression in expressions.items():
+            yield Row(bound.__name__, shape, partial(bound, expression), size_alone, (1, 10))
+    measures = ["rand", "jaccard", "ari", "nmi", "purity", "fowlkes_mallows"]
+    atlas = partial(proofs_checks.atlas, n=5, effort=1, jobs=1)
+    yield Row("atlas", "measures", lambda k: atlas(measures[:k]), size_alone, (2, 3, 6), work=5)
 
 
 def _rand(a, b):
@@ -164,10 +216,16 @@ def _commands():
     yield _command("path", (4, 8, 10), lambda n: partitions(n, 0), work=28)
     certified = "verify paths.prop11 --jobs 1 --force --certificates proofs -n"
     yield _command(certified, (4, 9), work=float("inf"), shape="--certificates")
+    exported = "verify paths.prop11.all_weights --jobs 1 --force --lean proofs -n"
+    yield _command(exported, (4,), shape="--lean")
+    yield _command("atlas rand jaccard dice --jobs 1 --effort 1 -n", (4, 6))
     yield _command("properties rand --jobs 1 -n", (4,), shape="with proofs")
     for shape, options in COMPARISONS.items():
         yield _command(f"compare {options} --", ITEMS, lambda n: [table_file(n)], shape=shape)
     yield _command("compare", ITEMS, partial(tool_files, "cdhit"), shape="CD-HIT")
+    for suffix in "npz", "feather", "tidy.csv":
+        words = "compare --reference a --measure ari --"
+        yield _command(words, ITEMS, lambda n, s=suffix: [table_file(n, s)], shape=suffix)
     for distance in "hamming", "vi", "matching_distance":
         words = f"consensus --distance {distance} --time-limit 2 --firmness --force --out out.csv"
         yield _command(words, (10, 1000, 10_000), lambda n: [table_file(n)], shape=distance)
@@ -177,5 +235,5 @@ def _commands():
 
 
 def rows():
-    for group in _checks, _proofs, _vectors, _commands:
+    for group in _checks, _proofs, _theorems, _vectors, _commands:
         yield from group()

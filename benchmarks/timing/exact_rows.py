@@ -208,7 +208,7 @@ def _exact_tests():
 
 
 def _intervals():
-    for measure in "ari", "nmi", "ami", "bcubed":
+    for measure in "ari", "nmi", "ami", "bcubed", "purity":
         for unit, shape in ("items", "strings"), ("blocks", "lists"):
             call = partial(exact.confidence_interval, measure, leave_out=unit)
             name = f"confidence_interval {measure} over {unit}"

@@ -38,6 +38,11 @@ def _cd_hit(label, items):
     return f">Cluster {label}\n" + "".join(members)
 
 
+def _tidy(frame):
+    named = frame.assign(item=[f"cell{i}" for i in range(len(frame))])
+    return named.melt("item", var_name="run", value_name="label")
+
+
 TEXTS = {
     "labels": _by_item("{1}\n"),
     "vector": _by_item("{1} "),
@@ -59,6 +64,9 @@ TABLES = {
     "parquet": (pd.DataFrame.to_parquet, pd.read_parquet),
     "xlsx": (partial(pd.DataFrame.to_excel, index=False), pd.read_excel),
     "npy": (lambda frame, path: np.save(path, frame.apply(lambda c: c.factorize()[0])), None),
+    "npz": (lambda frame, path: np.savez(path, **{c: frame[c].tolist() for c in frame}), None),
+    "feather": (pd.DataFrame.to_feather, pd.read_feather),
+    "tidy.csv": (lambda frame, path: _tidy(frame).to_csv(path, index=False), pd.read_csv),
 }
 
 

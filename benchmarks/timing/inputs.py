@@ -67,6 +67,17 @@ def runs(count, n, seed):
     return (_noisy_copies(random.integers(12, size=n), random, count),)
 
 
+@cache
+def sweep(count, n, seed):
+    """Runs at rising resolutions, of 5 to 40 unequal blocks, with a tenth of the labels astray."""
+    random = np.random.default_rng([count, n, seed])
+    place, found = random.random(n), []
+    for blocks in np.linspace(5, 40, count).astype(int):
+        moved = np.where(random.random(n) < 0.1, random.random(n), place)
+        found.append(np.searchsorted(np.sort(random.random(blocks - 1)), moved))
+    return (found,)
+
+
 def weak_table(rows, columns, n, seed):
     """A table of n items in which the diagonal is half as likely again as other cells."""
     odds = 1 + np.eye(rows, columns) / 2

@@ -1,21 +1,14 @@
-"""Following one reading to its end: the sheets, their columns, their items, and the labels."""
+"""From the columns that a reading selects to clusterings of the same items."""
 
-import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from itertools import compress
+from dataclasses import dataclass
+from itertools import chain, zip_longest
 from typing import Any
 
-from exact.files.columns import Selection, select
-from exact.files.formats import read_sheet
-from exact.files.labels import Column, check_spelling, read_labels
+from exact.files.columns import Selection
+from exact.files.labels import Column, check_spelling
 from exact.files.matching import match
-from exact.files.reading import FITS, PER_FILE, Fork, Option, Reading
-from exact.files.source import load
-
-# With more files than this, those that offer the same option take it together.
-_FEW_FILES = 3
+from exact.files.reading import ASK, LAST_RESORT, Fork, Option, Reading
 
 
 @dataclass(frozen=True)
@@ -50,62 +43,16 @@ class Clusterings:
         return len(self.labels[0])
 
 
-class Files:
-    """Tries readings of some files, and does no work twice that they have in common."""
-
-    def __init__(self) -> None:
-        content = cache(load)
-        self._sheet = cache(lambda path, *how: read_sheet(content(path), path, *how))
-
-    def clusterings(self, reading: Reading) -> Clusterings:
-        """What this reading gives. It raises Fork where it does not say enough."""
-        if reading.paths.count("-") > 1:
-            raise ValueError("standard input can stand for only one of the files")
-        files, forks = [], {}
-        for i, (path, layout) in enumerate(zip(reading.paths, reading.layouts, strict=True)):
-            names = (*reading.columns_of(i), *filter(None, [reading.items.reference]))
-            # The cells do not depend on these, so the readings that differ in them share a sheet.
-            of_cells = replace(layout, transpose=None, no_id=False, labels=None)
-            try:
-                sheet = self._sheet(os.fspath(path), of_cells, names, len(reading.paths) > 1)
-                files.append(select(sheet, reading, i))
-            except Fork as fork:
-                forks[i] = fork
-        if forks:
-            raise _first_fork(forks, len(reading.paths))
-        found = _gather(files, reading)
-        if len({layout.header is None for layout in reading.layouts}) > 1:
-            # On the command line, --header cannot be given for just some of the files.
-            open_files = [i for i, layout in enumerate(reading.layouts) if layout.header is None]
-            headers = {i: bool(files[i].sheet.header) for i in open_files}
-            raise Fork("", Option("", FITS, header=headers))
-        return found
-
-
-def _first_fork(forks: dict[int, Fork], files: int) -> Fork:
-    """The first of the files' forks, with options that say which files they are for."""
-    first, fork = next(iter(forks.items()))
-    options = []
-    for option in fork.options:
-        alike = [i for i in forks if any(o.changes == option.changes for o in forks[i].options)]
-        chosen = alike if files > _FEW_FILES or "columns" in option.changes else [first]
-        changes = {
-            name: dict.fromkeys(chosen, value) if name in (*PER_FILE, "columns") else value
-            for name, value in option.changes.items()
-        }
-        options.append(Option(option.case, option.rank, **changes))
-    return Fork(str(fork), *options)
-
-
-def _gather(files: list[Selection], reading: Reading) -> Clusterings:
+def gather(files: list[Selection], reading: Reading) -> Clusterings:
     items, notes = reading.items, [note for file in files for note in file.sheet.notes]
-    ids, places, matching = match(files, reading)
-    total = len(files[0].sheet.cells if ids is None else ids)
-    columns = _columns(files, places, total, reading)
-    labels = [read_labels(column, total, reading, notes) for column in columns]
-    check_spelling("noise", reading.noise, labels, notes)
-    check_spelling("ignore", items.ignore, labels[:1] if reading.has_first else labels, notes)
-    positions: Sequence[int] = range(total)
+    lists = match(files, items.by_position)
+    ids = list(dict.fromkeys(chain(*lists))) or max((file.ids for file in files), key=bool)
+    columns = _columns(files, [] if all(own == ids for own in lists) else lists, reading, notes)
+    ignoring = columns[:1] if reading.has_first else columns
+    labels = [c.labels(ids, items.ignore if c in ignoring else ()) for c in columns]
+    notes += check_spelling("noise", reading.noise, labels)
+    notes += check_spelling("ignore", items.ignore, labels[: len(ignoring)])
+    positions: Sequence[int] = range(total := len(labels[0]))
     if items.ignore and reading.has_first:
         positions = [i for i in positions if labels[0][i] not in tuple(items.ignore)]
         notes.append(f"ignored {total - len(positions):,} of {total:,} items")
@@ -119,7 +66,7 @@ def _gather(files: list[Selection], reading: Reading) -> Clusterings:
                 cells[i] = [] if items.covers else f" alone {i + 1}"
             notes.append(f"{column.name}: {len(lacking):,} items are in no cluster")
         elif lacking and not items.partial:
-            raise column.missing(lacking, ids or [], columns)
+            raise _missing(column, lacking, ids)
     if not positions:
         raise ValueError(f"{files[0].sheet.source}: no item is left with a label in every column")
     if items.shared:
@@ -127,49 +74,57 @@ def _gather(files: list[Selection], reading: Reading) -> Clusterings:
     if len(positions) < total:
         labels = [[cells[i] for i in positions] for cells in labels]
         ids = ids and [ids[i] for i in positions]
-    headers = (
-        f.sheet.header[f.id_column] for f in files if f.sheet.header and f.id_column is not None
-    )
+    headers = (f.sheet.header[f.id_column or 0] for f in files if f.sheet.header and f.ids)
+    matched = [f"matched the items by {'id' if lists else 'position'}"] if files[1:] else []
     return Clusterings(
         names=tuple(column.name for column in columns),
         labels=tuple(labels),
-        ids=ids,
+        ids=ids or None,
         id_name=next(headers, "") if ids else None,
         left_out=total - len(positions),
         notes=tuple(dict.fromkeys(notes)),
-        read=(*(file.description() for file in files), *matching),
+        read=(*(file.description() for file in files), *matched),
         positions=positions,
     )
 
 
-def _columns(
-    files: list[Selection], places: list[Any], total: int, reading: Reading
-) -> list[Column]:
+def _columns(files: list[Selection], ids: list[Any], reading: Reading, notes: Any) -> list[Column]:
     """The clusterings in their order, the reference first. They must be as many as are needed."""
-    columns, source = [], files[0].sheet.source
-    lack_items = any(len(file.sheet.cells) < total for file in files)
-    several = sum(len(file.columns) > 1 for file in files)
-    for file, place, layout in zip(files, places, reading.layouts, strict=True):
+    columns, several = [], sum(len(file.columns) > 1 for file in files)
+    for file, own in zip_longest(files, ids):
+        source, is_only = file.sheet.source, not file.columns[1:]
         for i in file.columns:
-            name = file.sheet.name(i)
-            if len(file.columns) == 1 and (len(files) > 1 or reading.at_most == 1):
-                name = file.sheet.source
-            elif several > 1:
-                name = f"{file.sheet.source}: {name}"
-            columns.append(Column(name, file, i, place, layout, lack_items))
+            name = f"{source}: {file.sheet.name(i)}" if several > 1 else file.sheet.name(i)
+            name = source if is_only and (files[1:] or reading.at_most == 1) else name
+            columns.append(Column(name, file, i, own or [], reading, notes))
     for name in reading.columns if reading.shares_columns else ():
-        if not any(file.sheet.has(name) for file in files):
+        if not any(file.sheet.named(name) for file in files):
             raise ValueError(f"none of the files has a column {name!r}")
     if (wanted := reading.items.reference) is not None:
-        is_it = [c.sheet.has(wanted) and c.sheet.find(wanted) == c.index for c in columns]
-        if not any(is_it):
+        first = next((c for c in columns if c.file.sheet.named(wanted) == [c.index]), None)
+        if first is None:
             files[0].sheet.find(wanted)  # It says so if there is no such column at all.
-            raise ValueError(f"{source}: column {wanted!r} holds no clustering")
-        reference = next(compress(columns, is_it))
-        columns = [reference, *(column for column in columns if column is not reference)]
+            raise ValueError(f"{files[0].sheet.source}: column {wanted!r} holds no clustering")
+        columns.sort(key=lambda column: column is not first)
     if len(columns) < reading.at_least:
-        cause = f"{source} holds one clustering; give a second file or column"
-        raise Fork(cause, Option("every column is a clustering", no_id=True))
+        cause = f"{files[0].sheet.source} holds one clustering; give a second file or column"
+        raise Fork(cause, Option(no_id=True))
     if reading.exactly not in (None, len(columns)):
         raise ValueError(f"there are {len(columns)} members and {reading.exactly} weights")
-    return [replace(columns[0], is_first=True), *columns[1:]]
+    return columns
+
+
+def _missing(column: Column, lacking: list[int], ids: list[str]) -> Fork:
+    """The fork at the items that are `lacking` a label in a column."""
+    sheet, item, word, rank = column.file.sheet, lacking[0], "", ASK
+    if column.ids and ids[item] not in column.ids:
+        cause = f"item {ids[item]!r} is missing from {sheet.source}, which lacks {len(lacking):,}"
+        cause += "" if ids[item].isascii() else "; if it is in another encoding, use --encoding"
+        rank = LAST_RESORT
+    else:
+        row = column.ids.index(ids[item]) if column.ids else item
+        word = sheet.columns[column.index][row]
+        cause = f"{sheet.place(row)}: missing label {word!r} in {sheet.title(column.index)}"
+    options = [Option(rank, **{way: True}) for way in ("shared", "unclustered", "partial")]
+    options += [Option(keep=(*column.file.layout.keep, word))] if word else []
+    return Fork(cause, *options)

@@ -1,169 +1,116 @@
 """Lining up the items of several files, by id or by position."""
 
 from collections import Counter
-from contextlib import suppress
-from itertools import chain, count, product
+from itertools import chain
 
 from exact.files.columns import Selection
-from exact.files.reading import ASK, LAST_RESORT, Fork, Option, Reading
-from exact.files.words import are_numbered, are_row_numbers, folded, never_repeats
+from exact.files.reading import ASK, LAST_RESORT, Fork, Option
+from exact.files.words import are_numbered, are_row_numbers, folded, is_number, never_repeats
 
-# Only to be offered, where ids fail to match as Windows-1252.
-_CODE_PAGES = (
-    "iso8859-2 cp1250 cp1251 koi8-r cp1253 cp1254 cp1257 mac-roman cp850 cp932 gbk big5 cp949"
-)
+# Code pages, only to be offered, where ids fail to match as Windows-1252.
+_PAGES = "iso8859-2 cp1250 cp1251 koi8-r cp1253 cp1254 cp1257 mac-roman cp850 cp932 gbk big5"
 
 
-def match(
-    files: list[Selection], reading: Reading
-) -> tuple[list[str] | None, list[list[int] | None], list[str]]:
-    """The ids of all the items, the item of each row in each file, and how they were matched."""
-    are_declared = any(file.ids_are_declared for file in files)
-    if reading.items.by_position and len(files) > 1 and are_declared:
+def match(files: list[Selection], by_position: bool) -> list[list[str]]:
+    """The ids by which each file is matched to the others, or none if their lines are."""
+    declared = [file.ids for file in files if file.ids_are_declared]
+    if by_position and declared and files[1:]:
         raise ValueError("--by-position cannot go with --id, or a format that names the items")
-    if not are_declared and (reading.items.by_position or not _go_by_id(files, reading)):
-        _check_lengths(files, reading)
-        ids = next((file.ids for file in files if file.ids), None)
-        return ids, [None] * len(files), ["matched the items by position"] if files[1:] else []
-    named = next(f.ids for f in files if f.ids_are_declared or not are_declared) or []
-    lists = [file.ids or _line_numbers(file, i, named, reading) for i, file in enumerate(files)]
-    ids = list(dict.fromkeys(chain(*lists)))
+    lengths = [len(file.sheet) for file in files]
+    for i, file in enumerate(files):
+        starts_with_zero = file.sheet.texts[:1] == ["0"] and file.layout.header is None
+        if starts_with_zero and lengths[i] - 1 in (*lengths, *map(len, map(set, declared))):
+            cause = f"{file.sheet.place(0)}: unequal lengths, and '0' may be pandas' header"
+            raise Fork(cause, Option(header={i: True}), Option(header={i: False}))
+    if not declared and (by_position or not files[1:] or not _go_by_id(files)):
+        if len(set(lengths)) > 1:
+            counts = ", ".join(f"{len(f.sheet):,} in {f.sheet.source}" for f in files[:9])
+            short = [i for i, n in enumerate(lengths) if n + 1 == max(lengths)]
+            bare = {i: False for i in short if files[i].layout.header is None}
+            raise Fork(f"the files have unequal lengths: {counts}", Option(header=bare))
+        return []
+    lists = [file.ids or _line_numbers(file, i, declared[0]) for i, file in enumerate(files)]
     for file, own in zip(files, lists, strict=True):
         if "" in own:
             raise ValueError(f"{file.sheet.place(own.index(''))}: the item has no id")
-    if len(files) > 1 and min(map(len, lists)) < len(ids):
-        _check_naming(files, lists, reading)
-    index = dict(zip(ids, count())) if any(own != ids for own in lists) else {}
-    places = [None if own == ids else list(map(index.__getitem__, own)) for own in lists]
-    return ids, places, ["matched the items by id"] if files[1:] else []
+    if any(own != lists[0] for own in lists):
+        _check_naming(files, lists)
+    return lists
 
 
-def _go_by_id(files: list[Selection], reading: Reading) -> bool:
+def _keys(file: Selection) -> list[int]:
+    """The unread columns that could show the order of the items, the likeliest first."""
+    sheet, keys = file.sheet, []
+    for i in sorted({*sheet.row_names, *sheet.data_columns()} - {*file.columns}):
+        head = sheet.columns[i][:1000]
+        # Numbers that repeat are another clustering.
+        may_repeat = sheet.is_named_as_ids(i) or not is_number(head[0]) or not sheet.header
+        if len(set(head)) > (len(head) / 2 if may_repeat else len(head) - 1):
+            keys += [] if sheet.has_fractions(i) else [i]
+    keys = [i for i in keys if not are_row_numbers(sheet.columns[i])] or keys[-1:]
+    return sorted(keys, key=lambda i: i != file.id_column)
+
+
+def _go_by_id(files: list[Selection]) -> bool:
     """Whether ids that nobody has named must match the files. Forks where that is not clear."""
-    if len(files) == 1:
+    keys = {i: found for i, file in enumerate(files) if (found := _keys(file))}
+    sheets = {i: files[i].sheet for i in keys}
+    lists = {i: sheets[i].columns[keys[i][0]] for i in keys}
+    telling = [i for i in keys if not are_row_numbers(lists[i])]
+    are_even = len({len(file.sheet) for file in files}) == 1
+    if not keys or (not telling and (are_even or len(keys) < len(files))):
         return False
-    keyed = [file for file in files if file.keys]
-    first = min(keyed or files, key=lambda file: not file.ids or are_row_numbers(file.ids))
-    conflict = next(filter(None, (_conflict(first, file) for file in keyed)), None)
-    if all(file.has_plain_ids for file in files):
-        are_even = len({len(file.sheet.cells) for file in files}) == 1
-        if not are_even or (conflict and len({frozenset(f.ids or ()) for f in files}) == 1):
-            return True
-    for file in keyed:
-        sheet, column = file.sheet, file.keys[0]
-        is_for_ids = sheet.is_named_as_ids(column) or (column, sheet.width) == (0, 2)
-        if is_for_ids and not never_repeats(sheet.column(column)):
-            conflict = conflict or sheet.first_repeat(column)
-        is_shuffled = file.ids and are_numbered(file.ids) and not are_row_numbers(file.ids)
-        if is_shuffled and len(keyed) < len(files):
-            conflict = f"{sheet.source} numbers its items out of order, and a file has no ids"
-    if conflict:
-        # Row names may be left over from a shuffle, and ids that repeat may be something else.
-        are_sure = all(
-            f.keys and not f.sheet.row_names and f.sheet.is_key(f.keys[0]) for f in files
-        )
-        rank = LAST_RESORT if are_sure else ASK
-        by_position = Option("the lines agree all the same", rank, by_position=True)
-        raise Fork(conflict, *_id_options(files), by_position)
-    return False
+    first = min(telling or keys)
+    ids = lists[first]
+    agree = all(lists[i] == ids for i in telling) and never_repeats(ids)
+    if are_even and agree and (len(telling) == len(files) or not are_numbered(ids)):
+        return False
+    named = [i for i in keys if i in telling or not sheets[i].row_names]
+    are_plain = sum(keys[i] == [files[i].id_column] for i in named) == len(files)
+    if are_plain and (not are_even or len(set(map(frozenset, lists.values()))) == 1):
+        return True
+    options = []
+    for column in keys[first][:4]:
+        known, names = set(sheets[first].columns[column]), {}
+        for i, sheet in sheets.items():  # In each file, the column that is most like this one.
+            names[i] = sheet.handle(max(keys[i], key=lambda k: len(known & set(sheet.columns[k]))))
+        options.append(Option(id_column=names))
+    # Row names may be left over from a shuffle, and ids that repeat may be something else.
+    are_sure = all(f.ids and not f.sheet.row_names for f in files) and never_repeats(ids)
+    by_position = Option(LAST_RESORT if are_sure else ASK, by_position=True)
+    cause = f"{sheets[first].source}: {sheets[first].title(keys[first][0])} may name the items"
+    cause += ", and then the lines do not agree" if are_even else ", and there are unequal lengths"
+    raise Fork(cause, *options, by_position)
 
 
-def _conflict(a: Selection, b: Selection) -> str | None:
-    """Where two files name different items on the same row."""
-    if a is b or (a.ids and a.ids == b.ids and not are_row_numbers(a.ids)):
-        return None
-    for i, j in product(a.keys, b.keys):
-        x, y = a.sheet.column(i), b.sheet.column(j)
-        counted = are_row_numbers(x) + are_row_numbers(y)
-        if x == y or counted == 2:
-            continue
-        are_the_ids = (i, j) == (a.id_column, b.id_column) and not counted
-        if are_the_ids or 2 * len(set(x) & set(y)) > min(len(set(x)), len(set(y))):
-            for row in (r for r, (p, q) in enumerate(zip(x, y, strict=False)) if p != q):
-                return (
-                    f"{a.sheet.place(row)} has item {x[row]!r} where {b.sheet.place(row)} has "
-                    f"{y[row]!r}: the items differ or are in another order"
-                )
-    return None
-
-
-def _id_options(files: list[Selection]) -> list[Option]:
-    """For each column that may hold ids, the one in each other file that is most like it."""
-    options: list[Option] = []
-    keyed = {i: file for i, file in enumerate(files) if file.keys}
-    for first in list(keyed.values())[:1]:
-        for column in first.keys:
-            known, names = first.sheet.distinct(column).keys(), {}
-            for i, file in keyed.items():
-                shared = {key: len(known & file.sheet.distinct(key)) for key in file.keys}
-                names[i] = file.sheet.handle(max(shared, key=shared.__getitem__))
-            case = f"{first.sheet.title(column)} names the items"
-            makes_a_cover = len(known) < len(first.sheet.cells)
-            rank = LAST_RESORT if makes_a_cover and options else ASK
-            options.append(Option(case, rank, id_column=names))
-    return options
-
-
-def _check_lengths(files: list[Selection], reading: Reading) -> None:
-    lengths = [len(file.sheet.cells) for file in files]
-    least, most = min(lengths), max(lengths)
-    if least == most:
-        return
-    short, long = (files[lengths.index(n)].sheet for n in (least, most))
-    cause = f"{long.place(least)}: unequal lengths, {most:,} here and {least:,} in {short.source}"
-    if "" in long.cells[:, 0] and long.width == 1:
-        cause = f"{long.place(long.column(0).index(''))}: missing label; delete a stray line"
-    is_named = any(file.ids and not are_row_numbers(file.ids) for file in files)
-    options = _id_options(files) if is_named or all(file.keys for file in files) else []
-    longer = [i for i, n in enumerate(lengths) if n == most]
-    shorter = [i for i, n in enumerate(lengths) if n == least]
-    is_open = [layout.header is None and most == least + 1 for layout in reading.layouts]
-    if all(is_open[i] and files[i].sheet.cells[0].tolist() == ["0"] for i in longer):
-        case = f"{long.source} starts with pandas' header 0"
-        options.append(Option(case, header=dict.fromkeys(longer, True)))
-    if all(is_open[i] for i in shorter):
-        case = f"{short.source} has no header"
-        options.append(Option(case, LAST_RESORT, header=dict.fromkeys(shorter, False)))
-    raise Fork(cause, *options)
-
-
-def _line_numbers(file: Selection, i: int, named: list[str], reading: Reading) -> list[str]:
+def _line_numbers(file: Selection, i: int, named: list[str]) -> list[str]:
     """The ids of a bare list of labels beside items that are numbered: line k is item k."""
-    sheet, n, known = file.sheet, len(file.sheet.cells), set(named)
-    may_have_header = reading.layouts[i].header is None and sheet.cells[0].tolist() == ["0"]
-    if may_have_header and len(known) == n - 1:
-        raise Fork(
-            f"{sheet.place(0)}: there is one label too many, and '0' may be pandas' header",
-            Option(f"{sheet.source} has a header", header={i: True}),
-            Option(f"{sheet.source} has no header", header={i: False}),
-        )
+    sheet, n, known = file.sheet, len(file.sheet), set(named)
     for start, telling in (0, "0"), (1, str(n)):
         numbers = list(map(str, range(start, start + n)))
         if telling in known and known.issubset(numbers):
             return numbers
-    cause = (
-        f"{sheet.source} does not name its items, and those of the other file are not numbered "
-        f"1 to {n} or 0 to {n - 1}; add a column of ids"
-    )
-    options = [
-        Option(f"{sheet.title(k)} names the items", id_column={i: sheet.handle(k)})
-        for k in file.keys
-    ]
-    if sheet.width == 1 and known.issuperset(sheet.column(0)):
-        options.append(Option(f"each line of {sheet.source} is a cluster", format={i: "clusters"}))
-    raise Fork(cause, *options)
+    options = [Option(id_column={i: sheet.handle(k)}) for k in _keys(file)]
+    if sheet.width == 1 and known.issuperset(sheet.columns[0]):
+        options.append(Option(format={i: "clusters"}))
+    cause = f"and the other file's are not 1 to {n} or 0 to {n - 1}; add a column of ids"
+    raise Fork(f"{sheet.source} does not name its items, {cause}", *options)
 
 
-def _check_naming(files: list[Selection], lists: list[list[str]], reading: Reading) -> None:
+def _check_naming(files: list[Selection], lists: list[list[str]]) -> None:
     """Refuse what leaving out the unshared items would only hide. No file counts as the first."""
     sets = list(map(set, lists))
     holders = Counter(chain(*sets))
     unshared = [item for item, n in holders.items() if n < len(files)]
-    sources = " and ".join(file.sheet.source for file in files[:3])
+    sources, spelt = " and ".join(file.sheet.source for file in files[:3]), dict[object, str]()
     for i, (file, own) in enumerate(zip(files, sets, strict=True)):
-        if file.sheet.encoding == "windows-1252" and reading.layouts[i].encoding is None:
-            _check_encoding(file, i, own.intersection(unshared), holders.keys() - own)
-    spelt: dict[object, str] = {}
+        if ", in windows-1252" in file.sheet.form and file.layout.encoding is None:
+            odd = [x.encode("cp1252", "replace") for x in unshared if x in own and not x.isascii()]
+            lacking = holders.keys() - own
+            hits = {e: sum(x.decode(e, "replace") in lacking for x in odd) for e in _PAGES.split()}
+            if best := [e for e in hits if hits[e] == max(hits.values()) > 0]:
+                options = (Option(encoding={i: e}) for e in best)
+                raise Fork(f"{sources}: some ids match only with another --encoding", *options)
     for item in unshared:
         other = spelt.setdefault(folded(item), item)
         if other != item and not any(item in own and other in own for own in sets):
@@ -175,15 +122,3 @@ def _check_naming(files: list[Selection], lists: list[list[str]], reading: Readi
     differ_at_ends = set(unshared) == {"0", str(n)} and set(map(len, sets)) == {n}
     if differ_at_ends and are_numbered(list(holders)):
         raise ValueError(f"{sources} number their items from 0 and from 1; renumber one of them")
-
-
-def _check_encoding(file: Selection, i: int, unshared: set[str], lacking: set[str]) -> None:
-    matches = Counter[str]()
-    doubtful = sorted(item for item in unshared if not item.isascii())
-    for encoding, item in product(_CODE_PAGES.split(), doubtful[:100]):
-        with suppress(UnicodeError):
-            matches[encoding] += item.encode("cp1252").decode(encoding) in lacking
-    if best := [name for name, n in matches.items() if n == max(matches.values()) > 0]:
-        source = file.sheet.source
-        cause = f"{source}: ids such as {doubtful[0]!r} match only with another --encoding"
-        raise Fork(cause, *(Option(f"{source} is in {e}", encoding={i: e}) for e in best))

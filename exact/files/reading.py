@@ -1,6 +1,6 @@
 """A reading is a value: all that a user can say of some files. What it leaves open is a fork."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, fields, replace
 from os import PathLike
 from typing import Any, Literal, TypeAlias
@@ -91,11 +91,6 @@ class Items:
 
     __repr__ = _brief
 
-    @property
-    def may_lack_labels(self) -> bool:
-        """Whether it is said what becomes of an item without a label."""
-        return self.shared or self.unclustered or self.partial
-
 
 @dataclass(frozen=True)
 class Reading:
@@ -128,25 +123,19 @@ class Reading:
         return () if name == AUTO else (name,)
 
     def changed(self, name: str, value: Any) -> "Reading":
-        """With a new value for one field of its own, its items or its layouts.
-
-        A dict holds a value for some of the files, by their numbers.
-        """
+        """With a new value for a field. A dict has values for some files, by their numbers."""
         files = range(len(self.paths))
         if hasattr(Layout, name):
             values = value if isinstance(value, dict) else dict.fromkeys(files, value)
-            layouts = list(self.layouts)
-            for file in values:
-                layouts[file] = replace(layouts[file], **{name: values[file]})
-            return replace(self, layouts=tuple(layouts))
+            new = {file: replace(self.layouts[file], **{name: values[file]}) for file in values}
+            return replace(self, layouts=tuple(map(new.get, files, self.layouts)))
         if hasattr(Items, name):
             return replace(self, items=replace(self.items, **{name: value}))
         if isinstance(value, dict):
             chosen = [value.get(file) or self.columns_of(file) or (AUTO,) for file in files]
-            if self.shares_columns or (len(files) > 1 and max(map(len, chosen)) > 1):
-                value = tuple(dict.fromkeys(n for names in chosen for n in names if n != AUTO))
-            else:
-                value = chosen[0] if len(set(chosen)) == 1 else sum(chosen, ())
+            value = chosen[0] if len(set(chosen)) == 1 else sum(chosen, ())
+            if self.shares_columns or max(map(len, chosen)) > 1:
+                value = tuple(dict.fromkeys(name for name in value if name != AUTO))
         return replace(self, **{name: value})
 
 
@@ -156,11 +145,10 @@ FITS, ASK, LAST_RESORT = range(3)
 
 
 class Option:
-    """One way on from a fork: the `case` in which it is right, and its `changes` to the reading."""
+    """One way on from a fork, by some `changes` to the reading."""
 
-    def __init__(self, case: str, rank: int = ASK, /, **changes: Any) -> None:
-        self.case, self.rank = case, rank
-        self.changes: Mapping[str, Any] = changes
+    def __init__(self, rank: int = ASK, /, **changes: Any) -> None:
+        self.rank, self.changes = rank, changes
 
 
 class Fork(ValueError):

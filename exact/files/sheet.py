@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, TypeAlias
 
 from exact.files.reading import AUTO
 from exact.files.words import is_gap, is_name_of_ids, is_number, name_key, never_repeats
+
+# The number of a line, an item, and its label. The item may come again, in another cluster.
+Memberships: TypeAlias = Iterable[tuple[int, str, str]]
 
 _ROW_NAMES = re.compile(r"|unnamed: 0(\.\d+)?|\.\.\.1|row\.names")
 _NAME_OF_REMARKS = re.compile(r"(remark|note|comment|description)s?|firmness")
@@ -24,67 +24,66 @@ class Sheet:
 
     source: str
     form: str  # What kind of file this was taken for, in words.
-    header: tuple[str, ...] | None
-    cells: NDArray[Any]
-    lines: Any  # The number of each row's line, or other unit.
-    unit: str = "line"
+    header: Sequence[str] | None
+    columns: Sequence[list[Any]]
+    lines: Sequence[int] = ()  # The number of each row's line, in a text.
     id_column: int | None = None  # Where the format says which it is.
     label_column: int | None = None  # Where a tool wrote the labels, so their spelling is sure.
     texts: Sequence[str] = ()  # The first lines of a plain table.
-    encoding: str = ""
     notes: tuple[str, ...] = ()
-    _columns: dict[int, list[str]] = field(default_factory=dict, init=False)
-    _distinct: dict[int, dict[str, None]] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        if not self.columns or not self.columns[0]:
+            raise ValueError(f"{self.source} has no labels")
+
+    @staticmethod
+    def of(source: str, form: str, memberships: Memberships) -> "Sheet":
+        rows = list(memberships)
+        lines, items, labels = ([row[i] for row in rows] for i in range(3))
+        return Sheet(source, form, None, [items, labels], lines, id_column=0, label_column=1)
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
 
     @property
     def width(self) -> int:
-        return int(self.cells.shape[1])
+        return len(self.columns)
 
     @cached_property
-    def row_names(self) -> list[int]:
+    def row_names(self) -> range:
         """The unnamed columns that R and pandas put first, one more with each round trip."""
         names = map(name_key, (self.header or ())[:-1])
-        return [i for i, _ in enumerate(takewhile(_ROW_NAMES.fullmatch, names))]
+        return range(len(list(takewhile(_ROW_NAMES.fullmatch, names))))
 
-    def column(self, i: int) -> list[str]:
-        if i not in self._columns:
-            self._columns[i] = self.cells[:, i].tolist()
-        return self._columns[i]
-
-    def distinct(self, i: int) -> dict[str, None]:
-        """The texts in a column, in the order in which they first come."""
-        if i not in self._distinct:
-            self._distinct[i] = dict.fromkeys(self.column(i))
-        return self._distinct[i]
+    def data_columns(self) -> list[int]:
+        """All but the row names and remarks."""
+        named = list(range(len(self.row_names), self.width))
+        return [i for i in named if not _NAME_OF_REMARKS.fullmatch(name_key(self.name(i)))] or named
 
     def is_key(self, i: int) -> bool:
         """Whether a column never repeats, and holds no measurements."""
-        return never_repeats(self.cells[:, i]) and not self.has_fractions(i)
+        return never_repeats(self.columns[i]) and not self.has_fractions(i)
 
     def has_fractions(self, i: int) -> bool:
-        return any(map(_FRACTION.fullmatch, self.cells[:20, i]))
+        return any(map(_FRACTION.fullmatch, self.columns[i][:20]))
 
     def has_own_words(self, i: int) -> bool:
         """Whether a column starts with words, which no other column has."""
-        words = {cell for cell in self.cells[:100, i] if cell and not is_gap(cell)}
-        others = np.delete(self.cells[:100, :100], slice(i, i + 1), axis=1).flat
-        return bool(words) and not any(map(is_number, words)) and words.isdisjoint(others)
+        words = {cell for cell in self.columns[i][:100] if cell and not is_gap(cell)}
+        others = (column[:100] for k, column in enumerate(self.columns) if k != i)
+        return bool(words) and not any(map(is_number, words)) and all(map(words.isdisjoint, others))
 
     def is_named_as_ids(self, i: int) -> bool:
         return is_name_of_ids(self.name(i))
 
-    def without_remarks(self, columns: list[int]) -> tuple["Sheet", list[int]]:
-        """The `columns` that are not named as remarks, and the sheet with a note on the others."""
-        remarks = [i for i in columns if _NAME_OF_REMARKS.fullmatch(name_key(self.name(i)))]
-        if len(remarks) in (0, len(columns)):
-            return self, columns
-        return self.noting(f"passed over {self.listed(remarks)}"), sorted({*columns} - {*remarks})
-
     def noting(self, note: str) -> "Sheet":
         return replace(self, notes=(*self.notes, f"{self.source}: {note}"))
 
+    def line(self, row: int) -> str:
+        return f"line {self.lines[row]}" if self.lines else f"row {row + 1}"
+
     def place(self, row: int) -> str:
-        return f"{self.source}, {self.unit} {self.lines[row]}"
+        return f"{self.source}, {self.line(row)}"
 
     def name(self, i: int) -> str:
         """A column's name, or its number from 1 if it has none."""
@@ -99,65 +98,30 @@ class Sheet:
 
     def handle(self, i: int) -> str:
         """What a user can type to choose a column."""
-        for name in self.name(i), str(i + 1), "item":
-            is_typed = name.isprintable() and name != AUTO and name[0] != "-" and "," not in name
-            if is_typed and self._matches(name) == [i]:
-                return name
-        return self.name(i)
+        name = self.name(i)
+        is_typed = name.isprintable() and name != AUTO and name[0] != "-" and "," not in name
+        candidates = [name if is_typed else str(i + 1), str(i + 1), "item"]
+        return next((word for word in candidates if self.named(word) == [i]), name)
 
-    def _matches(self, wanted: str) -> list[int]:
+    def named(self, wanted: str) -> list[int]:
+        """The columns of this name, in whatever letter case, or else of this number from 1."""
         header, key = self.header or (), name_key(wanted)
         matches = [i for i, name in enumerate(header) if name == wanted]
         matches = matches or [i for i, name in enumerate(header) if name_key(name) == key]
         if not matches and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
             return [int(wanted) - 1]
         # `partlab consensus --out` calls row names "item".
-        return matches or (self.row_names[:1] if wanted == "item" else [])
-
-    def has(self, wanted: str) -> bool:
-        return bool(self._matches(wanted))
+        return matches or ([0] if wanted == "item" and self.row_names else [])
 
     def find(self, wanted: str) -> int:
-        """The column of this name, in whatever letter case, or else of this number from 1."""
-        if len(matches := self._matches(wanted)) > 1:
-            raise ValueError(f"{self.source}: several columns are named {wanted!r}; give a number")
-        if not matches:
+        if len(matches := self.named(wanted)) != 1:
+            cause = "several columns named" if matches else "no column"
             others = self.listed(range(self.width))
-            raise ValueError(f"{self.source} has no column {wanted!r}; it has {others}")
+            raise ValueError(f"{self.source} has {cause} {wanted!r}; it has {others}")
         return matches[0]
 
     def first_repeat(self, i: int, start: int = 0) -> str:
         """Where an id in a column first comes again, from the row `start` on."""
-        ids, first = self.column(i), dict[str, int]()
+        ids, first = self.columns[i], dict[str, int]()
         row = next(r for r, item in enumerate(ids) if first.setdefault(item, r) != r >= start)
-        where = f"{self.unit} {self.lines[first[ids[row]]]}"
-        return f"{self.place(row)}: item {ids[row]!r} is repeated from {where}"
-
-
-def sheet_of_columns(
-    source: str,
-    form: str,
-    header: Iterable[str] | None,
-    columns: Sequence[Any],
-    lines: Any = None,
-    **more: Any,
-) -> Sheet:
-    """A sheet from columns of text. Without their `lines`, its rows count from 1."""
-    if not len(columns) or not len(columns[0]):
-        raise ValueError(f"{source} has no labels")
-    cells = np.empty((len(columns[0]), len(columns)), object)
-    for number, column in enumerate(columns):
-        cells[:, number] = column
-    if lines is None:
-        lines, more["unit"] = range(1, len(cells) + 1), "row"
-    return Sheet(source, form, None if header is None else tuple(header), cells, lines, **more)
-
-
-def sheet_of_memberships(
-    source: str, form: str, memberships: Iterable[tuple[int, str, str]], unit: str = "line"
-) -> Sheet:
-    """A sheet from (line, item, cluster). An item may come again, in another cluster."""
-    rows = list(memberships)
-    lines, *columns = ([row[i] for row in rows] for i in range(3))
-    sheet = sheet_of_columns(source, form, None, columns, lines, unit=unit)
-    return replace(sheet, id_column=0, label_column=1)
+        return f"{self.place(row)}: item {ids[row]!r} is repeated from {self.line(first[ids[row]])}"

@@ -5,13 +5,15 @@ import io
 import sys
 import unicodedata
 import zlib
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
+from itertools import islice
 
 from exact.errors import TooLargeError
 from exact.files.reading import Fork, Option
 from exact.files.reading import Source as Source
 
 MAX_BYTES = 2**30
+LONG, FIRST_PART = 50_000, 2_000  # In lines.
 
 
 def source_name(path: Source) -> str:
@@ -37,6 +39,15 @@ def load(path: Source) -> bytes:
     return content
 
 
+def first_parts(contents: list[bytes]) -> list[bytes]:
+    """The start of long texts. Each loses as many lines, so their lengths differ as before."""
+    lengths = [content.count(b"\n") for content in contents]
+    if min(lengths, default=0) < LONG or any(b"\0" in content for content in contents):
+        return []
+    kept = [length - min(lengths) + FIRST_PART for length in lengths]
+    return [b"".join(islice(io.BytesIO(c), n)) for c, n in zip(contents, kept, strict=True)]
+
+
 def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
     r"""The text in the `content` of the file `name`, and its `encoding`, if that is not given.
 
@@ -45,29 +56,24 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str,
     """
     if encoding == "mixed":
         return "\n".join(decode(line, name)[0] for line in content.splitlines()), "mixed encodings"
-    usual = ["utf-16"] if content[:2] in (b"\xff\xfe", b"\xfe\xff") else ["utf-8", "windows-1252"]
-    for used in [encoding] if encoding else usual:
-        try:
-            with suppress(UnicodeError):
-                text = io.TextIOWrapper(io.BytesIO(content), used).read().removeprefix("\ufeff")
-                break
-        except LookupError:
-            raise ValueError(f"{used!r} is not an encoding such as utf-8 or cp1252") from None
-    else:
-        expected = encoding or " or ".join(usual)
-        raise ValueError(f"{name} is not {expected} text; name its own with --encoding")
-    if 4 * text.count("\0") > len(text):
-        marked = "utf-16-be" if text[0] == "\0" else "utf-16-le"
-        option = Option(f"{name} is UTF-16 without a byte-order mark", encoding=marked)
-        raise Fork(f"{name} is not {used} text, nor in a format that is read", option)
+    # Libraries that choose an encoding do so by likelihood, and misread short files.
+    used = "utf-8" if content.decode(errors="ignore").encode() == content else "windows-1252"
+    used = encoding or ("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else used)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(content), used).read().removeprefix("\ufeff")
+    except LookupError:
+        raise ValueError(f"{used!r} is not an encoding such as utf-8 or cp1252") from None
+    except UnicodeError:
+        raise ValueError(f"{name} is not {used} text; name its own with --encoding") from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise ValueError(f"{name}, line {line}: text has no NUL character; delete it")
+        unmarked = Option(encoding="utf-16-be" if text[0] == "\0" else "utf-16-le")
+        options = [unmarked] if 4 * text.count("\0") > len(text) else []
+        raise Fork(f"{name}, line {line}: text has no NUL character", *options)
     if used == "windows-1252" and not encoding:
         for letter in sorted(set(content.decode(errors="ignore")) & set(text)):
             if not letter.isascii():
-                option = Option(f"each line of {name} has its own encoding", encoding="mixed")
-                raise Fork(f"{name} has {letter!r} in two encodings, utf-8 and {used}", option)
+                raise Fork(f"{name} has {letter!r} in utf-8 and {used}", Option(encoding="mixed"))
     return tidy(text), used
 
 

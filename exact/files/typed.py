@@ -2,229 +2,177 @@
 
 import io
 import json
-import zipfile
-import zlib
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
+from itertools import chain
+from statistics import mode
 from typing import Any
 
 import numpy as np
 
-from exact.files.plain import table_of
+from exact.errors import TooLargeError
+from exact.files.plain import read_plain
 from exact.files.reading import Fork, Layout, Option
-from exact.files.records import Records
-from exact.files.sheet import Sheet, sheet_of_columns, sheet_of_memberships
+from exact.files.records import Lines
+from exact.files.sheet import Sheet
 from exact.files.source import check_size, tidy
+from exact.files.words import never_repeats
 
-_KEYS_OF_A_CONSENSUS = {"labels", "ids", "lower_bound"}
+_STARTS = (b"\x93NUMPY", b"PAR1", b"ARROW1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_npy(content: bytes, source: str, *_: Any) -> Sheet:
-    """A vector of labels, or a matrix with a column for each clustering."""
+def is_binary(content: bytes) -> bool:
+    """Whether this is one of the formats that are not text. Text, too, may start with PAR1."""
+    return content.startswith(_STARTS) and b"\0" in content
+
+
+def read_binary(content: bytes, source: str, layout: Layout, names: Collection[str]) -> Sheet:
+    file = io.BytesIO(content)
+    if content.startswith((b"PAR1", b"ARROW1")):
+        return _arrow(file, source, "Parquet" if content.startswith(b"PAR1") else "Feather")
+    # A zip file has the name of its first member near its start.
+    if re.match(rb"(?s)\x93NUMPY|PK.{28}[^\0]*?\.npy", content[:1000]):
+        return _numpy(file, source, layout)
+    reader = _library("python_calamine", source).CalamineWorkbook.from_filelike
+    with _parsing(source, "no workbook or .npz file, or a damaged one"):
+        book = reader(file)
+        sheets = {x: book.get_sheet_by_name(x, load_merged_cells=False) for x in book.sheet_names}
+    name = _chosen([name for name in sheets if sheets[name].height], source, layout)
+    # Text has no NUL, so it can part the cells of a row.
+    texts = ["\0".join(_texts(row)) for row in sheets[name].to_python()]
+    top, skip = sheets[name].start[0] + 1, layout.skip or 0
+    rows = {n: text for n, text in enumerate(texts, top) if n > skip and text[:2] != "# "}
+    lines = Lines(source, list(rows.values()) or [""], list(rows) or [top])
+    sheet = read_plain(lines, replace(layout, delimiter="none"), names)
+    return replace(sheet, form=f"the sheet {name!r},{sheet.form.partition(',')[2]}", texts=())
+
+
+@contextmanager
+def _parsing(source: str, what: str) -> Iterator[None]:
     try:
-        array = np.load(io.BytesIO(content), allow_pickle=False)
-    except (ValueError, EOFError, MemoryError) as error:
-        raise ValueError(
-            f"{source} is not a .npy array of numbers or strings ({error}); "
-            "Python objects are never unpickled, so save labels.astype(str)"
-        ) from None
-    if array.ndim not in (1, 2) or not array.size:
+        yield
+    except TooLargeError:
+        raise
+    except Exception as error:  # Each library has its own, and passes on those of others.
+        raise ValueError(f"{source} is {what}: {error}") from None
+
+
+def _numpy(file: io.BytesIO, source: str, layout: Layout) -> Sheet:
+    """A vector or a matrix. The vectors in a .npz file are the columns of a table."""
+    with _parsing(source, "damaged, or has objects, which are never unpickled (save them as str)"):
+        loaded = np.load(file, allow_pickle=False)
+        if isinstance(loaded, np.ndarray):
+            loaded = {layout.sheet or "": loaded}
+        else:
+            check_size(sum(entry.file_size for entry in loaded.zip.infolist()), source)
+        arrays = {x: np.asarray(loaded[x]) for x in loaded if layout.sheet in (None, x)}
+    shapes = {array.shape for array in arrays.values()}
+    if len(arrays) > 1 and [len(shape) for shape in shapes] == [1]:
+        return _table(source, "numpy arrays", list(arrays), (a.tolist() for a in arrays.values()))
+    if (array := arrays[_chosen(list(loaded), source, layout)]).ndim not in (1, 2):
         raise ValueError(f"{source} holds an array of shape {array.shape}, not labels in columns")
-    columns = []
-    for column in array.reshape(len(array), -1).T:
-        distinct, codes = np.unique(column, return_inverse=True)
-        columns.append(np.array(_texts(distinct.tolist()), object)[codes])
-    return sheet_of_columns(source, "a numpy array", None, columns)
+    return _table(source, "a numpy array", None, np.atleast_2d(array.T).tolist())
 
 
-def read_archive(content: bytes, source: str, layout: Layout, names: Collection[str]) -> Sheet:
-    """A .npz file, whose vectors are the columns of a table, or else a workbook."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        if not all(name.endswith(".npy") for name in archive.namelist()):
-            return read_workbook(content, source, layout, names)
-        check_size(sum(entry.file_size for entry in archive.infolist()), source)
-        arrays = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise ValueError(f"{source} is a damaged archive, no workbook or .npz: {error}") from None
-    if layout.sheet is None:
-        with suppress(ValueError):
-            sheets = [read_npy(array, source) for array in arrays.values()]
-            if sheets and {sheet.cells.shape for sheet in sheets} == {(len(sheets[0].cells), 1)}:
-                columns = [sheet.cells[:, 0] for sheet in sheets]
-                return sheet_of_columns(source, "numpy arrays", arrays, columns)
-    name = _chosen(list(arrays), "array", source, layout)
-    return replace(read_npy(arrays[name], source), form=f"the numpy array {name!r}")
-
-
-def _chosen(names: list[str], part: str, source: str, layout: Layout) -> str:
+def _chosen(names: list[str], source: str, layout: Layout) -> str:
+    """The one sheet of a workbook, or array of a .npz file."""
     if layout.sheet in names or (layout.sheet is None and len(names) == 1):
         return layout.sheet or names[0]
-    options = (Option(f"the labels are in {name!r}", sheet=name) for name in names)
-    raise Fork(f"{source} has the {part}s {', '.join(map(repr, names))}", *options)
+    raise Fork(f"{source} has the sheets {names}", *(Option(sheet=name) for name in names))
 
 
-def read_parquet(content: bytes, source: str, *_: Any) -> Sheet:
-    file = _library("pyarrow.parquet", source).ParquetFile
-    return _read_arrow(lambda: file(io.BytesIO(content)).read(use_threads=False), source, "Parquet")
-
-
-def read_feather(content: bytes, source: str, *_: Any) -> Sheet:
-    ipc = _library("pyarrow.ipc", source)
-    options = ipc.IpcReadOptions(use_threads=False)
-    return _read_arrow(
-        lambda: ipc.open_file(content, options=options).read_all(), source, "Feather"
-    )
-
-
-def _read_arrow(read: Callable[[], Any], source: str, format: str) -> Sheet:
+def _arrow(file: io.BytesIO, source: str, format: str) -> Sheet:
     """A table. The index that pandas stored comes first, as row names."""
-    try:
-        table = read()
-    except (ValueError, OSError, NotImplementedError) as error:
-        raise ValueError(f"{source} is a damaged {format} file: {error}") from None
+    library = _library(f"pyarrow.{format.lower()}", source)
+    with _parsing(source, f"a damaged {format} file"):
+        if format == "Parquet":
+            table = library.ParquetFile(file).read(use_threads=False)
+        else:
+            table = library.read_table(file, use_threads=False)
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-    named = sorted(
-        zip(table.column_names, table.columns, strict=True), key=lambda c: c[0] not in index
-    )
-    header = ["" if name.startswith("__index_level_") else name for name, _ in named]
-    columns = [_arrow_texts(column) for _, column in named]
+    named = list(zip(table.column_names, (c.to_pylist() for c in table.columns), strict=True))
+    named.sort(key=lambda column: column[0] not in index)
     if len(index) == 1 and isinstance(rows := index[0], dict):
-        header.insert(0, rows["name"] or "")
-        columns.insert(0, _texts(range(rows["start"], rows["stop"], rows["step"])))
-        if len(columns[0]) != table.num_rows:  # The table was cut after pandas wrote its index.
-            del header[0], columns[0]
-    return sheet_of_columns(source, f"a {format} table", header, columns)
+        numbers = range(rows["start"], rows["stop"], rows["step"])
+        if len(numbers) == table.num_rows:  # Else the table was cut after pandas wrote it.
+            named.insert(0, (rows["name"] or "", numbers))
+    header = ["" if name.startswith("__index_level_") else name for name, _ in named]
+    return _table(source, f"a {format} table", header, (column for _, column in named))
 
 
-def read_workbook(content: bytes, source: str, layout: Layout, names: Collection[str]) -> Sheet:
-    """One sheet of a workbook, by the rules for a plain table."""
-    calamine = _library("python_calamine", source)
-    try:
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
-        }
-    except calamine.CalamineError as error:
-        raise ValueError(
-            f"{source} is an archive, but no workbook such as .xlsx: {error}"
-        ) from None
-    if not (filled := [name for name, sheet in sheets.items() if sheet.height]):
-        raise ValueError(f"{source} has no labels")
-    name = _chosen(filled, "sheet", source, layout)
-    rows = list(enumerate(map(_texts, sheets[name].to_python(skip_empty_area=False)), 1))
-    rows = [(number, row) for number, row in rows[layout.skip :] if not row[0].startswith("# ")]
-    # Empty rows at the end stay, since a cell with an error in it is empty too.
-    rows = rows[next((i for i, (_, row) in enumerate(rows) if any(row)), len(rows)) :]
-    if not rows:
-        raise ValueError(f"{source} has no labels")
-    grid = np.array([row for _, row in rows], object)
-    grid = grid[:, grid.astype(bool).any(axis=0)]
-    widths, lines = np.full(len(grid), grid.shape[1]), np.array([number for number, _ in rows])
-    sheet = table_of(Records(grid.ravel(), widths, lines), source, layout, names, [])
-    return replace(sheet, form=f"the sheet {name!r}, {sheet.form}", unit="row")
-
-
-def parse_json(text: str, source: str) -> Any:
-    """One document, or the list of those that stand one a line. Numbers stay as written."""
+def read_json(text: str, source: str, layout: Layout, is_meant: bool) -> Sheet | None:
+    """One document, or objects one a line. None if the text is something else."""
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(found := dict(pairs)) < len(pairs):
-            ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
-            raise ValueError(f"{source}: the key {key!r} is repeated")
+            raise ValueError(f"{source}: the key {mode(key for key, _ in pairs)!r} is repeated")
         return found
 
-    parse = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=unique).decode
-    try:
-        return parse(text)
+    if not is_meant and not re.match(r"\s*[\[{]", text):
+        return None
+    if re.match(r"\s*\{.*\}\s*\n\s*\{", text):
+        text = "[" + re.sub(r"\}(?=\s*\n\s*\{)", "},", text) + "]"
+    try:  # Numbers stay as they are written.
+        document = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=unique)
     except RecursionError:
         raise ValueError(f"{source} is nested too deeply") from None
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data" and text.lstrip().startswith("{"):
-            return parse_json(f"[{','.join(filter(str.strip, text.split(chr(10))))}]", source)
-        raise
+        if is_meant or re.match(r'\s*(\[ *\n|\[?\{\s*"[^"]*" *:)', text):
+            raise ValueError(f"{source}, line {error.lineno}: not JSON ({error.msg})") from None
+        return None
+    return _document(document, source, layout.format)
 
 
-def read_json(document: Any, source: str, layout: Layout) -> Sheet:
+def _document(document: Any, source: str, format: str | None) -> Sheet:
     """A list or an object: of labels, of lists, or of objects."""
     is_object = isinstance(document, dict)
     form = "a JSON object" if is_object else "a JSON list"
-    if is_object and document.keys() >= _KEYS_OF_A_CONSENSUS:
+    if is_object and document.keys() >= {"labels", "ids", "lower_bound"}:
         table = {"item": document["ids"]} if document["ids"] else {}
-        return read_json(table | {"consensus": document["labels"]}, source, Layout(format="labels"))
+        return _document(table | {"consensus": document["labels"]}, source, "labels")
     values = list(document.values()) if is_object else document
     if not isinstance(values, list) or not values:
         raise ValueError(f"{source} has no labels")
     keys = _texts(document if is_object else range(1, len(values) + 1))
     kinds = {type(value) if isinstance(value, list | dict) else str for value in values}
-    if kinds == {str} and is_object:
-        columns = [keys, _texts(values)]
-        return sheet_of_columns(source, f"{form} of labels", None, columns, id_column=0)
     if kinds == {str}:
-        return sheet_of_columns(source, f"{form} of labels", None, [_texts(values)])
+        sheet = _table(source, form, None, [keys, values] if is_object else [values])
+        return replace(sheet, id_column=0) if is_object else sheet
     if kinds == {dict}:
         inner = list(dict.fromkeys(key for value in values for key in value))
         if is_object:  # pandas writes each column as an object, whose keys are the row names.
-            columns = [_texts(inner), *(_texts(map(value.get, inner)) for value in values)]
-            return sheet_of_columns(source, f"{form} of columns", ["", *keys], columns)
-        columns = [_texts(value.get(key) for value in values) for key in inner]
-        return sheet_of_columns(source, f"{form} of records", inner, columns)
+            return _table(source, form, ["", *keys], [inner, *(map(v.get, inner) for v in values)])
+        return _table(source, form, inner, ([value.get(key) for value in values] for key in inner))
     if kinds == {list} and not any(isinstance(x, list | dict) for value in values for x in value):
-        return _read_lists(keys, list(map(_texts, values)), is_object, source, layout)
-    raise ValueError(
-        f"{source} holds values of several kinds or depths; save just the labels, as a list or as "
-        "an object from item to label"
-    )
+        return _lists(keys, list(map(_texts, values)), is_object, source, format)
+    raise ValueError(f"{source} holds values of several kinds or depths; save just the labels")
 
 
-def _read_lists(
-    keys: list[str], lists: list[list[str]], is_object: bool, source: str, layout: Layout
-) -> Sheet:
+def _lists(keys: list[str], lists: list[Any], named: bool, source: str, how: str | None) -> Sheet:
     """Lists may be clusters, or each item's clusters, or the rows or columns of a table."""
-    are_even = len(set(map(len, lists))) == 1
-    are_sets = all(len(set(entries)) == len(entries) for entries in lists)
-    are_disjoint = len(set().union(*lists)) == sum(map(len, lists))
-    cases = {}
-    if are_sets:
-        cases["clusters"] = "a cluster's items"
-        cases["memberships"] = "an item's clusters"
-    if are_even:
-        cases["labels"] = f"a {'column' if is_object else 'row'} of a table"
-    format = layout.format if layout.format in cases else None
-    if layout.format in (None, "json") and are_disjoint and len(lists) > 1:
-        format = "clusters"
-    elif layout.format in (None, "json") and is_object and list(cases) == ["labels"]:
-        format = "labels"
-    if format is None:
-        options = (Option(f"a list in {source} holds {c}", format=f) for f, c in cases.items())
+    fitting = ["clusters", "memberships"] if all(map(never_repeats, lists)) else []
+    fitting += ["labels"] if len(set(map(len, lists))) == 1 else []
+    are_disjoint = len(lists) > 1 and never_repeats(list(chain(*lists)))
+    if how in (None, "json") and (are_disjoint or (named and fitting == ["labels"])):
+        how = fitting[0]
+    if how not in fitting:
+        options = (Option(format=format) for format in fitting)
         raise Fork(f"{source}: it is not clear what its lists hold", *options)
-    if format == "labels":
-        header, columns = (keys, lists) if is_object else (None, list(zip(*lists, strict=True)))
-        return sheet_of_columns(source, "a JSON table", header, columns)
-    if format == "memberships" and not is_object:
-        column = [tuple(labels) if len(labels) > 1 else "".join(labels) for labels in lists]
-        cells = np.fromiter(column, object, len(column))
-        return sheet_of_columns(source, "JSON lists of clusters", None, [cells], label_column=0)
-    numbered = enumerate(zip(keys, lists, strict=True), 1)
-    if format == "clusters":
-        rows = [(number, item, key) for number, (key, items) in numbered for item in items]
-        return sheet_of_memberships(source, "JSON lists of items", rows, "list")
-    rows = [(number, key, label) for number, (key, labels) in numbered for label in labels or [""]]
-    return sheet_of_memberships(source, "JSON lists of clusters", rows, "list")
+    if how == "labels":
+        columns = lists if named else zip(*lists, strict=True)
+        return _table(source, "a JSON table", keys if named else None, columns)
+    if how == "clusters":
+        found = ((0, item, key) for key, items in zip(keys, lists, strict=True) for item in items)
+        return replace(Sheet.of(source, "JSON lists of items", found), lines=())
+    columns: list[list[Any]] = [keys, [tuple(x) if x[1:] else "".join(x) for x in lists]]
+    return Sheet(source, "JSON lists of clusters", None, columns, (), 0 if named else None, 1)
 
 
-def _arrow_texts(column: Any) -> list[str]:
-    """The labels in a column of Arrow's. Where it can number them, each is converted once."""
-    try:
-        encoded = column.combine_chunks().dictionary_encode()
-    except (NotImplementedError, ValueError):  # Lists, or more text than one array holds.
-        return _texts(column.to_pylist())
-    # Arrow's conversions to numpy would import pandas.
-    labels = _texts(encoded.dictionary.to_pylist())
-    return ["" if code is None else labels[code] for code in encoded.indices.to_pylist()]
+def _table(source: str, form: str, header: list[str] | None, columns: Iterable[Any]) -> Sheet:
+    return Sheet(source, form, header, list(map(_texts, columns)))
 
 
 def _texts(values: Iterable[Any]) -> list[str]:
@@ -249,7 +197,5 @@ def _library(name: str, source: str) -> Any:
         return import_module(name)
     except ImportError:
         package = name.partition(".")[0].replace("_", "-")
-        raise ValueError(
-            f'reading {source} needs {package}: run `pip install ".[tables]"` in a clone of '
-            f"partlab, or `pip install {package}`"
-        ) from None
+        cause = f'run `pip install ".[tables]"` in a clone of partlab, or `pip install {package}`'
+        raise ValueError(f"reading {source} needs {package}: {cause}") from None

@@ -107,8 +107,9 @@ class Reading:
         except Question as question:
             for cause in question.causes:
                 echo(f"partlab: {cause}", err=True)
-            for case, settings in question.choices:
-                echo(f"# If {case}:", err=True)
+            for account, settings in question.choices:
+                if account:
+                    echo(f"# {account}", err=True)
                 echo(_command(_settings(given), settings), err=True)
             raise click.exceptions.Exit(BAD_INPUT) from None
 

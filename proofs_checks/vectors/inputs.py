@@ -10,8 +10,8 @@ from typing import Any
 
 from exact import Table
 from exact.files import read_clusterings
-from exact.files.formats import is_binary
 from exact.files.source import Source, decode, load
+from exact.files.typed import is_binary
 from proofs_checks.vectors.cases import MAX_LISTED, PairCase
 
 _NOT_SPACE = re.compile(r"\S")

@@ -7,6 +7,7 @@ from typing import Any
 
 from exact.files import Layout
 from exact.files.plain import read_plain
+from exact.files.records import Lines
 from exact.files.source import Source, decode, load, source_name
 from exact.files.words import name_key
 from exact.measures.options import parse_option
@@ -48,13 +49,14 @@ class Results(Subject):
     def _from_csv(self, text: str) -> Iterator[Record]:
         first_line = text.lstrip().partition("\n")[0]
         has_header = not re.match(r'"?\w+/\S*[,;\t ]', first_line) or "id" in first_line.split(",")
-        sheet = read_plain(text, self.name, Layout(header=has_header), {"id"})
+        layout = Layout(header=has_header)
+        sheet = read_plain(Lines.of(text, self.name, layout), layout, {"id"})
         header = [name.strip().lower() for name in sheet.header or ("id", "value")]
-        if "id" not in header or len(header) != sheet.cells.shape[1] or len(header) < 2:
+        if "id" not in header or len(header) != sheet.width or len(header) < 2:
             raise ValueError(f"{self.name} needs a header with the columns id and value")
         for name in {name for name in header if name and header.count(name) > 1}:
             raise ValueError(f"{self.name} has two columns named {name!r}")
-        for row, cells in enumerate(sheet.cells.tolist()):
+        for row, cells in enumerate(zip(*sheet.columns, strict=True)):
             yield sheet.place(row), dict(zip(header, cells, strict=True))
 
     def takes(self, case: PairCase, setting: Setting) -> bool:

@@ -101,7 +101,7 @@ def rows():
         )
     for suffix, (_, reader) in TABLES.items():
         yield Row(
-            "read_clusterings",
+            "read_clusterings read_columns",
             suffix,
             files.read_clusterings,
             lambda n, _, suffix=suffix: [table_file(n, suffix)],

@@ -1,6 +1,6 @@
 """Clusterings in files, as people and their programs save them. Every label is text."""
 
-from exact.files.clusterings import read_clusterings, read_files, read_pair
+from exact.files.clusterings import read_clusterings, read_columns, read_files, read_pair
 from exact.files.gathering import Clusterings
 from exact.files.reading import Items, Layout
 from exact.files.search import Question
@@ -14,6 +14,7 @@ __all__ = [
     "csv_document",
     "csv_text",
     "read_clusterings",
+    "read_columns",
     "read_files",
     "read_pair",
 ]

@@ -54,21 +54,40 @@ def read_pair(
     return read(reading, lambda r: _keywords(r, layouts=r.layouts, **stated(r.items)), _LACKING)
 
 
+def read_columns(
+    path: Source,
+    layout: Layout,
+    columns: Sequence[str] | None = None,
+    items: Items = Items(),
+    at_most: int | None = None,
+) -> Clusterings:
+    r"""As `read_clusterings`, with a `layout` and a choice of `items`.
+
+    Without `columns`, a file at `path` that has more than `at_most` clusterings is asked about.
+
+    >>> path = getfixture("tmp_path") / "runs.csv"
+    >>> _ = path.write_text("truth,run\n0,1\n5,1\n5,2\n")
+    >>> read_columns(path, Layout(), items=Items(ignore=["0"])).labels
+    (['5', '5'], ['1', '2'])
+    """
+    reading = Reading((path,), (layout,), tuple(columns or ()), items, at_most)
+    return read(reading, lambda r: _keywords(r, layout=r.layouts[0], items=r.items), ["at_most"])
+
+
 def read_files(
     paths: Sequence[Source],
     layouts: Sequence[Layout],
     columns: Sequence[str] | None = None,
     items: Items = Items(),
 ) -> Clusterings:
-    r"""As `read_pair`, for any `paths`, `layouts`, `columns` and `items`. A lone file gives all.
+    r"""As `read_pair`, for any number of `paths`, `layouts` and `columns`, and any `items`.
 
     >>> a, b = (getfixture("tmp_path") / name for name in "ab")
     >>> _ = a.write_text("x: p q\ny: q r\n"), b.write_text("p q r\n")
     >>> read_files([a, b], [Layout(format="clusters")] * 2, items=Items(covers=True)).labels
     (['x', ['x', 'y'], 'y'], ['1', '1', '1'])
     """
-    at_most = 1 if paths[1:] else None
-    reading = Reading(tuple(paths), tuple(layouts), tuple(columns or ()), items, at_most)
+    reading = Reading(tuple(paths), tuple(layouts), tuple(columns or ()), items, at_most=1)
     return read(reading, lambda r: _keywords(r, layouts=r.layouts, items=r.items))
 
 

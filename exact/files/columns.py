@@ -1,7 +1,7 @@
 """Which columns of a sheet hold clusterings, and which one names the items."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, combinations, islice
 
@@ -48,7 +48,7 @@ class Selection:
         if sheet.header or (sheet.texts and sheet.width > 1):
             parts.append(f"labels in {sheet.listed(self.columns)}")
             parts += [] if self.id_column is None else [f"ids in {sheet.title(self.id_column)}"]
-        n = len(set(self.ids) if self.ids_are_declared else sheet)
+        n = len(set(self.ids) if self.ids_are_declared and not self.columns[1:] else sheet)
         return f"read {sheet.source} as {'; '.join(parts)}; {n:,} item{'s' if n > 1 else ''}"
 
 
@@ -57,6 +57,8 @@ def select(sheet: Sheet, reading: Reading, file: int) -> Selection:
     layout, names, is_alone = reading.layouts[file], reading.columns_of(file), not reading.paths[1:]
     at_most = 1 if reading.starts_with_reference and file == 0 else reading.at_most
     reference = [] if reading.items.reference is None else [reading.items.reference]
+    if reading.starts_with_reference and len(reading.paths) == 2:  # The runs may lie in rows.
+        layout, is_alone = replace(layout, transpose=layout.transpose if file else None), file == 1
     sheet = reshaped(sheet, layout, [*names, *reference], is_alone)
     names = tuple(filter(sheet.named, names))[:at_most] if reading.shares_columns else names
     chosen = list(map(sheet.find, names)) if sheet.header or sheet.id_column is None else []
@@ -66,11 +68,11 @@ def select(sheet: Sheet, reading: Reading, file: int) -> Selection:
     if sheet.label_column is not None:
         return Selection(sheet, layout, chosen or [sheet.label_column], ids, ids is not None)
     # An id that is given once is for those of the files that have more than labels.
-    if ids is None and layout.id_column and (sheet.width > 1 or is_alone):
+    if ids is None and layout.id_column and (sheet.width > 1 or not reading.paths[1:]):
         ids = sheet.find(layout.id_column)
     # R and pandas do not count their row names as a column, so their users may not either.
-    for i in {ids, *sheet.row_names}.intersection(chosen):
-        raise ValueError(f"{sheet.source}: column {i + 1} holds the row names or ids, not labels")
+    if taken := [i for i in chosen if i == ids or i in sheet.row_names]:
+        raise ValueError(f"{sheet.source}: column {taken[0] + 1} holds the row names or the ids")
     named = range(len(sheet.row_names), sheet.width)
     rest = [i for i in (named if layout.no_id else sheet.data_columns()) if i not in (ids, *chosen)]
     if not (are_declared := ids is not None):

@@ -67,6 +67,8 @@ def gather(files: list[Selection], reading: Reading) -> Clusterings:
             notes.append(f"{column.name}: {len(lacking):,} items are in no cluster")
         elif lacking and not items.partial:
             raise _missing(column, lacking, ids)
+    if items.partial and not all(map(any, zip(*labels, strict=True))):
+        raise ValueError("some items have no label in any member; leave them out")
     if not positions:
         raise ValueError(f"{files[0].sheet.source}: no item is left with a label in every column")
     if items.shared:

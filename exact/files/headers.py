@@ -64,17 +64,18 @@ def is_header(columns: Sequence[Sequence[str]], names: Collection[str] = ()) -> 
 def _top(column: Sequence[str]) -> Literal["number", "label", "name", "lone word", "id", ""]:
     """A word is a name above numbers, a label if it comes again, and an id if spelt like ids."""
     top, near = column[0], [cell for cell in column[1:100] if cell and not is_gap(cell)]
-    are_numbers = not near or 2 * sum(map(is_number, near)) > len(near)
+    has_numbers = any(map(is_number, near))
+    are_numbers = all(is_number(x) or x == top or x.lower() in _ODD_LABELS for x in near)
     if top == "0" and near and all("." in cell for cell in near):
         return ""  # pandas' name for a column, above labels that it wrote as floats.
-    if not top or (are_numbers and (is_number(top) or is_gap(top))):
+    if not top or ((has_numbers or not near) and (is_number(top) or is_gap(top))):
         return "number"
     if top in column[1:]:
         # Files that were joined end to end repeat their header, which must not pass for labels.
-        return "" if are_numbers else "label"
+        return "" if are_numbers and has_numbers and near[0] != top else "label"
     if is_number(top) or top.lower() in _ODD_LABELS:
         return ""
-    if are_numbers and near:
+    if are_numbers and has_numbers:
         return "name"
     if shapes([top]).isdisjoint(shapes(near)):
         return "lone word"

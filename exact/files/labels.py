@@ -92,7 +92,8 @@ class Column:
             return {x: parts if parts[1:] else "".join(parts) or None for x, parts in lists.items()}
         changes = {x: usual for x in labels if (usual := first.setdefault(folded(x), x)) != x}
         as_text = Option(labels="text")
-        for label, usual in changes.items() if how is None else ():
+        if how is None and changes:
+            label, usual = next(iter(changes.items()))
             cause = f"{self.place(label)}: the label {label!r} is another spelling of {usual!r}"
             raise Fork(cause, Option(labels="folded"), as_text)
         if how is None and (label := _first_list(labels)):
@@ -114,7 +115,7 @@ def _first_list(labels: list[str]) -> str:
 
 
 def check_spelling(option: str, named: Collection[str], labels: list[Any]) -> list[str]:
-    """Ask if a clustering spells a label that is `named` in an `option` in another way. Gives notes."""
+    """Ask if a clustering spells a label that is `named` in an `option` in another way."""
     unseen = set(named)
     for cells in labels if named else ():
         present = {label for label in cells if isinstance(label, str)}

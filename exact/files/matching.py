@@ -27,7 +27,7 @@ def match(files: list[Selection], by_position: bool) -> list[list[str]]:
             counts = ", ".join(f"{len(f.sheet):,} in {f.sheet.source}" for f in files[:9])
             short = [i for i, n in enumerate(lengths) if n + 1 == max(lengths)]
             bare = {i: False for i in short if files[i].layout.header is None}
-            raise Fork(f"the files have unequal lengths: {counts}", Option(header=bare))
+            raise Fork(f"unequal lengths: {counts}", Option(LAST_RESORT, header=bare))
         return []
     lists = [file.ids or _line_numbers(file, i, declared[0]) for i, file in enumerate(files)]
     for file, own in zip(files, lists, strict=True):
@@ -47,8 +47,7 @@ def _keys(file: Selection) -> list[int]:
         may_repeat = sheet.is_named_as_ids(i) or not is_number(head[0]) or not sheet.header
         if len(set(head)) > (len(head) / 2 if may_repeat else len(head) - 1):
             keys += [] if sheet.has_fractions(i) else [i]
-    keys = [i for i in keys if not are_row_numbers(sheet.columns[i])] or keys[-1:]
-    return sorted(keys, key=lambda i: i != file.id_column)
+    return sorted(keys, key=lambda i: (are_row_numbers(sheet.columns[i]), i != file.id_column))
 
 
 def _go_by_id(files: list[Selection]) -> bool:
@@ -60,27 +59,34 @@ def _go_by_id(files: list[Selection]) -> bool:
     are_even = len({len(file.sheet) for file in files}) == 1
     if not keys or (not telling and (are_even or len(keys) < len(files))):
         return False
-    first = min(telling or keys)
+    first = min(telling or keys, key=lambda i: not never_repeats(lists[i]))
     ids = lists[first]
     agree = all(lists[i] == ids for i in telling) and never_repeats(ids)
     if are_even and agree and (len(telling) == len(files) or not are_numbered(ids)):
         return False
-    named = [i for i in keys if i in telling or not sheets[i].row_names]
-    are_plain = sum(keys[i] == [files[i].id_column] for i in named) == len(files)
+    are_plain = all(_has_plain_ids(file, keys.get(i, [])) for i, file in enumerate(files))
     if are_plain and (not are_even or len(set(map(frozenset, lists.values()))) == 1):
         return True
-    options = []
+    options: list[Option] = []
     for column in keys[first][:4]:
-        known, names = set(sheets[first].columns[column]), {}
-        for i, sheet in sheets.items():  # In each file, the column that is most like this one.
-            names[i] = sheet.handle(max(keys[i], key=lambda k: len(known & set(sheet.columns[k]))))
-        options.append(Option(id_column=names))
+        # In each file, the column that is most like this one.
+        shared = set(own := sheets[first].columns[column]).intersection
+        like = {i: max(keys[i], key=lambda k: len(shared(sheets[i].columns[k]))) for i in keys}
+        is_idle = telling and all(sheets[i].columns[k] == own for i, k in like.items())
+        rank = LAST_RESORT if is_idle and options else ASK
+        options.append(Option(rank, id_column={i: sheets[i].handle(k) for i, k in like.items()}))
     # Row names may be left over from a shuffle, and ids that repeat may be something else.
-    are_sure = all(f.ids and not f.sheet.row_names for f in files) and never_repeats(ids)
+    are_sure = all(f.ids and not f.sheet.row_names and never_repeats(f.ids) for f in files)
     by_position = Option(LAST_RESORT if are_sure else ASK, by_position=True)
-    cause = f"{sheets[first].source}: {sheets[first].title(keys[first][0])} may name the items"
-    cause += ", and then the lines do not agree" if are_even else ", and there are unequal lengths"
+    cause = f"{sheets[first].source} may have ids in {sheets[first].title(keys[first][0])}, but "
+    cause += "the files' lines disagree" if are_even else "the files have unequal lengths"
     raise Fork(cause, *options, by_position)
+
+
+def _has_plain_ids(file: Selection, keys: list[int]) -> bool:
+    """Whether just one column can be the ids, apart from row names that count the rows."""
+    counters = [i for i in file.sheet.row_names if are_row_numbers(file.sheet.columns[i])]
+    return [i for i in keys if i not in counters] == [file.id_column]
 
 
 def _line_numbers(file: Selection, i: int, named: list[str]) -> list[str]:

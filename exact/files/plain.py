@@ -93,8 +93,12 @@ def _table(lines: Lines, layout: Layout, names: Collection[str]) -> Sheet:
     if is_named and len(first) == width - 1 and never_repeats(starts):
         below.texts[0] = lines.mark + below.texts[0]
     sheet = Sheet(lines.source, "without a header", None, *below.columns(width))
-    if top and (layout.header is False or not is_header(sheet.columns, names)):
-        options = Option(FITS, skip=lines.numbers[0] - 1), Option(skip=sheet.lines[0] - 1)
+    verdict = top and is_header(sheet.columns, names)
+    if top and (layout.header is False or not verdict):
+        untitled = lines.numbers[0] - 1
+        if (top, width, len(rows[0]), verdict) == (1, 2, 1, False):  # R's header for one column.
+            return _table(lines, replace(layout, skip=untitled), names)
+        options = Option(FITS, skip=untitled), Option(skip=sheet.lines[0] - 1)
         raise Fork(f"{sheet.place(0)}: what is above may be a title", *options)
     sheet = sheet.noting(f"read all above {sheet.line(0)} as a title") if top else sheet
     sheet = with_header(sheet, lines.fields(lines.last_comment.replace('"', "")), layout, names)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import permutations
 
-from exact.files.reading import ASK, FITS, LAST_RESORT, Fork, Layout, Option
+from exact.files.reading import ASK, FITS, Fork, Layout, Option
 from exact.files.sheet import Sheet
 from exact.files.words import are_row_numbers, never_repeats
 
@@ -23,7 +23,8 @@ def reshaped(sheet: Sheet, layout: Layout, names: list[str], is_alone: bool) -> 
         return _spread(sheet, layout.id_column, sheet.find(layout.run_column))
     if layout.no_id or sheet.id_column is not None or (names and all(map(sheet.named, names))):
         return sheet
-    _check_tidy(sheet, layout.id_column, names)
+    if tidy := _as_tidy(sheet, layout.id_column, names):
+        return tidy
     if is_alone and layout.transpose is None:
         _check_sides(sheet, _names_of_rows(sheet, layout), names)
     return sheet
@@ -71,26 +72,30 @@ def _tidy_columns(sheet: Sheet) -> list[int]:
     return [i for i in columns if not sheet.has_fractions(i)] if len(columns) > 3 else columns
 
 
-def _check_tidy(sheet: Sheet, id_column: str | None, names: list[str]) -> None:
-    """Fork if items come again, and no item comes twice with the same run."""
-    columns, fitting = _tidy_columns(sheet), defaultdict[tuple[int, float], list[Option]](list)
+def _as_tidy(sheet: Sheet, id_column: str | None, names: list[str]) -> Sheet | None:
+    """In a tidy table items come again, and no item comes twice with the same run."""
+    columns, fitting, n = _tidy_columns(sheet), [], len(sheet)
+    named_runs = [i for i in columns if _RUN.match(sheet.name(i))]
     for item, run in permutations(columns, 2) if len(columns) == 3 else ():
-        items, runs, n = sheet.columns[item], sheet.columns[run], len(sheet)
+        items, runs = sheet.columns[item], sheet.columns[run]
         pairs = list(zip(items[:1000], runs, strict=False))
         if (id_column and sheet.find(id_column) != item) or not never_repeats(pairs):
             continue
         signs = bool(id_column or sheet.is_named_as_ids(item)) + 2 * bool({*names} & {*runs})
-        signs += bool(_RUN.match(sheet.name(run)) or _RUN.match(runs[0]))
-        filled = n / len(set(items)) / len(set(runs))
-        recur = all(n >= 1.3 * len(set(column)) for column in (items, runs))
+        signs += named_runs == [run] if named_runs else bool(_RUN.match(runs[0]))
+        filled = n / (len(set(items)) * len(set(runs)))
+        recur = filled <= 1 and all(n >= 1.3 * len(set(column)) for column in (items, runs))
         if recur and (signs or filled == 1 or (n >= 20 and filled > 0.2)):
-            rank = FITS if signs + (filled == 1 and n >= 8) > 1 else ASK
-            option = Option(rank, id_column=sheet.handle(item), run_column=sheet.handle(run))
-            fitting[signs, filled].append(option)
-    if fitting and not any(map(sheet.is_key, columns)):
-        best = fitting[max(fitting)]
-        plain = Option(LAST_RESORT if best[0].rank == FITS else FITS, no_id=True)
-        raise Fork(f"{sheet.source} may be a tidy table of item, run and label", *best, plain)
+            fitting.append(((signs, filled), sheet.handle(item), run))
+    if not fitting or any(map(sheet.is_key, columns)):
+        return None
+    top, item_name, run = max(fitting)
+    signs, filled = top
+    if signs + (filled == 1 and n >= 8) > 1:
+        return _spread(sheet, item_name, run)
+    options = [Option(id_column=i, run_column=sheet.handle(r)) for s, i, r in fitting if s == top]
+    cause = f"{sheet.source} may be a tidy table of item, run and label"
+    raise Fork(cause, *options, Option(FITS, no_id=True))
 
 
 def _spread(sheet: Sheet, id_column: str | None, run: int) -> Sheet:
@@ -110,4 +115,6 @@ def _spread(sheet: Sheet, id_column: str | None, run: int) -> Sheet:
         raise ValueError(f"{sheet.source}: its runs label less than one item in a hundred")
     columns = [ids, *([labels.get(i, "") for i in ids] for labels in runs.values())]
     form = f"{sheet.form}, tidy, with runs in {sheet.title(run)} and labels in {sheet.title(label)}"
+    if passed := sorted({*range(len(sheet.row_names), sheet.width)} - {item, run, label}):
+        sheet = sheet.noting(f"passed over {sheet.listed(passed)}")
     return Sheet(sheet.source, form, [sheet.name(item), *runs], columns, (), 0, notes=sheet.notes)

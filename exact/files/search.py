@@ -1,6 +1,7 @@
 """List the readings that fit. Answer if they agree, and else show each, since each was tried."""
 
-from collections.abc import Callable, Collection, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, reduce
@@ -10,7 +11,6 @@ from exact.files.columns import select
 from exact.files.formats import read_sheet
 from exact.files.gathering import Clusterings, gather
 from exact.files.reading import FITS, LAST_RESORT, PER_FILE, Fork, Option, Reading
-from exact.files.sheet import Sheet
 from exact.files.source import first_parts, load, source_name
 from exact.files.words import name_key
 
@@ -55,6 +55,10 @@ class _Path(NamedTuple):
         return _Path(reading, rank, requests, (*self.causes, cause) if cause else self.causes)
 
 
+class _Untypical(Exception):
+    """The first parts of some files cannot stand for the whole."""
+
+
 _Answer = tuple[_Path, Clusterings]
 
 
@@ -66,23 +70,32 @@ def read(
         raise ValueError("standard input can stand for only one of the files")
     contents, answers = list(map(load, reading.paths)), []
     if parts := first_parts(contents):
-        with suppress(ValueError):
-            answers = _answers(reading, parts, lacks)
-    # The first parts can show that there is a question. An answer rests on the whole files.
+        with suppress(ValueError, _Untypical):
+            answers = _answers(reading, parts, lacks, are_parts=True)
+    # First parts can show that there is a question. An answer rests on the whole files.
     if len(answers) < 2:
-        answers = _answers(reading, contents, lacks)
+        answers = _answers(reading, contents, lacks, are_parts=False)
     path, found = answers[0]
     if len(answers) == 1 and path.rank == FITS:
         notes = [f"{cause}; only one reading fits" for cause in path.causes]
         return replace(found, notes=(*notes, *found.notes))
-    accounts, choices = ["; ".join(f.read + f.notes).split("; ") for _, f in answers], []
-    for (other, _), account in zip(answers, accounts, strict=True):
-        own = [part for part in account if not all(part in each for each in accounts)]
-        choices.append(("; ".join(own[:4]), keywords(other.reading)))
-    raise Question(path.causes, choices)
+    accounts = _differences([found.read for _, found in answers])
+    settings = (keywords(path.reading) for path, _ in answers)
+    raise Question(path.causes, list(zip(accounts, settings, strict=True)))
 
 
-def _answers(start: Reading, contents: list[bytes], lacks: Collection[str]) -> list[_Answer]:
+def _differences(accounts: list[tuple[str, ...]]) -> Iterator[str]:
+    """For each account of the files, the phrases that the others do not all share."""
+    split = re.compile("; |, (?!')").split
+    phrases = [[(k, x) for k, line in enumerate(lines) for x in split(line)] for lines in accounts]
+    common = set(phrases[0]).intersection(*phrases)
+    for own in phrases:
+        yield "; ".join([*dict.fromkeys(x for k, x in own if (k, x) not in common)][:6])
+
+
+def _answers(
+    start: Reading, contents: list[bytes], lacks: Collection[str], are_parts: bool
+) -> list[_Answer]:
     """The readings that work and differ, the simplest first. If none works, the first refusal."""
     waiting, tried, sheets = [_Path(start)], set[str](), cache(read_sheet)
     answers, refusals = list[_Answer](), list[ValueError]()
@@ -94,11 +107,13 @@ def _answers(start: Reading, contents: list[bytes], lacks: Collection[str]) -> l
             continue
         tried.add(repr(path.reading))
         try:
-            found = _follow(path.reading, contents, sheets)
+            found = _follow(path.reading, contents, sheets, are_parts)
             if all(found.labels != other.labels for _, other in answers):
                 answers.append((path, found))
         except ValueError as error:
             options = error.options if isinstance(error, Fork) else ()
+            if are_parts and any("shared" in option.changes for option in options):
+                raise _Untypical from None  # The missing labels may come further down.
             usable = [option for option in options if set(option.changes).isdisjoint(lacks)]
             # What fits is followed to its end first. The rest wait their turn.
             waiting[:0] = [path.taking(str(error), o) for o in usable if o.rank == FITS]
@@ -110,7 +125,7 @@ def _answers(start: Reading, contents: list[bytes], lacks: Collection[str]) -> l
     return answers
 
 
-def _follow(reading: Reading, contents: list[bytes], sheets: Callable[..., Sheet]) -> Clusterings:
+def _follow(reading: Reading, contents: list[bytes], sheets: Any, are_parts: bool) -> Clusterings:
     """What one reading gives. It raises Fork where it does not say enough."""
     files, forks = [], {}
     for i, (path, layout) in enumerate(zip(reading.paths, reading.layouts, strict=True)):
@@ -118,12 +133,18 @@ def _follow(reading: Reading, contents: list[bytes], sheets: Callable[..., Sheet
         names = frozenset(name_key(name) for name in given if name and not name.isdecimal())
         try:
             sheet = sheets(contents[i], source_name(path), layout, names, len(contents) > 1)
+            if are_parts and any(len(set(column[:1000])) == 1 for column in sheet.columns):
+                raise _Untypical  # The lines may be sorted by run, or by label.
             files.append(select(sheet, reading, i))
         except Fork as fork:
             forks[i] = fork
     if forks:
         raise _first_fork(forks, len(contents))
+    if are_parts and any(file.ids != files[0].ids for file in files):
+        raise _Untypical
     found = gather(files, reading)
+    if are_parts:  # Their number of items would mislead.
+        found = replace(found, read=tuple(line.rpartition(";")[0] for line in found.read))
     # On the command line, --header cannot be given for just some of the files.
     headers = {i: bool(f.sheet.header) for i, f in enumerate(files) if f.layout.header is None}
     if 0 < len(headers) < len(files):

@@ -38,7 +38,7 @@ class Sheet:
 
     @staticmethod
     def of(source: str, form: str, memberships: Memberships) -> "Sheet":
-        rows = list(memberships)
+        rows: list[Any] = list(memberships)
         lines, items, labels = ([row[i] for row in rows] for i in range(3))
         return Sheet(source, form, None, [items, labels], lines, id_column=0, label_column=1)
 

@@ -41,8 +41,10 @@ def load(path: Source) -> bytes:
 
 def first_parts(contents: list[bytes]) -> list[bytes]:
     """The start of long texts. Each loses as many lines, so their lengths differ as before."""
-    lengths = [content.count(b"\n") for content in contents]
-    if min(lengths, default=0) < LONG or any(b"\0" in content for content in contents):
+    lengths = [content.rstrip().count(b"\n") for content in contents]
+    is_long = min(lengths, default=0) >= LONG
+    # Bytes that are not text have no lines, and a comment far down would count as an item.
+    if not is_long or any(b"\0" in c or c.rfind(b"\n#") > FIRST_PART for c in contents):
         return []
     kept = [length - min(lengths) + FIRST_PART for length in lengths]
     return [b"".join(islice(io.BytesIO(c), n)) for c, n in zip(contents, kept, strict=True)]
@@ -57,7 +59,8 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str,
     if encoding == "mixed":
         return "\n".join(decode(line, name)[0] for line in content.splitlines()), "mixed encodings"
     # Libraries that choose an encoding do so by likelihood, and misread short files.
-    used = "utf-8" if content.decode(errors="ignore").encode() == content else "windows-1252"
+    is_utf8 = content.isascii() or content.decode(errors="ignore").encode() == content
+    used = "utf-8" if is_utf8 else "windows-1252"
     used = encoding or ("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else used)
     try:
         text = io.TextIOWrapper(io.BytesIO(content), used).read().removeprefix("\ufeff")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from itertools import chain
 from statistics import mode
@@ -162,8 +163,8 @@ def _lists(keys: list[str], lists: list[Any], named: bool, source: str, how: str
         options = (Option(format=format) for format in fitting)
         raise Fork(f"{source}: it is not clear what its lists hold", *options)
     if how == "labels":
-        columns = lists if named else zip(*lists, strict=True)
-        return _table(source, "a JSON table", keys if named else None, columns)
+        table = lists if named else zip(*lists, strict=True)
+        return _table(source, "a JSON table", keys if named else None, table)
     if how == "clusters":
         found = ((0, item, key) for key, items in zip(keys, lists, strict=True) for item in items)
         return replace(Sheet.of(source, "JSON lists of items", found), lines=())
@@ -176,7 +177,9 @@ def _table(source: str, form: str, header: list[str] | None, columns: Iterable[A
 
 
 def _texts(values: Iterable[Any]) -> list[str]:
-    return list(map(_text, values))
+    values = list(values)
+    are_flat = {list, dict}.isdisjoint(map(type, values))
+    return list(map(cache(_text) if are_flat else _text, values))
 
 
 def _text(value: Any) -> str:

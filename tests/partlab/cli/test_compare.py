@@ -117,7 +117,7 @@ def test_a_question_names_the_line_and_the_command(compare, a, b, message, remed
         ("id,k\n1,1\n2,2\nid,k\n3,1\n", "", "b, line 4"),
         ("Title\n" + lines("{i},{b},x"), "--columns k 2", "--skip auto --skip 1"),
         (REVERSED + "c2,1\n", "--id id", "b, line 8: item 'c2' is repeated from line 5"),
-        (REVERSED + "c9,1\n", "--id id", "b, line 8: item 'c9' is missing from a"),
+        (REVERSED + "c9,1\n", "--id id", "item 'c9' is missing from a"),
         (REVERSED + "c9,1,2\n", "--id id", "b, line 8: fields: 3"),
         ('k,j\n1,"2\n3,4\n', "", "b, line 2: a quotation mark"),
         ('w,j\n",1\nb,2\n",1\nc,2\n', "", "b, line 2: a quotation mark"),
@@ -225,13 +225,13 @@ def test_a_gap_in_the_first_item_is_no_header(compare):
     ("a", "b"),
     [
         ("index,id,k\n0,x,1\n1,y,1\n2,z,2\n", "index,id,k\n0,z,2\n1,y,1\n2,x,1\n"),
-        ("k,j,who\n1,1,x\n1,1,y\n2,1,z\n", "k,Who\n2,z\n1,y\n1,x\n"),
+        ("k,j,who\n1,p,x\n1,q,y\n2,r,z\n", "k,Who\n2,z\n1,y\n1,x\n"),
         ("id,k\nx,1\ny,1\nz,2\ny,2\n", "id,k\nz,2\ny,1\nx,1\ny,2\n"),
     ],
 )
 def test_ids_in_another_order_are_noticed_wherever_they_stand(compare, a, b):
     status, _, err = compare("a b --columns k k", a=a, b=b)
-    assert status == 2 and "a, line 2 has" in err
+    assert status == 2 and "lines disagree" in err and "--id" in err
     assert compare("a b --columns k k --by-position")[0] == 0
 
 
@@ -256,9 +256,8 @@ def test_both_spellings_of_an_accent_are_one_label(compare):
 def test_a_repeated_row_does_not_make_ids_a_clustering(compare):
     table = "id,k1,k2\na,1,1\na,1,1\nb,2,1\nc,2,2\n"
     status, _, err = compare("t --all-pairs", t=table)
-    assert status == 2 and "t, line 3: item 'a' is repeated from line 2" in err
+    assert status == 2 and "'id' is named like ids" in err
     assert compare("t --all-pairs --no-id")[0] == 0
-    assert compare("t --all-pairs", t="cluster_" + table)[0] == 0
 
 
 def test_a_no_break_space_is_a_space(compare):

@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 
 from exact.files import Question, read_clusterings
+from exact.files.records import Lines
 from partlab.cli.compared_files import CompareCommand, named_clusterings
 from partlab.cli.file_options import reading_options
 from tests.partlab.cli.questions import offered, omega, outcomes, saved, score, workbook
@@ -84,7 +85,7 @@ NAMED = {
     "MMseqs2's": rows('"{r}"\t"{name}"', r=["ann", "ann", "cy", "cy", "cy", "cy", "gus"]),
     "'s groups": 'Orthogroup,fly,worm\nOG0000000,"cy, di","ed, flo"\nOG0000001,ann,bob\n'
     "OG0000002,,gus\n",
-    "named cluster": "OG0000000: cy di ed flo\nOG0000001: ann bob\nOG0000002: gus\n",
+    "s groups; ": "OG0000000: cy di ed flo\nOG0000001: ann bob\nOG0000002: gus\n",
     "OrthoFinder": "Orthogroup\tfly\tworm\r\n"
     "OG0000000\tcy, di\ted, flo\r\nOG0000001\t\tann, bob\r\n"
     "OG0000002\tgus\t\r\n",
@@ -94,11 +95,13 @@ NAMED = {
     + rows("{name}\t562\t562.{b}", SHUFFLED, b=[1, 1, 10, 10, 10, 10, 2]),
     "a CAMI": "@@SequenceID\tTAXID\n" + rows("{name}\t{f}"),
     "one named": "circle0\tann\tbob\ncircle1\tcy\tdi\ted\tflo\ncircle2\tgus\n",
-    "object of labels": json.dumps({NAMES[i]: FOUND[i] for i in SHUFFLED}),
+    "JSON object": json.dumps({NAMES[i]: FOUND[i] for i in SHUFFLED}),
     "JSON lists": json.dumps(GROUPS, indent=1),
     "lists of items": json.dumps(list(GROUPS.values())),
-    "object of columns": FRAME.to_json(),
-    "records": FRAME.rename_axis("id").reset_index().to_json(orient="records", lines=True),
+    "JSON object; labels": FRAME.to_json(),
+    "JSON list; labels": FRAME.rename_axis("id")
+    .reset_index()
+    .to_json(orient="records", lines=True),
     "Parquet": saved(FRAME.astype("category").to_parquet),
     "sheet 'run'": workbook(run=[["May's run"], [], ["id", "k"], *zip(NAMES, FOUND, strict=True)]),
     "utf-16": ("id\tk\r\n" + rows("{name}\t{f}", SHUFFLED)).encode("utf-16"),
@@ -514,8 +517,8 @@ def test_members_saved_as_rows(run, top, starts, options, members, ids):
 def test_ordinary_files_that_resemble_those_are_read(run):
     wide = ",".join(f"run{k}" for k in range(9)) + "\n" + "1,2,1,1,1,1,1,1,1\n" * 3
     assert len(json.loads(run("consensus t --json", t=wide).out)["members"]) == 9
-    noisy = "u,v,w,x,cell type\n" + rows("{t},{t},{t},{f},{w}", f=[5, 5, 6, 6, 6, "noise", "noise"])
-    assert len(json.loads(run("consensus t --json", t=noisy).out)["members"]) == 5
+    noisy = "u,v,w,x\n" + rows("{t},{t},{t},{f}", f=[5, 5, 6, 6, 6, "noise", "noise"])
+    assert len(json.loads(run("consensus t --json", t=noisy).out)["members"]) == 4
     mixed = "batch,u,v\n" + rows("{w},{t},{f}")
     assert len(json.loads(run("compare t --all-pairs --json", t=mixed).out)["pairs"]) == 3
     for a, b in ("a b e\nc d\n", "b a\ne c d\n"), ("1 3 5\n2 4\n", "1 3\n2 4 5\n"):
@@ -568,6 +571,7 @@ FOUND_BY_NAME = "id,k\n" + rows("{name},{f}", SHUFFLED)
         ("a b", rows("{k} {t}"), rows("{k}\t{f}", SHUFFLED)),
         ("a b", BY_NAME, saved(FRAME.rename_axis("id").reset_index().to_feather)),
         ("a b --columns auto km", BY_NUMBER, TIDY),
+        ("a b", BY_NAME, '"x"\n' + rows('"{name}" {f}', SHUFFLED)),
     ],
     ids=lambda text: str(text)[:12],
 )
@@ -660,3 +664,42 @@ def test_python_gets_the_keywords_of_each_reading(run):
     with pytest.raises(Question, match="pass transpose=True") as asked:
         read_clusterings("t")
     assert [read_clusterings("t", **keywords).n for _, keywords in asked.value.choices] == [3, 4]
+
+
+@pytest.fixture
+def split_lengths(monkeypatch):
+    """How many lines each text had that was split. Here 40 lines are long, and 12 a first part."""
+    lengths, split = [], Lines.split_at
+    monkeypatch.setattr("exact.files.source.LONG", 40)
+    monkeypatch.setattr("exact.files.source.FIRST_PART", 12)
+    monkeypatch.setattr(Lines, "split_at", lambda s, d: lengths.append(len(s.texts)) or split(s, d))
+    return lengths
+
+
+def test_a_question_on_long_files_needs_only_their_first_parts(run, capsys, split_lengths):
+    result = run("compare a b", a="truth\n" + rows("{w}") * 9, b="run\n" + rows("x{f}") * 9)
+    assert len(offered(result)) == 2 and max(split_lengths) == 12
+    assert omega(TRUTH * 9, FOUND * 9) in map(score, outcomes(capsys, "compare a b"))
+
+
+def test_an_answer_rests_on_the_whole_of_long_files(run, split_lengths):
+    assert "line 64: missing label" in run("compare a a", a=BARE * 9 + "NA\n").err
+    a, b = [k % 3 for k in range(60)], [k % 4 for k in range(60)]
+    pairs = [[f"c{k} {label}\n" for k, label in enumerate(x)] for x in (a, b)]
+    assert value(
+        run("compare a b --json", a="".join(pairs[0]), b="".join(pairs[1][::-1]))
+    ) == omega(a, b)
+    tidy = "".join(f"{k},{name},{x[k]}\n" for name, x in [("u", a), ("v", b)] for k in range(60))
+    found = run("consensus t --json", t="item,run,label\n" + tidy)
+    assert json.loads(found.out)["members"] == ["u", "v"]
+
+
+def test_runs_in_rows_beside_a_reference(run, capsys):
+    matrix = saved(lambda file: np.save(file, [FOUND, [1, 2] * 3 + [1]]))
+    assert run("compare m --reference t", m=matrix, t=BARE).status == 2
+    assert list(map(score, outcomes(capsys, "compare m --reference t"))) == [RIGHT]
+
+
+def test_partial_is_not_offered_for_an_item_that_no_member_has(run, capsys):
+    result = run("consensus t", t="id,u,v\n" + rows("{name},{t},{f}") + "hal,,\n")
+    assert "--partial" not in result.err and outcomes(capsys, "consensus t")

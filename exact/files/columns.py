@@ -45,7 +45,7 @@ class Selection:
     def description(self) -> str:
         """How the file was read."""
         sheet, parts = self.sheet, [self.sheet.form]
-        if sheet.header or (sheet.texts and sheet.width > 1):
+        if (sheet.header or (sheet.texts and sheet.width > 1)) and not self.layout.transpose:
             parts.append(f"labels in {sheet.listed(self.columns)}")
             parts += [] if self.id_column is None else [f"ids in {sheet.title(self.id_column)}"]
         n = len(set(self.ids) if self.ids_are_declared and not self.columns[1:] else sheet)
@@ -75,7 +75,8 @@ def select(sheet: Sheet, reading: Reading, file: int) -> Selection:
         raise ValueError(f"{sheet.source}: column {taken[0] + 1} holds the row names or the ids")
     named = range(len(sheet.row_names), sheet.width)
     rest = [i for i in (named if layout.no_id else sheet.data_columns()) if i not in (ids, *chosen)]
-    if not (are_declared := ids is not None):
+    are_declared = ids is not None
+    if not are_declared:
         ids = _likeliest_ids(sheet, rest if (chosen or rest[1:]) and not layout.no_id else [])
     if chosen:
         return Selection(sheet, layout, chosen, ids, are_declared)
@@ -90,6 +91,8 @@ def select(sheet: Sheet, reading: Reading, file: int) -> Selection:
     if not selection.columns:
         raise ValueError(f"{sheet.source} has ids and no labels")
     _check_choice(selection, at_most, reading.items.pooled)
+    if at_most == 1 and layout.format is None and sheet.texts and selection.ids:
+        _check_pairs(selection)
     return selection
 
 
@@ -109,17 +112,13 @@ def _check_choice(file: Selection, at_most: int | None, pooled: bool) -> None:
     are_many = at_most is None or are_too_many
     doubts = {} if layout.no_id else {i: _doubt(file, i, are_many, pooled) for i in columns}
     odd = list(filter(doubts.get, columns))
-    may_list = at_most == 1 and layout.format is None and sheet.texts and not file.ids_are_declared
-    # Where no label comes again, the lines may be clusters and not an item with its label.
-    is_lone = may_list and file.ids and never_repeats(sheet.columns[columns[0]])
-    if not (odd or are_too_many or is_lone):
+    if not odd and not are_too_many:
         return
-    options = other_formats(sheet.texts) if is_lone or (may_list and not sheet.header) else []
-    if is_lone and listed_in("|".join(sheet.columns[-1]))[len(sheet) :]:
-        options.append(Option(format="groups", header=bool(sheet.header)))
-    for i in columns if not layout.id_column and are_row_numbers(file.ids or ["1"]) else ():
-        if sheet.is_named_as_ids(i) or (i, sheet.width) == (0, 2):
-            options.append(Option(id_column=sheet.handle(i)))
+    may_list = not sheet.header or never_repeats(listed_in(" ".join(sheet.texts[:20])))
+    options = other_formats(sheet.texts) if may_list and at_most == 1 and not layout.format else []
+    if not layout.id_column and (not file.ids or are_row_numbers(file.ids)):
+        likely = [i for i in columns if sheet.is_named_as_ids(i) or (i, sheet.width) == (0, 2)]
+        options += [Option(id_column=sheet.handle(i)) for i in likely]
     usual = [i for i in columns if i not in odd]
     usual = usual if len(usual) >= (at_most or 1) else columns
     choices = list(islice(combinations(usual, at_most or len(usual)), 10))
@@ -130,8 +129,19 @@ def _check_choice(file: Selection, at_most: int | None, pooled: bool) -> None:
         every = Option(columns=tuple(map(sheet.handle, columns)))
         options.append(Option(no_id=True) if file.id_column in (None, *sheet.row_names) else every)
     doubt = f"; {sheet.title(odd[0])} {doubts[odd[0]]}" if odd else ""
-    doubt += "; no label comes again" if is_lone else ""
     raise Fork(f"{sheet.source} has the columns {sheet.listed(columns)}{doubt}", *options)
+
+
+def _check_pairs(file: Selection) -> None:
+    """Where no label comes again, the lines may be clusters and not an item with its label."""
+    sheet, labels = file.sheet, file.sheet.columns[file.columns[0]]
+    if not never_repeats(labels):
+        return
+    cause, pairs = f"{sheet.source}: no label comes again", Option(format="labels")
+    if any(len(listed_in(label)) > 1 for label in labels):
+        raise Fork(cause, Option(format="groups", header=bool(sheet.header)), pairs)
+    if not (file.ids_are_declared or sheet.row_names or sheet.is_named_as_ids(file.id_column or 0)):
+        raise Fork(cause, *other_formats(sheet.texts), pairs)
 
 
 def _doubt(file: Selection, i: int, are_many: bool, pooled: bool) -> str:

@@ -9,6 +9,7 @@ from exact.files.columns import Selection
 from exact.files.labels import Column, check_spelling
 from exact.files.matching import match
 from exact.files.reading import ASK, LAST_RESORT, Fork, Option, Reading
+from exact.files.words import never_repeats
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,10 @@ class Clusterings:
 def gather(files: list[Selection], reading: Reading) -> Clusterings:
     items, notes = reading.items, [note for file in files for note in file.sheet.notes]
     lists = match(files, items.by_position)
-    ids = list(dict.fromkeys(chain(*lists))) or max((file.ids for file in files), key=bool)
-    columns = _columns(files, [] if all(own == ids for own in lists) else lists, reading, notes)
+    ids = lists[0] if lists else max((file.ids for file in files), key=bool)
+    are_aligned = all(own == ids and never_repeats(own) for own in lists)
+    ids = ids if are_aligned else list(dict.fromkeys(chain(*lists)))
+    columns = _columns(files, [] if are_aligned else lists, reading, notes)
     ignoring = columns[:1] if reading.has_first else columns
     labels = [c.labels(ids, items.ignore if c in ignoring else ()) for c in columns]
     notes += check_spelling("noise", reading.noise, labels)

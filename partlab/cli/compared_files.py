@@ -51,7 +51,7 @@ def named_clusterings(
     lacks = ["partial"]
     if reference is not None or not (is_pair or many):  # These take no measures of covers.
         lacks.append("covers")
-    if click.get_current_context().params.get("cells"):
+    if any(map(click.get_current_context().params.get, ("cells", "draw"))):
         lacks.append("at_most")
     return reading.read(
         files,

@@ -60,10 +60,10 @@ class Sampling:
             return ratio(sizes.sum(lambda size: size**order), sizes.n**order)
         top, bottom = self.smoothing.numerator, self.smoothing.denominator
         added = top * (sizes.blocks if terms is None else terms)
-        draws = bottom * choose(sizes.n, order) + added
+        draws = bottom * choose(sizes.n, int(order)) + added
         if draws == 0:
             raise UndefinedError(f"{order} distinct items cannot be drawn from {sizes.n}")
-        return ratio(bottom * sizes.tuples(order) + added, draws)
+        return ratio(bottom * sizes.tuples(int(order)) + added, draws)
 
     def positive_collision(
         self, sizes: Histogram, order: int | Fraction, terms: Count = None

@@ -102,15 +102,15 @@ class Unsorted(Histogram):
         state["_sizes"], state["n"] = sizes, n
 
     @cached_property
-    def bins(self) -> tuple[tuple[Count, Count], ...]:  # type: ignore[override]
+    def bins(self) -> tuple[tuple[Count, Count], ...]:
         return Histogram.of(self._sizes).bins
 
     @property
-    def pairs(self) -> Count:  # type: ignore[override]
+    def pairs(self) -> Count:
         return (int(self._sizes.dot(self._sizes)) - self.n) // 2
 
     @property
-    def entropy(self) -> Real:  # type: ignore[override]
+    def entropy(self) -> Real:
         # On Python 3.11 a cached_property takes a lock, which costs as much as a few blocks.
         state = self.__dict__
         if "_entropy" not in state:

@@ -67,7 +67,7 @@ def with_trial_values(claim: Claim) -> Claim:
     reading = read_predicate(claim.predicate, domain, unknowns(claim), for_proof=True)
     over = dict(claim.over)
     for name, kind in parameter_kinds(claim).items():
-        near = [] if isinstance(reading, Opaque) else _near_thresholds(reading, name)
+        near: list[Any] = [] if isinstance(reading, Opaque) else _near_thresholds(reading, name)
         if kind == "int":
             near = [int(x) for x in near if x >= 1]
         over[name] = tuple(sorted(list(dict.fromkeys([*near, *_USUAL[kind]]))[:most]))

@@ -174,8 +174,7 @@ def most_blocks_of_a_complement(p: Partition) -> bool:
 def common_extremisers(p: Partition) -> bool:
     """Among the complements of P, HD and VI have the same minimisers and the same maximisers."""
     candidates = _complement_of_each_shape(p)
-    by_hd, by_vi = (_extremisers(candidates, partial(d, p)) for d in (hamming, vi))
-    return by_hd == by_vi
+    return _extremisers(candidates, partial(hamming, p)) == _extremisers(candidates, partial(vi, p))
 
 
 @claim(id="paths.prop8.minimisers", place="Proof of Proposition 8", symmetric=True, n=9)

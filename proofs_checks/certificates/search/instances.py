@@ -394,7 +394,7 @@ def _across(case: Case, atoms: list[Term]) -> Iterator[Instance]:
     terms = _distinct(order, [term for each in found.values() for term in each])[:MOST_TERMS]
     if ("blocks",) in found:
         yield from (("merges", pair) for pair in permutations([BOTTOM, *terms, TOP], 2))
-        floors = [2, *(atom for atom in atoms if atom.op == "floor")]
+        floors: list[Term | int] = [2, *(atom for atom in atoms if atom.op == "floor")]
         yield from (("whole sizes", [s, x]) for s in found.get(("tuples", 2), []) for x in floors)
         yield from (("cells", pair) for pair in combinations(found["blocks",], 2))
     for pair in combinations(terms, 2):

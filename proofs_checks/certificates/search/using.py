@@ -100,7 +100,7 @@ def _is_fixed(term: Term) -> bool:
 
 def _functions(case: Case, formula: Term) -> set[Hashable]:
     """The functions of partitions in a formula, but for those of the top and the bottom."""
-    found = set()
+    found: set[Hashable] = set()
     for part in walk(formula):
         if part.sort == "number":
             taken = [x for x in part.parts if x.sort == "partition"]

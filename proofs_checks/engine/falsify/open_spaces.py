@@ -92,8 +92,14 @@ class Valued(NamedTuple):
 
     inner: Any
     values: tuple[Any, ...]
-    n = property(lambda self: self.inner.n)
-    cells = property(lambda self: self.inner.cells)
+
+    @property
+    def n(self) -> Any:
+        return self.inner.n
+
+    @property
+    def cells(self) -> Any:
+        return self.inner.cells
 
 
 class ParameterSpace:

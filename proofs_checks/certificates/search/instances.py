@@ -360,11 +360,15 @@ def _on_shares(case: Case, atoms: list[Term]) -> Iterator[Instance]:
     sums = [atom for atom in atoms if atom.op == "over_items"]
     if len(sums) < 2 or case.member is not None:
         return
-    sides = {x.args[0] for total in sums for x in sizes_in(*total.args) if x.op == "block"}
-    sides = sides.union(_distinct(case.order, case.order.variables)) - case.witnesses.keys()
+    sized = [{x.args[0] for x in sizes_in(*total.args) if x.op == "block"} for total in sums]
+    sides = set(_distinct(case.order, case.order.variables)).union(*sized) - case.witnesses.keys()
+    pairs = [
+        (s, t)
+        for s, t in permutations(sorted(sides), 2)
+        if any(s in x and case.order.simplest(Term("meet", s, t)) in x - {s} for x in sized)
+    ]
     for fact, term in SHARES.items():
         share = f"over_cells(s, t, {term})"
-        pairs = permutations(sorted(sides), 2)
         tables = [(s, t) for s, t in pairs if case(fill(share, s=s, t=t)).term in sums]
         for (s, t), (u, v) in permutations(tables, 2):
             if t is v:

@@ -86,11 +86,7 @@ def _by_induction(branch: Branch) -> list[Step] | None:
 
 
 def _of_a_share(branch: Branch, case: Case, goal: Term) -> list[Step]:
-    tactics = branch.tactics._replace(dear=())
-    if not any(
-        part.op == "if" and _ops(part).intersection(MEMBER_FOLDS) for part in walk(goal.args[-1])
-    ):
-        tactics = tactics._replace(on_members=())
+    tactics = branch.tactics._replace(on_members=(), dear=())
     if case.scope.lemmas:
         return proof_using(Task(case, goal), tactics, branch.instances)
     inner = replace(branch.within(case), goal=goal, tactics=tactics)
@@ -99,15 +95,8 @@ def _of_a_share(branch: Branch, case: Case, goal: Term) -> list[Step]:
 
 
 def _to_refute(branch: Branch) -> list[Constraint]:
-    """What was supposed, the latest first. With a member in hand, the rest only bounds terms."""
-    listed = [x for x in branch.supposed if ("shown", x.polynomial.primitive[1]) not in branch.done]
-    if any(member.op == "var" for member in branch.case.members):
-        return listed[:1]
-    return listed[:1] + [x for x in listed[1:] if x.relation == ">" or not _is_a_count(x)]
-
-
-def _is_a_count(x: Constraint) -> bool:
-    return all(map(is_count, x.polynomial.atoms))
+    """What was supposed and not shown here, the latest first."""
+    return [x for x in branch.supposed if ("shown", x.polynomial.primitive[1]) not in branch.done]
 
 
 def _ops(term: Term) -> set[str]:
@@ -145,18 +134,10 @@ def _candidates(branch: Branch, folds: list[Term]) -> Iterator[Term]:
             is_closed = all(x in order.variables for x in walk(part) if x.op.startswith("member"))
             if is_closed and (high is ALL_MEET or low is ALL_JOIN):
                 yield from [] if order.is_below(low, high) else [Term("refines", low, high)]
-    supposed = [
-        (polynomial, x.relation)
-        for x in _to_refute(branch)
-        if x.relation != "!=" and x.polynomial.atoms.intersection(folds)
-        for polynomial in (x.polynomial, x.polynomial.scaled(-1))[: 1 + (x.relation == "==")]
-    ]
-    for polynomial, relation in supposed:
-        yield from _against(polynomial, relation == ">")
-    for polynomial, relation in supposed[:1]:
-        for other, its in supposed[1:]:
-            both = Polynomial.sum([polynomial, other])
-            yield from _against(both, ">" in (relation, its))
+    for x in _to_refute(branch):
+        if x.relation != "!=" and x.polynomial.atoms.intersection(folds):
+            for polynomial in (x.polynomial, x.polynomial.scaled(-1))[: 1 + (x.relation == "==")]:
+                yield from _against(polynomial, x.relation == ">")
     yield from (compared(fold, ">=") for fold in folds if fold.op != "least")
     yield compared(ZERO, ">")  # There is a member, and that may be enough.
 

@@ -9,7 +9,7 @@ from exact.terms import FIXED, SHUFFLED, Term, negative, substitute, walk
 from proofs_checks.certificates.checker.algebra import Monomial, Polynomial, Rational
 from proofs_checks.certificates.checker.chance import sides_in, swapped
 from proofs_checks.certificates.checker.facts import instance
-from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS
+from proofs_checks.certificates.checker.knowledge import SIGNS
 from proofs_checks.certificates.checker.steps import each_relabelling, with_fact
 from proofs_checks.certificates.search.cases import NO_PROOF, Branch, Tactics
 from proofs_checks.certificates.search.constraints import Step, compared
@@ -25,9 +25,8 @@ _STRICT = "mean entropy above strict", "mean entropy below strict"
 def over_relabellings(branch: Branch, tactics: Tactics) -> list[Step] | None:
     """Learn the sign of one more mean, and go on. The `tactics` are for one relabelling."""
     case, tried = branch.case, []
-    written = [x for x in walk(branch.goal) if x.op == "mean" and not sides_in(x)]
     outer = frozenset(x.content for x in branch.supposed if _means_in(x.polynomial))
-    for candidate, relation in _candidates(branch, written):
+    for candidate, relation in _candidates(branch):
         if (key := (candidate, relation, case.order)) in branch.done or key in tried:
             continue
         tried.append(key)
@@ -82,8 +81,8 @@ def _means_in(polynomial: Polynomial) -> list[Term]:
     return sorted(atom for atom in polynomial.atoms if atom.op == "mean")
 
 
-def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str]]:
-    """Means whose sign would refute a supposition or settle a comparison, and tangents."""
+def _candidates(branch: Branch) -> Iterator[tuple[Term, str]]:
+    """Means whose sign would refute a supposition, and tangents."""
     supposed = [x for x in branch.supposed if x.relation != "!="]
     for x in sorted(supposed, key=lambda x: len(x.text)):
         for side in [x.polynomial, x.polynomial.scaled(-1)][: 1 + (x.relation == "==")]:
@@ -99,12 +98,7 @@ def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str
                 own = {Term("block", t): Term("block", SHUFFLED)}
                 own[Term("block", s)] = Term("block", FIXED)
                 yield Term("mean", s, t, substitute(tangent, own)), ">="
-    # A closed form hides the term that a mean was taken of.
-    for part in (x for x in walk(branch.goal) if x.op in COMPARISONS and not sides_in(x)):
-        if sides := [mean for mean in written if mean in part.args]:
-            left, right = (x.args[2] if x in sides else x for x in part.args)
-            for x, y in permutations([left, right]):
-                yield Term("mean", *sides[0].args[:2], Term("add", x, negative(y))), ">="
+    written = (x for x in walk(branch.goal) if x.op == "mean" and not sides_in(x))
     yield from ((x, ">=") for mean in written for x in tangents_of_mean(mean))
 
 

@@ -5,12 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from exact.terms import ZERO, Term, negative
-from proofs_checks.certificates.checker.algebra import (
-    Monomial,
-    Polynomial,
-    Product,
-    Rational,
-)
+from proofs_checks.certificates.checker.algebra import Monomial, Polynomial, Product, Rational
 from proofs_checks.certificates.checker.facts import instance
 from proofs_checks.certificates.checker.knowledge import SIGNS, Undecided, signs_of_product
 from proofs_checks.certificates.checker.language import fill

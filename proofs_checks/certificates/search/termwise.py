@@ -1,6 +1,6 @@
 """The sign of a sum over blocks or cells, from the sign of each of its terms."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import cast
@@ -24,9 +24,6 @@ from proofs_checks.certificates.search.sum_bounds import comparing_sums, sum_ste
 def term_by_term(branch: Branch) -> list[Step] | None:
     """Learn the sign of one more sum, and go on."""
     case = branch.case
-    written = [
-        plainest(part) for part in walk(branch.goal) if part.op in SUMS and not sides_in(part)
-    ]
     if case.member is not None or not any(x.op in SUMS + MAXIMA for x in walk(branch.goal)):
         return None
     if not any(map(_is_about_sums, case.known)):  # Its sums are counts, on which there are facts.
@@ -38,23 +35,19 @@ def term_by_term(branch: Branch) -> list[Step] | None:
         for x in case.unsigned_sums
         if (steps := branch.supposing(compared(x, ">")).plain_refutation) is not None
     }
-    aims = list(_aims(branch))
-    of_logs = (tangent_of_logarithms(x.polynomial) for x in branch.supposed if x.relation == ">")
-    of_sums = [x for total in walk(branch.goal) for x in tangents_of_sum(total) if not sides_in(x)]
+    aims, supposed = list(_aims(branch)), (x for x in branch.supposed if x.relation == ">")
+    of_logs = [(x, ">=") for y in supposed if (x := tangent_of_logarithms(y.polynomial))]
+    of_sums = [(x, ">=") for y in walk(branch.goal) for x in tangents_of_sum(y) if not sides_in(x)]
     # Of several bounds on a sum that are claimed with `or`, any one may be the true one.
     earlier = (
         x for x in branch.supposed[1:3] if x.relation == ">" and _is_about_sums(x.polynomial)
     )
     others = [(_against(branch, x.polynomial), ">=") for x in earlier]
     return (
-        _one_more(branch, [*aims[:1], *others, *_tangents(of_logs)], vanishing)
+        _one_more(branch, [*aims[:1], *others, *of_logs], vanishing)
         or comparing_sums(branch, _of_equations(branch), vanishing)
         or comparing_sums(branch, list(_plainly_cleared(case, of_sums)), vanishing)
-        or _one_more(
-            branch,
-            [*_tangents(of_sums), *aims[1:], *_candidates(branch, written)],
-            vanishing,
-        )
+        or _one_more(branch, [*of_sums, *aims[1:], *_as_written(branch)], vanishing)
     )
 
 
@@ -91,8 +84,8 @@ def cleared(case: Case, total: Term) -> Term:
     return Term(total.op, *total.args[:-1], Term("mul", factor.term, total.args[-1]))
 
 
-def _plainly_cleared(case: Case, totals: list[Term]) -> Iterator[Term]:
-    for total in totals:
+def _plainly_cleared(case: Case, candidates: list[tuple[Term, str]]) -> Iterator[Term]:
+    for total, _ in candidates:
         with suppress(*NO_PROOF):
             yield plainest(cleared(case, total))
 
@@ -112,11 +105,6 @@ def _aims(branch: Branch) -> Iterator[tuple[Term, str]]:
             yield _against(branch, x.polynomial), ">"
 
 
-def _tangents(found: Iterable[Term | None]) -> Iterator[tuple[Term, str]]:
-    """Jensen's inequality, for the logarithms of what was supposed, or for the sums as written."""
-    return ((x, ">=") for x in found if x and not sides_in(x))
-
-
 def _of_equations(branch: Branch) -> list[Term]:
     """An equation of pair counts may hold item by item."""
     equations = [x.polynomial for x in branch.supposed if x.relation == "=="]
@@ -128,8 +116,8 @@ def _of_equations(branch: Branch) -> list[Term]:
     ]
 
 
-def _candidates(branch: Branch, written: list[Term]) -> Iterator[tuple[Term, str]]:
-    for total in written:
+def _as_written(branch: Branch) -> Iterator[tuple[Term, str]]:
+    for total in (plainest(x) for x in walk(branch.goal) if x.op in SUMS and not sides_in(x)):
         with suppress(*NO_PROOF):
             if total.op == "over_items" and branch.case(total).term.op == "over_items":
                 continue  # It has been compared with 0.

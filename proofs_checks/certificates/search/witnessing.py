@@ -2,9 +2,8 @@
 
 from itertools import count
 
-from exact.terms import MAXIMA, SIZE, N, Term, var, walk
+from exact.terms import MAXIMA, Term, var, walk
 from proofs_checks.certificates.checker.meaning import Case
-from proofs_checks.certificates.checker.steps import opposite
 from proofs_checks.certificates.checker.witnesses import with_witness
 from proofs_checks.certificates.search.cases import Branch
 from proofs_checks.certificates.search.constraints import Step
@@ -24,13 +23,6 @@ def witnessing(branch: Branch) -> list[Step] | None:
     }
     if case.member is not None or not large:
         return None
-    for maximum in sorted(large):
-        # Where every item is kept, the order says more than a witness would.
-        if maximum.args[2] is SIZE and 1 not in case.signs(case(N) - case(maximum)):
-            apart = opposite(Term("refines", *maximum.args[:2]))
-            is_open = not case.order.is_below(*maximum.args[:2])
-            if is_open and branch.supposing(apart).plain_refutation is not None:
-                return branch.split(apart)
     taken = []
     for maximum in sorted(large):
         step, case = witnessed(branch.case, branch.goal, maximum)

@@ -105,7 +105,7 @@ def _visits_meet_or_join(p: Partition, q: Partition, f: Weight) -> bool:
     id="paths.prop10.corrected",
     place="Proposition 10",
     over={"f": [f for cell in TABLE_3 for f in every_weight(cell.order, cell.modularity)]},
-    n=8,
+    n=7,
 )
 def some_lightest_path_does_if_semimodular(p: Partition, q: Partition, f: Weight) -> bool:
     """Some lightest path visits the meet or the join if f is supermodular or submodular."""

@@ -1,12 +1,14 @@
 """Several runs under several measures: against a reference, or against each other."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
+from functools import partial
 from inspect import signature
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from exact import Measure, RankedRun, UndefinedError, pairwise, rank_runs
+from exact.labels.encoding import is_clustering_object
 from exact.measures.all_pairs import (
     lined_up,
     measure_or_cover_measure,
@@ -19,13 +21,13 @@ from exact.uncertainty.jackknife import POPULATIONS
 from partlab.scores import Score, Scores
 
 MeasureLike: TypeAlias = Callable[..., Any] | str
-Named: TypeAlias = list[tuple[Hashable, Any]]
+Measures: TypeAlias = MeasureLike | Iterable[MeasureLike] | Mapping[str, MeasureLike]
 
 
 def compare(
     reference: Any = None,
     runs: Any = None,
-    measures: MeasureLike | Iterable[MeasureLike] = ("ari", "ami"),
+    measures: Measures = ("ari", "ami"),
     *,
     level: float = 0.95,
     leave_out: str = "items",
@@ -40,9 +42,10 @@ def compare(
 
     Args:
         reference: The true clustering; or a mapping from the names of data sets to theirs.
-        runs: A mapping from names to clusterings, a sequence of them, or a DataFrame; or a mapping
-            from the same data sets to such runs.
-        measures: Measures of partitions or of covers, their names, or functions of a `Table`.
+        runs: A mapping from names to clusterings, a sequence or a DataFrame of them, or just one;
+            or a mapping from the data sets to such runs.
+        measures: Measures of partitions or of covers, their names, or functions of a `Table`; or a
+            mapping from the columns' headings to those. `functools.partial` sets one's options.
         level: The share of data sets on which an interval is meant to cover.
         leave_out: What was drawn at random: "items", or whole "blocks" of the reference.
         noise: A label, or several, whose items are each a block of their own.
@@ -62,52 +65,55 @@ def compare(
     """
     if runs is None:
         reference, runs = None, reference
-    if runs is None:
-        raise TypeError("pass a reference and runs, or runs alone")
+    if runs is None or isinstance(runs, str):
+        raise TypeError("write compare(reference, runs, measures), or compare(runs, measures=...)")
+    if reference is None and ignore is not None:
+        raise TypeError("only a label of the reference can be ignored, and there is none")
     chosen = _with_their_options(measures, options)
-    items = {
-        key: value for key, value in (("noise", noise), ("ignore", ignore)) if value is not None
-    }
-    data_sets = _data_sets(reference, runs)
+    items = {key: x for key, x in (("noise", noise), ("ignore", ignore)) if x is not None}
     rows: list[tuple[Hashable, ...]] = []
     columns: dict[str, list[Score]] = {name: [] for name in chosen}
-    for prefix, truth, named in data_sets:
-        rows += [(*prefix, name) for name, _ in named]
+    for prefix, truth, its_runs in _data_sets(reference, runs):
         try:
-            given = named if truth is None else [("reference", truth), *named]
+            named = _named(its_runs)
+            rows += [(*prefix, name) for name, _ in named]
+            given = named if reference is None else [("reference", truth), *named]
             clusterings = _read_once(given, [measure for measure, _ in chosen.values()], items)
             for name, (measure, own) in chosen.items():
                 columns[name] += (
                     _stability(measure, clusterings, own | items)
-                    if truth is None
+                    if reference is None
                     else _against_the_first(measure, clusterings, own | items, level, leave_out)
                 )
         except (TypeError, ValueError) as error:
             if prefix:
                 error.add_note(f"in the data set {prefix[0]!r}")
             raise
-    if data_sets[0][1] is None:
+    if reference is None:
         return Scores(rows, columns, "The mean against the other runs [the least, the greatest].")
     population = look_up("leave_out", leave_out, POPULATIONS)
     return Scores(rows, columns, f"In brackets, a {100 * level:g}% interval for {population}.")
 
 
 def _with_their_options(
-    measures: MeasureLike | Iterable[MeasureLike], options: dict[str, Any]
+    measures: Measures, options: dict[str, Any]
 ) -> dict[str, tuple[Callable[..., Any], dict[str, Any]]]:
     """Each measure under the name that it was asked for by, with the options that it takes."""
+    if not isinstance(measures, Mapping):
+        listed = [measures] if isinstance(measures, str) or callable(measures) else list(measures)
+        measures = {getattr(each, "__name__", str(each)): each for each in listed}
+        if len(measures) < len(listed):
+            raise ValueError("two measures have one name; pass a mapping from headings to them")
+    if not measures:
+        raise ValueError("there are no measures to compare by")
     chosen = {}
-    for asked in [measures] if isinstance(measures, str) or callable(measures) else measures:
-        measure = measure_or_cover_measure(asked)
+    for name, asked in measures.items():
+        measure, own = (asked.func, asked.keywords) if isinstance(asked, partial) else (asked, {})
+        measure = measure_or_cover_measure(measure)
         if not isinstance(measure, Measure) and measure not in COVER_MEASURES.values():
             measure = Measure(measure)
-        name = asked if isinstance(asked, str) else asked.__name__
-        if name in chosen:
-            raise ValueError(f"two measures are called {name!r}")
         taken = signature(measure).parameters
-        chosen[name] = measure, {key: value for key, value in options.items() if key in taken}
-    if not chosen:
-        raise ValueError("there are no measures to compare by")
+        chosen[name] = measure, {key: options[key] for key in options if key in taken} | own
     if unused := options.keys() - {"base"}.union(*(own for _, own in chosen.values())):
         raise TypeError(f"none of the chosen measures has the option {min(unused)!r}")
     if "sample_weight" in options:
@@ -115,27 +121,47 @@ def _with_their_options(
     return chosen
 
 
-def _data_sets(reference: Any, runs: Any) -> list[tuple[tuple[Hashable, ...], Any, Named]]:
+def _data_sets(reference: Any, runs: Any) -> list[tuple[tuple[Hashable, ...], Any, Any]]:
     """The name of each data set, if there are several, with its reference and its runs."""
-
-    def is_label(value: Any) -> bool:
-        return isinstance(value, str | bytes) or np.isscalar(value)
-
-    is_keyed_alike = (
-        isinstance(reference, Mapping)
-        and isinstance(runs, Mapping)
-        and not reference.keys().isdisjoint(runs)
-    )
-    if not is_keyed_alike or any(map(is_label, reference.values())):
-        return [((), reference, named_clusterings(runs))]
+    if not isinstance(runs, Mapping) or not runs:
+        return [((), reference, runs)]
+    if reference is None and all(map(_can_only_be_runs, runs.values())):
+        return [((name,), None, each) for name, each in runs.items()]
+    is_keyed_alike = isinstance(reference, Mapping) and not reference.keys().isdisjoint(runs)
+    if not is_keyed_alike or _is_one_clustering(reference):
+        return [((), reference, runs)]
     if unshared := reference.keys() ^ runs.keys():
         raise ValueError(f"the data set {min(map(repr, unshared))} lacks a reference or runs")
-    if len({truth is None for truth in reference.values()}) > 1:
-        raise ValueError("give every data set a reference, or none")
-    return [((name,), truth, named_clusterings(runs[name])) for name, truth in reference.items()]
+    return [((name,), truth, runs[name]) for name, truth in reference.items()]
 
 
-def _read_once(named: Named, measures: list[Any], items: dict[str, Any]) -> list[Any]:
+def _first(values: Any) -> Any:
+    return next(iter(values.values() if isinstance(values, Mapping) else values), ())
+
+
+def _is_one_clustering(values: Any) -> bool:
+    """Whether this holds labels or blocks, and not clusterings."""
+    if hasattr(type(values), "columns") or not isinstance(values, Iterable):
+        return False
+    first = _first(values)
+    is_block = isinstance(first, Set) and not isinstance(_first(first), Set)
+    return is_block or first is None or np.isscalar(first)
+
+
+def _can_only_be_runs(values: Any) -> bool:
+    """Tuples may be labels, and an array of two axes a label image."""
+    if not isinstance(values, Mapping | list):
+        return hasattr(type(values), "columns")
+    return not (_is_one_clustering(values) or isinstance(_first(values), tuple))
+
+
+def _named(runs: Any) -> list[tuple[Hashable, Any]]:
+    runs = list(runs) if isinstance(runs, Iterator) else runs
+    is_one = is_clustering_object(runs) or _is_one_clustering(runs)
+    return named_clusterings([runs] if is_one else runs)
+
+
+def _read_once(named: list[Any], measures: list[Any], items: dict[str, Any]) -> list[Any]:
     if len(named) < 2:
         raise ValueError("a comparison takes a reference and a run, or two runs")
     if all(isinstance(measure, Measure) for measure in measures):

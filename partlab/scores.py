@@ -101,7 +101,7 @@ class Scores:
         forms = r"\textbf{{{}}}{}", r"{}\textsuperscript{{{}}}"
         cells, notes = self._texts(escaped, *forms, "Bold", decimals, minus="−")
         head, *body = (" & ".join(row) + r" \\" for row in cells)
-        lines = [r"{\footnotesize\setlength{\tabcolsep}{4pt}\setlength{\parindent}{0pt}"]
+        lines = [r"{\footnotesize\setlength{\tabcolsep}{4pt}\raggedright"]
         # A tabular cannot break across pages, so a long table is a run of short ones.
         for start in range(0, len(body), _LATEX_ROWS_IN_A_TABULAR):
             lines += [rf"\begin{{tabular}}{{{'l' * len(cells[0])}}}", r"\hline", head, r"\hline"]

@@ -83,6 +83,11 @@ def encode(clustering: Any, *, said_labels: bool = False) -> Encoded:
     return in_order(Encoded(codes, distinct, items, index, shape))
 
 
+def is_clustering_object(value: Any) -> bool:
+    """Whether this is a Partition, a consensus or igraph's, which iterates over its blocks."""
+    return hasattr(type(value), "_encoded") or hasattr(type(value), "membership")
+
+
 def encode_with_gaps(clustering: Any) -> Encoded:
     """`encode`, but the items whose label is missing make a last block, with the label `nan`.
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact.errors import UndefinedError
-from exact.labels.encoding import Encoded, align
+from exact.labels.encoding import Encoded, align, is_clustering_object
 from exact.labels.item_weights import weights_for
 from exact.labels.pairing import paired
 from exact.labels.selection import check_named, encode_for, with_noise
@@ -286,14 +286,26 @@ def all_tables(
             yield i, j, cross_tabulate(a, encoded[j])
 
 
-def named_clusterings(clusterings: Any) -> list[tuple[Hashable, Any]]:
+class Named(list[tuple[Hashable, Any]]):
+    """Pairs of a name and a clustering. Unlike in a mapping, a name may recur."""
+
+    def items(self) -> "Named":
+        """The pairs."""
+        return self
+
+
+def named_clusterings(clusterings: Any) -> Named:
     """(name, clustering) for each in a mapping, a DataFrame or a sequence."""
+    if hasattr(clusterings, "as_clustering"):
+        raise TypeError("choose a dendrogram's levels with {k: x.as_clustering(k) for k in (2, 4)}")
+    if is_clustering_object(clusterings):
+        raise TypeError("this is one clustering; pass a list of them, or a mapping from names")
     if hasattr(clusterings, "items"):
-        return list(clusterings.items())
+        return Named(clusterings.items())
     if hasattr(clusterings, "columns"):  # polars or Arrow
         names = getattr(clusterings, "column_names", clusterings.columns)
-        return [(name, clusterings[name]) for name in names]
-    return list(enumerate(clusterings))
+        return Named((name, clusterings[name]) for name in names)
+    return Named(enumerate(clusterings))
 
 
 def lined_up(named: Sequence[tuple[Hashable, Any]], *keywords: Any) -> list[Encoded]:

@@ -80,7 +80,7 @@ class Interval:
         return max(0, int(2.9 - np.log10(self.high - self.low))) if self.low < self.high else 3
 
     def __str__(self) -> str:
-        value, low, high = (f"{x:.{self.decimals}f}" for x in (self.value, self.low, self.high))
+        value, low, high = (f"{x:z.{self.decimals}f}" for x in (self.value, self.low, self.high))
         origin = f"jackknife estimate over {self.leave_out}"
         return f"{value}, {100 * self.level:g}% interval {low} to {high} ({origin})"
 
@@ -184,43 +184,35 @@ class Jackknife:
 
     def of_table(self, table: Table, value: Any) -> Interval:
         """The interval for the score on this table, which has this `value`."""
-        sample = Sample.of_table(table)
-        low, high = self.measure.range
-        # A change of base keeps only the bound 0.
-        is_scaled = self._scale != 1
-        bounds = [None if is_scaled and bound else bound for bound in (low, high)]
-        return self._interval(sample, [table], float(value), *bounds)
+        return self._interval(Sample.of_table(table), [table], float(value), *self._range)
 
     def of_two_runs(self, sample: Sample, values: Sequence[Any] = ()) -> Interval:
         """The interval for the first run's score less the second's. The `values` may be known."""
         tables = list(sample.tables(sample.counts))
         value = contrast([float(score) for score in values or map(self._score, tables)])
-        low, high = self.measure.range
-        if low is None or high is None or self._scale != 1:
-            return self._interval(sample, tables, value, None, None)
+        low, high = self._range
         return self._interval(sample, tables, value, low - high, high - low)
 
     def _score(self, table: Table) -> float:
         return float(self.measure(table, **self.options))
 
     @property
-    def _scale(self) -> float:
-        return float(in_base(1, self.options.get("base"), scales=self.measure.unit == NATS))
-
-    def _refusal(self, cause: str) -> UndefinedError:
-        return UndefinedError(f"no interval for {self.measure.name} would cover: {cause}")
+    def _range(self) -> tuple[float, float]:
+        low, high = self.measure.range
+        scale = float(in_base(1, self.options.get("base"), scales=self.measure.unit == NATS))
+        ends = -inf if low is None else float(low), inf if high is None else float(high)
+        return min(end * scale for end in ends), max(end * scale for end in ends)
 
     def _interval(
-        self, sample: Sample, tables: list[Table], value: float, least: Any, most: Any
+        self, sample: Sample, tables: list[Table], value: float, least: float, most: float
     ) -> Interval:
         from scipy.special import stdtrit
 
         replicates, units = self._replicates(sample, tables)
         values, copies, effects, centres, doubt, least_error, counted_twice = replicates
-        least, most = -inf if least is None else float(least), inf if most is None else float(most)
         if not np.isfinite(values).all():
             if most - least == inf:
-                raise self._refusal(f"it is undefined once one of the {self.leave_out} is left out")
+                raise _refusal(f"it is undefined once one of the {self.leave_out} is left out")
             # The score hangs on one unit. No standard error exceeds half the range.
             return Interval(value, least, most, (most - least) / 2, self.level, self.leave_out)
         count = int(copies.sum())
@@ -231,13 +223,13 @@ class Jackknife:
             # Nothing shows what an error is like, so it may take a whole unit.
             effects = tuple(effect * tables[0].n / units for effect in effects)
         if max(error, *map(abs, effects)) <= 1e-15 * sqrt(count) * max(1, abs(value)):
-            raise self._refusal(f"leaving out any one of the {self.leave_out} gives the same score")
+            raise _refusal(f"leaving out any one of the {self.leave_out} gives the same score")
         quantile = float(stdtrit(min(units, count) - 1, (1 + self.level) / 2))
         third_moment = float(copies.dot(influence**3)) * min(1, error / sqrt(variance or 1)) ** 3
         down = _reach(-quantile, error**2, third_moment, min(effects))
         up = _reach(quantile, error**2, third_moment, max(effects))
         if not doubt <= (up - down) / 2:
-            raise self._refusal(
+            raise _refusal(
                 "small blocks, such as noise makes, may bias it by more than its error; "
                 f"{self._remedy(tables[0])}"
             )
@@ -254,23 +246,22 @@ class Jackknife:
     def _replicates(self, sample: Sample, tables: list[Table]) -> tuple[Replicates, float]:
         """The replicates, and how many equal units they are worth."""
         measure, of_blocks = self.measure, self.leave_out == "blocks"
-        options = {name: value for name, value in self.options.items() if name != "base"}
-        tree = formula_in_sums(measure, options)
+        tree = formula_in_sums(measure, self.options)
         of_entropies = tree is not None and reads_entropies(tree)
         units = self._units(tables[0], by_pairs=tree is not None and not of_entropies)
         has_limit = measure.by_shares is True or measure is adjusted_mutual_information
         if not (of_blocks or has_limit) and self._scales_with_items():
-            raise self._refusal(
+            raise _refusal(
                 "it grows or shrinks with the number of items, so a population has no such score"
             )
         if tree is None:
             try:
                 return replicates_by_recomputing(self._score, sample, of_blocks=of_blocks), units
             except UndefinedError as error:
-                raise self._refusal(f"with some {self.leave_out} left out, {error}") from None
+                raise _refusal(f"with some {self.leave_out} left out, {error}") from None
         corrects = of_entropies and has_limit
         found = replicates_by_sums(tree, sample, tables, of_blocks=of_blocks, corrects=corrects)
-        return found.scaled(self._scale), units
+        return found, units
 
     def _scales_with_items(self) -> bool:
         """Whether 16 times the items, in the same shares, double or halve the score."""
@@ -284,15 +275,20 @@ class Jackknife:
     def _units(self, table: Table, by_pairs: bool) -> float:
         if self.leave_out == "items":
             if table.n < FEWEST_ITEMS:
-                raise self._refusal(f"it takes {FEWEST_ITEMS} items, and there are {table.n}")
+                raise _refusal(f"it takes {FEWEST_ITEMS} items, and there are {table.n}")
             return float(table.n)
         units = _like_blocks(table, power=2 if by_pairs else 1)
         if units < FEWEST_BLOCKS:
-            raise self._refusal(
+            raise _refusal(
                 f"it takes {FEWEST_BLOCKS} reference blocks of like size, and these "
                 f"{table.rows.blocks:,} weigh as {int(units)}"
             )
         return units
+
+
+def _refusal(cause: str) -> UndefinedError:
+    # Without the measure's name, one footnote serves all the columns of a table.
+    return UndefinedError(f"no interval would cover: {cause}")
 
 
 def _like_blocks(table: Table, power: int) -> float:

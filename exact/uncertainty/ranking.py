@@ -109,5 +109,6 @@ def _with(row: RankedRun, field: str, find: Callable[..., Interval], *data: Any)
     try:
         found: dict[str, Any] = {field: find(*data)}
     except UndefinedError as error:
-        found = {"refusals": tuple(dict.fromkeys([*row.refusals, str(error)]))}
+        cause = f"for the difference from the best, {error}" if row.interval else str(error)
+        found = {"refusals": tuple(dict.fromkeys([*row.refusals, cause]))}
     return replace(row, **found)

@@ -76,14 +76,6 @@ class Replicates(NamedTuple):
     least_error: float = 0.0
     counted_twice: float = 0.0
 
-    def scaled(self, factor: float) -> "Replicates":
-        """The same for the score times this factor."""
-        effects = tuple(effect * factor for effect in self.effects)
-        centres = tuple(centre * factor for centre in self.centres)
-        errors = self.doubt * abs(factor), self.least_error * abs(factor)
-        twice = self.counted_twice * factor**2
-        return Replicates(self.values * factor, self.copies, effects, centres, *errors, twice)
-
 
 def contrast(scores: list[Any]) -> Any:
     """The one score, or the first less the second."""

@@ -1,5 +1,7 @@
 """The table of counts as a heat map, with matched blocks on its diagonal."""
 
+import re
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -55,18 +57,19 @@ def draw_table(
     """
     canvas = Canvas(ax, out, force)
     if isinstance(a, Table) or b is None:
-        table = table_of(a, b, noise, ignore=ignore)._require_counts("a picture")
+        table = table_of(a, b, None, ignore=ignore)._require_counts("a picture")
     else:
         both = encode_for(a, noise, ignore), encode_for(b, noise, ignore)
         check_named(both, noise)
         table = cross_tabulate(*paired(*both, None, ignore, None))
-    sides = table.row_labels, table.column_labels
+    sides: tuple[Sequence[Hashable], ...] = table.row_labels, table.column_labels
     if max(map(len, sides)) > MAX_BLOCKS:
         raise TooLargeError(
             f"a table is drawn up to {MAX_BLOCKS} blocks a side, not {len(sides[0]):,} × "
             f"{len(sides[1]):,}; exact.cluster_scores gives each block's best match"
         )
-    counts = np.array(table.counts, object)
+    order = _as_counted(sides[0])
+    sides, counts = ([sides[0][i] for i in order], sides[1]), np.array(table.counts, object)[order]
     are_noise = [
         blocks_named(Encoded(np.empty(0, np.intp), side), noise, "noise") for side in sides
     ]
@@ -86,6 +89,13 @@ def draw_table(
     ax.set_ylabel(short_label(of_rows, 60), **AS_TEXT)
     ax.set_xlabel(short_label(of_columns, 60), **AS_TEXT)
     return canvas.finish()
+
+
+def _as_counted(labels: Sequence[Hashable]) -> list[int]:
+    """The labels' order, but with "c2" before "c10": files and scanpy give numbers as text."""
+    texts = (label if isinstance(label, str) else "" for label in labels)
+    padded = [re.sub(r"\d+", lambda number: number[0].zfill(20), text) for text in texts]
+    return sorted(range(len(labels)), key=padded.__getitem__)
 
 
 def _matched_first(

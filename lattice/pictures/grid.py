@@ -11,14 +11,16 @@ from lattice.pictures.canvas import AS_TEXT, Canvas, inches
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+LONGEST_NAME = 40
 _INCHES_FOR_A_NAME = 0.125
 _SMALLEST_POINTS = 4.5
 _MOST_TEXTS = 1000
+_MOST_VALUES = 400
 
 
 def named_grid(canvas: Canvas, rows: Sequence[Hashable], columns: Sequence[Hashable]) -> "Axes":
     """Axes with these names on their sides. Where they would touch, only some are shown."""
-    down, across = ([short_label(name, 24) for name in names] for names in (rows, columns))
+    down, across = ([short_label(name, LONGEST_NAME) for name in names] for names in (rows, columns))
     ax = canvas.axes(
         2.2 + _side(len(across), 0.7, 2.4) + 0.08 * max(map(len, down)),
         1.0 + _side(len(down), 0.5, 1.8) + 0.08 * max(map(len, across)),
@@ -28,7 +30,9 @@ def named_grid(canvas: Canvas, rows: Sequence[Hashable], columns: Sequence[Hasha
         size = min(9, 48 * length / len(places))
         is_crowded = axis is ax.xaxis and size / 90 * max(map(len, names)) * len(places) > length
         shown = [names[place] for place in places]
-        axis.set_ticks(places, shown, size=size, rotation=90 if is_crowded else 0, **AS_TEXT)
+        turn = 45 if length / len(places) > 2.5 * _INCHES_FOR_A_NAME else 90
+        turned = {"rotation": turn, "rotation_mode": "anchor", "ha": "right", "va": "center"}
+        axis.set_ticks(places, shown, size=size, **(turned if is_crowded else {}), **AS_TEXT)
     ax.grid(visible=False)
     return ax
 
@@ -36,6 +40,14 @@ def named_grid(canvas: Canvas, rows: Sequence[Hashable], columns: Sequence[Hasha
 def _side(cells: int, each: float, least: float) -> float:
     """Few cells are large. Many shrink until a name just fits, and then the figure grows."""
     return float(np.clip(max(min(each * cells, 7.5), 0.2 * cells), least, 13))
+
+
+def write_values(ax: "Axes", form: str) -> None:
+    """Write each value of a small heat map in its cell, in this format."""
+    values = np.ma.asarray(ax.images[-1].get_array())
+    if values.size <= _MOST_VALUES:
+        cells = np.ma.ndenumerate(values)
+        write_in_cells(ax, {(i, j): f"{x:z{form}}".replace("-", "−") for (i, j), x in cells})
 
 
 def write_in_cells(ax: "Axes", texts: Mapping[tuple[int, int], str]) -> None:

@@ -14,14 +14,13 @@ from exact.measures.units import NATS, unit_name
 from exact.names import full_name, look_up
 from lattice.pictures.canvas import Canvas, Destination
 from lattice.pictures.charts import plotted
-from lattice.pictures.grid import named_grid, write_in_cells
+from lattice.pictures.grid import named_grid, write_values
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 MAX_CELLS = 250_000
-_MOST_ANNOTATED = 12
 _TITLES = {
     "delta": "Residuals δ = p − q",
     "epsilon": "Relative residuals ε = p/q − 1",
@@ -99,6 +98,4 @@ def _paint(ax: "Axes", values: NDArray[np.float64], kind: str) -> None:
     if isinstance(norm, TwoSlopeNorm):
         ticks = [-1, -0.5, 0, reach / 2, reach]
         bar.set_ticks(ticks, labels=[f"{tick:.3g}".replace("-", "−") for tick in ticks])
-    if max(values.shape) <= _MOST_ANNOTATED:
-        cells = np.ndenumerate(values)
-        write_in_cells(ax, {(i, j): f"{x:.3g}".replace("-", "−") for (i, j), x in cells})
+    write_values(ax, ".3g")

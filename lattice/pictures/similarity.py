@@ -10,14 +10,13 @@ from exact import TooLargeError, pairwise
 from exact.markup import short_label
 from exact.measures.all_pairs import measure_or_cover_measure, named_clusterings, none_if_undefined
 from lattice.pictures.canvas import AS_TEXT, Canvas, Destination
-from lattice.pictures.grid import named_grid, write_in_cells
+from lattice.pictures.grid import named_grid, write_values
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 MAX_RUNS = 500
-_MOST_ANNOTATED = 20
 
 
 def draw_similarity(
@@ -49,8 +48,7 @@ def draw_similarity(
     named = named_clusterings(runs)
     if len(named) > MAX_RUNS:
         raise TooLargeError(f"at most {MAX_RUNS} runs are drawn, not {len(named):,}")
-    clusterings = [run for _, run in named]
-    values = pairwise(clusterings, formula, **none_if_undefined(formula) | options).to_numpy()
+    values = pairwise(named, formula, **none_if_undefined(formula) | options).to_numpy()
     is_distance = getattr(formula, "kind", None) == "distance"
     order = _like_with_like(values) if grouped and len(named) > 2 else np.arange(len(named))
     values, names = values[np.ix_(order, order)], [named[i][0] for i in order]
@@ -60,10 +58,7 @@ def draw_similarity(
     image = ax.imshow(values, colours, aspect="auto", interpolation="nearest")
     title = measure if isinstance(measure, str) else getattr(measure, "__name__", "")
     ax.figure.colorbar(image, ax=ax, aspect=30).set_label(short_label(title, 60), **AS_TEXT)
-    if len(names) <= _MOST_ANNOTATED:
-        form = ".2f" if not (abs(values) >= 10).any() else ".3g"
-        cells = [(int(i), int(j)) for i, j in np.argwhere(values == values)]
-        write_in_cells(ax, {cell: f"{values[cell]:{form}}".replace("-", "−") for cell in cells})
+    write_values(ax, ".3g" if (abs(values) >= 10).any() else ".2f")
     return canvas.finish()
 
 

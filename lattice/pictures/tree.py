@@ -12,6 +12,7 @@ from exact.markup import short_label
 from exact.measures.all_pairs import lined_up, named_clusterings
 from exact.table.contingency import cross_tabulate
 from lattice.pictures.canvas import AS_TEXT, BLUE, Canvas, Destination, inches
+from lattice.pictures.grid import LONGEST_NAME
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -59,28 +60,30 @@ def draw_tree(
     sizes = [np.bincount(run.codes) for run in encoded]
     flows = [np.array(cross_tabulate(*step).counts, float) for step in pairwise(encoded)]
     places = _places(flows, list(map(len, sizes)))
-    labels = [[short_label(label, 16) for label in run.labels] for run in encoded]
+    labels = [[short_label(label, 24) for label in run.labels] for run in encoded]
     longest = max(len(label) for row in labels for label in row)
 
     span = max(x.max() for x in places) - (left := min(x.min() for x in places)) + 1
     wide = max(0.6, 0.09 * longest)
     pitch = 0.75 + (0.05 * longest if wide * span > 10 and longest > _LONGEST_INSIDE else 0)
-    ax = canvas.axes(1.5 + max(3, min(wide * span, 10), 0.24 * span), 0.5 + pitch * len(named))
+    names = [short_label(name, LONGEST_NAME) for name, _ in named]
+    width = 0.7 + 0.08 * max(map(len, names)) + max(3, min(wide * span, 10), 0.24 * span)
+    ax = canvas.axes(width, 0.5 + pitch * len(named))
     ax.set(xlim=(left - 0.7, left + span - 0.3), ylim=(len(named) - 0.4, -0.5), xticks=[])
-    ax.set_yticks(range(len(named)), [short_label(name, 24) for name, _ in named], **AS_TEXT)
+    ax.set_yticks(range(len(named)), names, **AS_TEXT)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.grid(visible=False)
-    apart = 72 * inches(ax)[0] / (span + 0.4)
-    room = min(apart, 40 * inches(ax)[1] / len(named))
+    unit, room = 72 * inches(ax)[0] / (span + 0.4), min(40 * inches(ax)[1] / len(named), 32)
     largest = max(row.max() for row in sizes)
     _draw_flows(ax, flows, places, lambda items: 0.6 + 0.4 * room * items / largest)
     for row, (run, xs) in enumerate(zip(encoded, places, strict=True)):
-        widths = room * (0.5 + 0.5 * np.sqrt(sizes[row] / largest))
+        apart = unit * np.diff(np.sort(xs)).min(initial=span)
+        widths = np.minimum(room * (0.4 + 0.6 * np.sqrt(sizes[row] / largest)), apart)
         colours = np.where(blocks_named(run, noise, "noise"), _OF_NOISE, _OF_BLOCKS)
         ax.scatter(xs, np.full(len(xs), row), widths**2, colours, edgecolors="white", zorder=2)
-        for x, label in zip(xs, labels[row], strict=True):
-            style: dict[str, Any] = {"size": min(9, 0.4 * room), "in_layout": False, **AS_TEXT}
+        for x, label, disc in zip(xs, labels[row], widths, strict=True):
+            style: dict[str, Any] = {"size": min(9, 0.5 * disc), "in_layout": False, **AS_TEXT}
             is_upright = 0.55 * style["size"] * len(label) > apart
             ax.text(x, row, label, ha="center", va="center", rotation=90 * is_upright, **style)
     return canvas.finish()
@@ -100,17 +103,19 @@ def _draw_flows(ax: "Axes", flows: list[Floats], places: list[Floats], width_of:
 
 
 def _places(flows: list[Floats], blocks: list[int]) -> list[Floats]:
-    """Where each block stands in its row: near those that it shares items with, and 1 apart."""
+    """Where each block stands in its row: near those that it shares items with, and apart."""
     # A block follows the one that gives it most, so that the main lines do not cross.
     ranks = [np.arange(blocks[0], dtype=float)]
     for flow in flows:
         order = np.lexsort((_centres(ranks[-1], flow), ranks[-1][flow.argmax(axis=0)]))
         ranks.append(np.argsort(order).astype(float))
     places, widest = list(ranks), int(np.argmax(blocks))
+    # A short row has room for larger discs.
+    gaps = np.clip(0.6 * max(blocks) / np.array(blocks), 1, 2.5)
     for row in reversed(range(widest)):
-        places[row] = _spread(_centres(places[row + 1], flows[row].T), ranks[row])
+        places[row] = _spread(_centres(places[row + 1], flows[row].T), ranks[row] * gaps[row])
     for row in range(widest + 1, len(blocks)):
-        places[row] = _spread(_centres(places[row - 1], flows[row - 1]), ranks[row])
+        places[row] = _spread(_centres(places[row - 1], flows[row - 1]), ranks[row] * gaps[row])
     return places
 
 
@@ -120,10 +125,10 @@ def _centres(places: Floats, flow: Floats) -> Floats:
     return centres
 
 
-def _spread(wanted: Floats, ranks: Floats) -> Floats:
-    """The places nearest to those `wanted` that are in the order of `ranks`, and 1 apart."""
+def _spread(wanted: Floats, packed: Floats) -> Floats:
+    """The places nearest to those `wanted` that keep the order and the gaps of the `packed`."""
     from scipy.optimize import isotonic_regression
 
-    shifts = isotonic_regression((wanted - ranks)[np.argsort(ranks)]).x
-    spread: Floats = shifts[ranks.astype(int)] + ranks
+    order, spread = np.argsort(packed), packed.copy()
+    spread[order] += isotonic_regression((wanted - packed)[order]).x
     return spread

@@ -16,14 +16,14 @@ from exact.markup import printable
 from exact.measures.all_pairs import all_tables
 from exact.measures.contributions import Cell
 from exact.measures.options import parse_option
+from exact.names import full_name
 from exact.progress import progress_display
 from partlab.cli.compared_files import CompareCommand, named_clusterings
 from partlab.cli.file_options import Reading, reading_options, tell_reading
-from partlab.cli.ranked_runs import Ranking, Stability
+from partlab.cli.ranked_runs import print_ranking, print_stability
 from partlab.cli.request import Request, Values
 from partlab.cli.terminal import echo, echo_json, echo_lines, json_option
 from partlab.cli.values import echo_csv, json_value, with_unit
-from partlab.scores import Scores
 
 _DRIVEN = ("mutual_information", "adjusted_rand")
 
@@ -122,7 +122,8 @@ def command(
     """
     is_ranking = reference is not None
     stability = stability or (len(files) > 2 and not (is_ranking or all_pairs or draw))
-    _one_of(reference=is_ranking, stability=stability, all_pairs=all_pairs, draw=draw, cells=cells)
+    _one_of(reference=is_ranking, stability=stability, all_pairs=all_pairs, cells=cells)
+    _one_of(draw=draw, stability=stability, all_pairs=all_pairs, cells=cells)
     _one_of(csv=as_csv, json=as_json, draw=draw, **{markup or "latex": markup})
     _one_of(csv=as_csv, cells=cells)
     if (leave_out or level) and not is_ranking:
@@ -133,7 +134,8 @@ def command(
         raise click.UsageError("--draw and --out go together")
     options = dict(map(parse_option, settings)) | ({"norm": norm} if norm else {})
     if is_ranking or stability or draw:
-        request = Request.of(names or ["ari"], options, base, noise)
+        names = names or ("ARI",)
+        request = Request.of(names, options, base, noise)
         if request.of_covers:
             raise click.UsageError("measures of covers are for two clusterings, or --all-pairs")
         many = not is_ranking and draw != "table"
@@ -142,19 +144,29 @@ def command(
         found = named_clusterings(
             files, columns, reading, reference=reference, many=many, noise=noise, ignore=ignore
         )
-        if draw:
-            _draw(draw, found, request, out=out, force=force)
-            tell_reading(found, in_full=True)
-            return
+        # What goes into a paper calls a measure as it was typed.
+        typed = {full_name(name, exact.MEASURES): name for name in names if markup or draw}
+        measures = {typed.get(each.name, each.name): each for each in request.of_tables}
+        form = "json" if as_json else "csv" if as_csv else "text"
         level, leave_out = level or 0.95, leave_out or "items"
-        scores = _scores(found, request, is_ranking, level=level, leave_out=leave_out)
+        truth, runs = (found.labels[0], _runs(found, 1)) if is_ranking else (None, _runs(found))
+        try:
+            if draw:
+                _draw(draw, found, measures, request, out=out, force=force)
+                tell_reading(found, in_full=True)
+                return
+            scores = partlab.compare(
+                truth, runs, measures, level=level, leave_out=leave_out, **request.options
+            )
+        except (TypeError, TooLargeError, ModuleNotFoundError) as error:
+            raise click.UsageError(str(error)) from None
         tell_reading(found, in_full=as_csv or bool(markup))
         if markup:
             echo_lines(getattr(scores, f"to_{markup}")().splitlines())
-            return
-        ranking = Ranking(found, request, level, leave_out, scores)
-        report = ranking if is_ranking else Stability(found, scores)
-        (report.print_json if as_json else report.print_csv if as_csv else report.print_table)()
+        elif is_ranking:
+            print_ranking(found, scores, request, form, level, leave_out)
+        else:
+            print_stability(found, scores, form)
         return
     request = Request.of(names, options, base, noise)
     if request.of_covers and (noise or (cells and not request.of_tables)):
@@ -186,15 +198,6 @@ def _one_of(**options: object) -> None:
         raise click.UsageError(f"{given[0]} cannot go with {given[1]}")
 
 
-def _scores(found: Clusterings, request: Request, is_ranking: bool, **interval: Any) -> Scores:
-    first = 1 if is_ranking else 0
-    reference, runs = found.labels[0] if is_ranking else None, _runs(found, first)
-    try:
-        return partlab.compare(reference, runs, request.of_tables, **interval, **request.options)
-    except (TypeError, TooLargeError) as error:
-        raise click.UsageError(str(error)) from None
-
-
 def _runs(found: Clusterings, first: int = 0) -> dict[str, list[Any]]:
     """The clusterings by name. One whose name is taken gets its number too."""
     runs: dict[str, list[Any]] = {}
@@ -204,20 +207,21 @@ def _runs(found: Clusterings, first: int = 0) -> dict[str, list[Any]]:
     return runs
 
 
-def _draw(kind: str, found: Clusterings, request: Request, **file: Any) -> None:
-    try:
-        if kind == "table":
-            names = found.names[0], found.names[1]
-            partlab.draw_table(*found.labels, names=names, noise=request.noise, **file)
-        elif kind == "tree":
-            partlab.draw_tree(_runs(found), noise=request.noise, **file)
-        else:
-            measure, *others = request.of_tables
-            if others:
-                raise click.UsageError("--draw similarity shows one measure")
-            partlab.draw_similarity(_runs(found), measure, **request.options, **file)
-    except ModuleNotFoundError as error:
-        raise click.ClickException(str(error)) from None
+def _draw(
+    kind: str, found: Clusterings, measures: dict[str, Any], request: Request, **file: Any
+) -> None:
+    if kind == "table":
+        if len(found.names) > 2:
+            raise click.UsageError("--draw table shows one run; choose it with --columns")
+        names = found.names[0], found.names[1]
+        partlab.draw_table(*found.labels, names=names, noise=request.noise, **file)
+    elif kind == "tree":
+        partlab.draw_tree(_runs(found), noise=request.noise, **file)
+    else:
+        name, *others = measures
+        if others:
+            raise click.UsageError("--draw similarity shows one measure")
+        partlab.draw_similarity(_runs(found), name, **request.options, **file)
 
 
 def _top_cells(table: Table, measure: str, limit: int, base: int | None) -> list[Cell]:

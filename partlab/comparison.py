@@ -43,7 +43,7 @@ def compare(
     Args:
         reference: The true clustering; or a mapping from the names of data sets to theirs.
         runs: A mapping from names to clusterings, a sequence or a DataFrame of them, or just one;
-            or a mapping from the data sets to such runs.
+            or a mapping from the data sets to such runs, which without a reference must have names.
         measures: Measures of partitions or of covers, their names, or functions of a `Table`; or a
             mapping from the columns' headings to those. `functools.partial` sets one's options.
         level: The share of data sets on which an interval is meant to cover.
@@ -81,9 +81,9 @@ def compare(
             clusterings = _read_once(given, [measure for measure, _ in chosen.values()], items)
             for name, (measure, own) in chosen.items():
                 columns[name] += (
-                    _stability(measure, clusterings, own | items)
+                    _stability(measure, clusterings, items | own)
                     if reference is None
-                    else _against_the_first(measure, clusterings, own | items, level, leave_out)
+                    else _against_the_first(measure, clusterings, items | own, level, leave_out)
                 )
         except (TypeError, ValueError) as error:
             if prefix:
@@ -107,8 +107,10 @@ def _with_their_options(
     if not measures:
         raise ValueError("there are no measures to compare by")
     chosen = {}
+    asked: Any
     for name, asked in measures.items():
-        measure, own = (asked.func, asked.keywords) if isinstance(asked, partial) else (asked, {})
+        sets_options = isinstance(asked, partial) and not asked.args
+        measure, own = (asked.func, asked.keywords) if sets_options else (asked, {})
         measure = measure_or_cover_measure(measure)
         if not isinstance(measure, Measure) and measure not in COVER_MEASURES.values():
             measure = Measure(measure)
@@ -116,7 +118,7 @@ def _with_their_options(
         chosen[name] = measure, {key: options[key] for key in options if key in taken} | own
     if unused := options.keys() - {"base"}.union(*(own for _, own in chosen.values())):
         raise TypeError(f"none of the chosen measures has the option {min(unused)!r}")
-    if "sample_weight" in options:
+    if any("sample_weight" in own for _, own in chosen.values()):
         raise TypeError("a table takes no sample_weight; exact.confidence_interval does")
     return chosen
 
@@ -149,8 +151,8 @@ def _is_one_clustering(values: Any) -> bool:
 
 
 def _can_only_be_runs(values: Any) -> bool:
-    """Tuples may be labels, and an array of two axes a label image."""
-    if not isinstance(values, Mapping | list):
+    """They must have names, since nested lists may be blocks. Tuples may be labels."""
+    if not isinstance(values, Mapping):
         return hasattr(type(values), "columns")
     return not (_is_one_clustering(values) or isinstance(_first(values), tuple))
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 MAX_BLOCKS = 200
 _MOST_COUNTS = 400
+_RULES: dict[str, Any] = {"colors": "0.85", "linewidths": 0.3}
 
 
 def draw_table(
@@ -80,6 +81,9 @@ def draw_table(
     ax = named_grid(canvas, [sides[0][i] for i in rows], [sides[1][j] for j in columns])
     image = ax.imshow(shares, "Blues", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     ax.figure.colorbar(image, ax=ax, label="share of the row", aspect=30)
+    # Lines lead the eye from a stray count to its names.
+    ax.hlines(np.arange(1, len(rows)) - 0.5, *ax.get_xlim(), **_RULES)
+    ax.vlines(np.arange(1, len(columns)) - 0.5, *ax.get_ylim(), **_RULES)
     cells = {(int(i), int(j)): f"{counts[i, j]}" for i, j in np.argwhere(counts)}
     if len(cells) > _MOST_COUNTS:
         cells = {cell: text for cell, text in cells.items() if shares[cell] >= 0.02}

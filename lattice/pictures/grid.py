@@ -1,7 +1,7 @@
 """What all heat maps share: their size, the names along their sides, and the text in a cell."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,11 +16,14 @@ _INCHES_FOR_A_NAME = 0.125
 _SMALLEST_POINTS = 4.5
 _MOST_TEXTS = 1000
 _MOST_VALUES = 400
+_ENDING_AT_THE_TICK: dict[str, Any] = {"rotation_mode": "anchor", "ha": "right", "va": "center"}
 
 
 def named_grid(canvas: Canvas, rows: Sequence[Hashable], columns: Sequence[Hashable]) -> "Axes":
     """Axes with these names on their sides. Where they would touch, only some are shown."""
-    down, across = ([short_label(name, LONGEST_NAME) for name in names] for names in (rows, columns))
+    down, across = (
+        [short_label(name, LONGEST_NAME) for name in names] for names in (rows, columns)
+    )
     ax = canvas.axes(
         2.2 + _side(len(across), 0.7, 2.4) + 0.08 * max(map(len, down)),
         1.0 + _side(len(down), 0.5, 1.8) + 0.08 * max(map(len, across)),
@@ -31,7 +34,7 @@ def named_grid(canvas: Canvas, rows: Sequence[Hashable], columns: Sequence[Hasha
         is_crowded = axis is ax.xaxis and size / 90 * max(map(len, names)) * len(places) > length
         shown = [names[place] for place in places]
         turn = 45 if length / len(places) > 2.5 * _INCHES_FOR_A_NAME else 90
-        turned = {"rotation": turn, "rotation_mode": "anchor", "ha": "right", "va": "center"}
+        turned = {"rotation": turn, **_ENDING_AT_THE_TICK}
         axis.set_ticks(places, shown, size=size, **(turned if is_crowded else {}), **AS_TEXT)
     ax.grid(visible=False)
     return ax
@@ -44,9 +47,9 @@ def _side(cells: int, each: float, least: float) -> float:
 
 def write_values(ax: "Axes", form: str) -> None:
     """Write each value of a small heat map in its cell, in this format."""
-    values = np.ma.asarray(ax.images[-1].get_array())
+    values = np.asarray(ax.images[-1].get_array())
     if values.size <= _MOST_VALUES:
-        cells = np.ma.ndenumerate(values)
+        cells = (cell for cell in np.ndenumerate(values) if np.isfinite(cell[1]))
         write_in_cells(ax, {(i, j): f"{x:z{form}}".replace("-", "−") for (i, j), x in cells})
 
 

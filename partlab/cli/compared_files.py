@@ -1,12 +1,14 @@
 """The files that `partlab compare` is given, as named clusterings of the same items."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import click
 
 from exact.files import Clusterings
-from partlab.cli.file_options import ListingColumns, Reading
+from exact.files.reading import AUTO
+from partlab.cli.file_options import Choice, ListingColumns, Reading
 
 
 class CompareCommand(ListingColumns):
@@ -57,6 +59,7 @@ def named_clusterings(
         files,
         columns,
         lacks,
+        partial(_of_many_runs, files[0]) if is_pair and "at_most" not in lacks else lambda _: (),
         at_least=2,
         at_most=2 // len(files) if is_pair else None,
         reference=None if is_file else reference,
@@ -66,3 +69,18 @@ def named_clusterings(
         ignore=tuple(ignore),
         covers=covers,
     )
+
+
+def _of_many_runs(first_file: str, choices: Sequence[Choice]) -> Iterator[Choice]:
+    """Where the reader asks for two columns out of many, the commands that take them all."""
+    readings = [settings for _, settings in choices if not settings["--measure"]]  # No covers.
+    columns = [settings["--columns"] for settings in readings if settings["--columns"]]
+    whole = next((settings for settings in readings if settings["--all-pairs"]), None)
+    if whole and columns:
+        whole = whole | {"--all-pairs": []}
+        if not whole["--ignore"]:
+            yield "each run against the others", whole | {"--stability": [True]}
+        yield "the others ranked against one column", whole | {"--reference": columns[0][:1]}
+    elif len({tuple(names) for names in columns if names[0] == AUTO}) > 1:
+        ranked = readings[0] | {"--columns": [], "--reference": [first_file]}
+        yield "every run, ranked against the first file", ranked

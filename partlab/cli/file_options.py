@@ -2,10 +2,10 @@
 
 import os
 import shlex
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any
+from typing import Any, TypeAlias
 
 import click
 
@@ -17,6 +17,9 @@ from exact.files.records import DELIMITERS
 from exact.files.search import read
 from partlab.cli import BAD_INPUT
 from partlab.cli.terminal import echo
+
+Choice: TypeAlias = tuple[str, dict[str, Any]]
+"""A command to offer: what sets it apart, in words, and the values of its options."""
 
 
 def _line_count(_context: Any, _option: Any, values: tuple[str, ...]) -> tuple[int | str, ...]:
@@ -90,11 +93,17 @@ class Reading:
     options: dict[str, Any]
 
     def read(
-        self, paths: Sequence[str], columns: Sequence[str], lacks: Collection[str], **needs: Any
+        self,
+        paths: Sequence[str],
+        columns: Sequence[str],
+        lacks: Collection[str],
+        further: Callable[[Sequence[Choice]], Iterable[Choice]] = lambda _: (),
+        **needs: Any,
     ) -> Clusterings:
         """The clusterings in some files, or an exit with a command for each way to read them.
 
-        `needs` are fields of `readings.Reading` or of Items. The command `lacks` some of them.
+        `needs` are fields of `readings.Reading` or of Items. The command `lacks` some of them,
+        and may offer `further` commands, given the reader's own.
         """
         if self.options["shared"] and self.options["unclustered"]:
             raise click.UsageError("--shared cannot go with --unclustered")
@@ -107,7 +116,7 @@ class Reading:
         except Question as question:
             for cause in question.causes:
                 echo(f"partlab: {cause}", err=True)
-            for account, settings in question.choices:
+            for account, settings in (*question.choices, *further(question.choices)):
                 if account:
                     echo(f"# {account}", err=True)
                 echo(_command(_settings(given), settings), err=True)
@@ -152,7 +161,7 @@ def _settings(reading: readings.Reading) -> dict[str, list[Any]]:
 def _command(given: dict[str, list[Any]], wanted: dict[str, list[Any]]) -> str:
     """The command that the user typed, with the options that differ in `wanted` replaced."""
     context = click.get_current_context()
-    changed = {option: values for option, values in wanted.items() if values != given[option]}
+    changed = {option: values for option, values in wanted.items() if values != given.get(option)}
     dropped = {
         "--columns",
         *changed,

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +52,37 @@ def test_options_go_to_the_measures_that_take_them():
         partlab.compare(TRUTH, RUNS, nosie=-1)
 
 
+def test_a_column_may_have_its_own_heading_and_options():
+    measures = {"as a cluster": "ari", "as noise": partial(exact.adjusted_rand, noise=-1)}
+    run = NOISY["eps 4"]
+    scores = partlab.compare(TRUTH, run, measures)
+    assert scores[0, "as a cluster"].ranked.value == exact.adjusted_rand(TRUTH, run)
+    assert scores[0, "as noise"].ranked.value == exact.adjusted_rand(TRUTH, run, noise=-1)
+    with pytest.raises(TypeError, match="sample_weight"):
+        partlab.compare(TRUTH, run, partial(exact.purity, sample_weight=TRUTH))
+
+
+@pytest.mark.parametrize(
+    "run", [[5, 5, 6], {2: "y", 0: "x", 1: "x"}, [{2}, {0, 1}], iter([{2}, {0, 1}])], ids=type
+)
+def test_one_run_needs_no_list(run):
+    assert partlab.compare([0, 0, 1], run, "ari").to_pandas()["ari"].tolist() == [1]
+
+
+def test_stability_takes_data_sets_but_does_not_take_blocks_for_runs():
+    scores = partlab.compare({"x": RUNS, "y": pd.DataFrame(NOISY)}, measures="ari")
+    assert scores["y", "eps 4", "ari"] == partlab.compare(NOISY, measures="ari")["eps 4", "ari"]
+    with pytest.raises(TypeError, match="set"):
+        partlab.compare({"a": [[0, 1], [2, 3]], "b": [[0, 2], [1, 3]]})
+    with pytest.raises(TypeError, match="reference"):
+        partlab.compare(NOISY, ignore=-1)
+
+
+def test_an_interval_in_bits_is_that_in_nats_rescaled():
+    nats, bits = (partlab.compare(TRUTH, RUNS, ["vi", "mi"], base=b).to_pandas() for b in (None, 2))
+    assert bits.to_numpy() * np.log(2) == pytest.approx(nats.to_numpy())
+
+
 def test_several_data_sets_are_each_ranked_alone():
     references = {"whole": TRUTH, "half": TRUTH[:300]}
     scores = partlab.compare(references, {"half": {"x": RUNS["poor"][:300]}, "whole": RUNS}, "ari")
@@ -71,7 +103,7 @@ def test_stability_is_the_mean_against_the_others():
 
 
 def test_a_refused_interval_is_one_footnote_whose_advice_works():
-    scores = partlab.compare(TRUTH, NOISY, ["ari", "ami"], noise=-1)
+    scores = partlab.compare(TRUTH, NOISY, ["ari", "nmi", "ami"], noise=-1)
     assert str(scores).count("No interval") == 1 and "ARI has no such bias" in str(scores)
     frame = scores.to_pandas()
     assert frame["ari_low"].notna().all() and frame["ami_low"].isna().all()
@@ -108,6 +140,19 @@ def test_the_table_of_counts_has_a_best_matching_on_its_diagonal_and_noise_last(
     counts = {text.get_position()[::-1]: text.get_text() for text in ax.texts}
     assert counts == {(0, 0): "2", (0, 2): "1", (1, 1): "1", (1, 3): "3", (2, 2): "2"}
     assert ax.get_ylabel() == "truth"
+
+
+def test_the_table_of_counts_orders_numbers_in_text_as_numbers():
+    ax = partlab.draw_table(["c10", "c2", "c1"], [0, 1, 2]).axes[0]
+    assert [name.get_text() for name in ax.get_yticklabels()] == ["c1", "c2", "c10"]
+
+
+@pytest.mark.parametrize("draw", ["draw_tree", "draw_similarity"])
+def test_a_figure_names_the_run_that_does_not_fit(draw):
+    with pytest.raises(ValueError, match="'short'"):
+        getattr(partlab, draw)({"long": [0, 0, 1], "short": [0, 1]})
+    with pytest.raises(TypeError, match="one clustering"):
+        getattr(partlab, draw)(exact.Partition.parse("12|34"))
 
 
 def test_the_tree_of_nested_runs_has_no_crossing():

@@ -91,10 +91,25 @@ def apart(tmp_path, monkeypatch):
 def test_the_runs_may_be_in_other_files(apart, capsys, files):
     arguments = f"compare {files} --reference truth.csv --noise -1 --measure ari --measure ami"
     assert status([*arguments.split(), "--markdown"]) == 0
-    expected = partlab.compare(*apart, ["adjusted_rand", "adjusted_mutual_information"], noise=-1)
+    expected = partlab.compare(*apart, ["ari", "ami"], noise=-1)
     assert capsys.readouterr().out.replace(".csv", "").strip() == expected.to_markdown()
     assert status(arguments.split()) == 0
     assert capsys.readouterr().out.count("no interval") <= 1
+
+
+@pytest.mark.parametrize(
+    ("files", "endings"),
+    [
+        ("runs.csv", ["--stability", "--reference k9"]),
+        ("truth.csv runs.csv", ["--reference truth.csv"]),
+    ],
+)
+def test_many_columns_are_offered_the_commands_for_many_runs(apart, capsys, files, endings):
+    command = f"partlab compare {files} --header --noise -1"
+    assert status(command.split()[1:]) == 2
+    lines = capsys.readouterr().err.splitlines()
+    for line in (f"{command} {ending}" for ending in endings):
+        assert line in lines and status(line.split()[1:]) == 0
 
 
 def test_many_files_give_their_stability(apart, capsys):
@@ -105,7 +120,11 @@ def test_many_files_give_their_stability(apart, capsys):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["truth.csv k9.csv --draw table", "runs.csv --draw tree", "runs.csv --draw similarity"],
+    [
+        "k9.csv --reference truth.csv --draw table",
+        "runs.csv --draw tree",
+        "runs.csv --draw similarity",
+    ],
 )
 def test_figures_carry_the_names_and_replace_no_file(apart, arguments, tmp_path):
     command = ["compare", *arguments.split(), "--out", "figure.svg"]

@@ -274,18 +274,6 @@ def _of_covers(named: Sequence[tuple[Hashable, Any]], measure: Callable[..., Any
     return Pairwise(tuple(name for name, _ in named), tuple(map(tuple, values)))
 
 
-def all_tables(
-    named: Sequence[tuple[Hashable, Any]], noise: Any = None
-) -> Iterator[tuple[int, int, Table]]:
-    """(i, j, table) for each i ≤ j among these (name, clustering) pairs, one table at a time."""
-    encoded = lined_up(named, noise)
-    check_named(encoded, noise)
-    encoded = [with_noise(each, noise) for each in encoded]
-    for i, a in enumerate(encoded):
-        for j in range(i, len(encoded)):
-            yield i, j, cross_tabulate(a, encoded[j])
-
-
 class Named(list[tuple[Hashable, Any]]):
     """Pairs of a name and a clustering. Unlike in a mapping, a name may recur."""
 

@@ -1,8 +1,7 @@
 """`partlab compare`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations, compress, permutations
-from math import comb, perm
 from typing import Any
 
 import click
@@ -13,7 +12,7 @@ from exact import Table, TooLargeError, UndefinedError
 from exact.files import Clusterings
 from exact.files.words import is_number
 from exact.markup import printable
-from exact.measures.all_pairs import all_tables
+from exact.measures.all_pairs import lined_up
 from exact.measures.contributions import Cell
 from exact.measures.options import parse_option
 from exact.names import full_name
@@ -237,40 +236,26 @@ def _print_all_pairs(
 ) -> None:
     """Each unordered pair once, and in both orders if they can be told apart."""
     both_orders = bool(ignore) or not all(measure.symmetric for measure in request.of_tables)
-    names, results = found.names, {}
-    total = perm(len(names), 2) if both_orders else comb(len(names), 2)
+    names, labels, pairs = found.names, list[Any](found.labels), []
+    if not ignore and not request.of_covers:  # Each clustering is encoded once.
+        labels = lined_up(list(zip(names, labels, strict=True)), request.noise)
+    places = list((permutations if both_orders else combinations)(range(len(names)), 2))
     with progress_display() as show:
-        for pair, values in _all_values(found, request, ignore, both_orders):
-            results[pair] = values
-            show("pairs", len(results), total)
-    pairs = [(names[i], names[j], results[i, j]) for i, j in sorted(results)]
+        for i, j in places:
+            a, b = labels[i], labels[j]
+            if ignore:
+                kept = [label not in ignore for label in a]
+                if not any(kept):
+                    raise ValueError(f"--ignore leaves no item of column {names[i]!r}")
+                a, b = list(compress(a, kept)), list(compress(b, kept))
+            pairs.append((names[i], names[j], request.on_labels(a, b)[1]))
+            show("pairs", len(pairs), len(places))
     tell_reading(found, in_full=not as_json)
     if as_json:
         listed = [{"a": a, "b": b, "measures": _json_values(values)} for a, b, values in pairs]
         echo_json({"n": found.n, "names": names, "pairs": listed, "read": found.read})
     else:
         _print_csv(pairs, request)
-
-
-def _all_values(
-    found: Clusterings, request: Request, ignore: Sequence[str], both_orders: bool
-) -> Iterator[tuple[tuple[int, int], Values]]:
-    if not ignore and not request.of_covers:
-        # Each clustering is encoded once, and each table counted once.
-        named = list(zip(found.names, found.labels, strict=True))
-        for i, j, counted in all_tables(named, request.noise):
-            if i != j:
-                yield (i, j), request.on_table(counted)
-                if both_orders:
-                    yield (j, i), request.on_table(counted.transpose())
-        return
-    for i, j in (permutations if both_orders else combinations)(range(len(found.names)), 2):
-        kept = [label not in ignore for label in found.labels[i]]
-        if not any(kept):
-            raise ValueError(f"--ignore leaves no item of column {found.names[i]!r}")
-        a, b = (list(compress(found.labels[k], kept)) for k in (i, j))
-        _, values = request.on_labels(a, b)
-        yield (i, j), values
 
 
 def _print_csv(pairs: Sequence[tuple[str, str, Values]], request: Request) -> None:

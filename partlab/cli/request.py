@@ -52,17 +52,13 @@ class Request:
                 raise click.UsageError(f"none of the chosen measures has the option {option!r}")
         return Request(of_tables, of_covers, base, list(noise) or None)
 
-    def on_table(self, table: Table) -> Values:
-        """The values of the measures of partitions."""
-        return {
+    def on_labels(self, a: Any, b: Any) -> tuple[Table | None, Values]:
+        """The table, if a measure needs it, and all values. An item may have a list of labels."""
+        table = Table.from_labels(a, b, noise=self.noise) if self.of_tables else None
+        values = {
             m.name: _value(m.name, m, [table], {"base": self.base, **options}, m.is_built_in)
             for m, options in self.of_tables.items()
         }
-
-    def on_labels(self, a: list[Any], b: list[Any]) -> tuple[Table | None, Values]:
-        """The table, if a measure needs it, and all values. An item may have a list of labels."""
-        table = Table.from_labels(a, b, noise=self.noise) if self.of_tables else None
-        values = self.on_table(table) if table else {}
         covers = [exact.Cover.from_memberships(side) for side in (a, b) if self.of_covers]
         for name, options in self.of_covers.items():
             values[name] = _value(name, COVER_MEASURES[name], covers, options, is_ours=True)

@@ -1,11 +1,12 @@
 """Several runs under several measures: against a reference, or against each other."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Set
 from functools import partial
 from inspect import signature
 from typing import Any, TypeAlias
 
 import numpy as np
+from more_itertools import all_unique
 
 from exact import Measure, RankedRun, UndefinedError, pairwise, rank_runs
 from exact.labels.encoding import is_clustering_object
@@ -116,11 +117,23 @@ def _with_their_options(
             measure = Measure(measure)
         taken = signature(measure).parameters
         chosen[name] = measure, {key: options[key] for key in options if key in taken} | own
+        if isinstance(measure, Measure):
+            _check_takes_a_table(name, measure, chosen[name][1])
     if unused := options.keys() - {"base"}.union(*(own for _, own in chosen.values())):
         raise TypeError(f"none of the chosen measures has the option {min(unused)!r}")
     if any("sample_weight" in own for _, own in chosen.values()):
         raise TypeError("a table takes no sample_weight; exact.confidence_interval does")
     return chosen
+
+
+def _check_takes_a_table(name: str, measure: Measure[Any], options: dict[str, Any]) -> None:
+    _, *others = signature(measure.formula).parameters.values()
+    named = (x for x in others if x.kind not in (x.VAR_POSITIONAL, x.VAR_KEYWORD))
+    if missing := [x.name for x in named if x.default is x.empty and x.name not in options]:
+        raise TypeError(
+            f"{name} needs {missing[0]!r}, but a measure gets only a Table and its options; "
+            "scikit-learn's scores are here under names such as 'ari', 'nmi' and 'v_measure'"
+        )
 
 
 def _data_sets(reference: Any, runs: Any) -> list[tuple[tuple[Hashable, ...], Any, Any]]:
@@ -130,7 +143,7 @@ def _data_sets(reference: Any, runs: Any) -> list[tuple[tuple[Hashable, ...], An
     if reference is None and all(map(_can_only_be_runs, runs.values())):
         return [((name,), None, each) for name, each in runs.items()]
     is_keyed_alike = isinstance(reference, Mapping) and not reference.keys().isdisjoint(runs)
-    if not is_keyed_alike or _is_one_clustering(reference):
+    if not is_keyed_alike or _is_one_clustering(reference) or _may_list_members(reference):
         return [((), reference, runs)]
     if unshared := reference.keys() ^ runs.keys():
         raise ValueError(f"the data set {min(map(repr, unshared))} lacks a reference or runs")
@@ -154,7 +167,16 @@ def _can_only_be_runs(values: Any) -> bool:
     """They must have names, since nested lists may be blocks. Tuples may be labels."""
     if not isinstance(values, Mapping):
         return hasattr(type(values), "columns")
-    return not (_is_one_clustering(values) or isinstance(_first(values), tuple))
+    is_one = _is_one_clustering(values) or _may_list_members(values)
+    return not (is_one or isinstance(_first(values), tuple))
+
+
+def _may_list_members(values: Mapping[Any, Any]) -> bool:
+    """Whether each value may be the members of a cluster. As labels, they would never repeat."""
+    return all(
+        isinstance(each, Collection) and np.isscalar(_first(each)) and all_unique(each)
+        for each in values.values()
+    )
 
 
 def _named(runs: Any) -> list[tuple[Hashable, Any]]:

@@ -78,6 +78,18 @@ def test_stability_takes_data_sets_but_does_not_take_blocks_for_runs():
         partlab.compare(NOISY, ignore=-1)
 
 
+def test_clusters_with_their_members_are_not_taken_for_data_sets():
+    a, b = {"x": [0, 1, 2], "y": [3, 4, 5]}, {"x": [0, 1, 3], "y": [2, 4, 5]}
+    for arguments in [{"first": a, "second": b}], [a, b]:
+        with pytest.raises(TypeError, match="may be the members of each cluster"):
+            partlab.compare(*arguments)
+
+
+def test_a_function_of_two_labellings_is_told_from_a_measure():
+    with pytest.raises(TypeError, match="needs 'found', but a measure gets only a Table"):
+        partlab.compare([0, 1], [[0, 0]], lambda truth, found: 1)
+
+
 def test_an_interval_in_bits_is_that_in_nats_rescaled():
     nats, bits = (partlab.compare(TRUTH, RUNS, ["vi", "mi"], base=b).to_pandas() for b in (None, 2))
     assert bits.to_numpy() * np.log(2) == pytest.approx(nats.to_numpy())

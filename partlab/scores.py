@@ -9,6 +9,7 @@ from exact import RankedRun
 from exact.markup import html_table, printable
 
 _LATEX_ROWS_IN_A_TABULAR = 40
+_LATEX_CHARACTERS_IN_A_LINE = 72
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,9 @@ class Scores:
         forms = r"\textbf{{{}}}{}", r"{}\textsuperscript{{{}}}"
         cells, notes = self._texts(escaped, *forms, "Bold", decimals, minus="−")
         head, *body = (" & ".join(row) + r" \\" for row in cells)
-        lines = [r"{\footnotesize\setlength{\tabcolsep}{4pt}\raggedright"]
+        plain, _ = self._texts(str, "{}{}", "{}{}", "", decimals)
+        size = "footnote" if sum(_widths(plain)) <= _LATEX_CHARACTERS_IN_A_LINE else "script"
+        lines = [rf"{{\{size}size\setlength{{\tabcolsep}}{{4pt}}\raggedright"]
         # A tabular cannot break across pages, so a long table is a run of short ones.
         for start in range(0, len(body), _LATEX_ROWS_IN_A_TABULAR):
             lines += [rf"\begin{{tabular}}{{{'l' * len(cells[0])}}}", r"\hline", head, r"\hline"]
@@ -111,7 +114,7 @@ class Scores:
 
     def __repr__(self) -> str:
         cells, notes = self._plain_texts()
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        widths = _widths(cells)
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
         return "\n".join([*lines, "", *notes])
 
@@ -155,6 +158,10 @@ class Scores:
             notes.append("?: not tested against the best.")
         notes += [f"({number}) {note[0].upper()}{note[1:]}." for note, number in numbers.items()]
         return cells, [escape(note) for note in notes]
+
+
+def _widths(cells: list[list[str]]) -> list[int]:
+    return [max(map(len, column)) for column in zip(*cells, strict=True)]
 
 
 def _decimals(scores: list[Score]) -> int:

@@ -199,9 +199,9 @@ def pairwise(
     `Table`. `noise`, `ignore` and `sample_weight` are as in a single call, and other `options` go
     to the measure.
 
-    With 12 or more clusterings of up to 8,192 items and 1,024 blocks, the built-in measures of pair
-    counts and entropies are computed for all pairs at once, and each exact value is made on
-    request. Measures of pair counts also take longer ones so, to 8 million labels in all.
+    With 12 or more clusterings of up to 1,024 blocks, AMI and the built-in measures of pair counts
+    and entropies are computed for all pairs at once, and each exact value is made on request. The
+    longest inputs, such as 8 million labels in all, go pair by pair.
 
     >>> result = pairwise([[0, 0, 1, 1], [0, 1, 0, 1], "a a b b".split()], "adjusted_rand")
     >>> print(*result[0])

@@ -33,7 +33,6 @@ from exact.expression.quantities import (
     Number,
     comparison,
     explore_number,
-    extreme,
     number,
     quotient,
 )
@@ -45,7 +44,6 @@ from exact.measures import options as checks
 from exact.measures.collisions import Sampling, check_size, renyi_entropy, tsallis_entropy
 from exact.measures.functions import block_sizes, cosize, logical_entropy, rank
 from exact.measures.matching import (
-    larger_margin,
     majorities,
     matched_items,
     matched_shares,
@@ -60,7 +58,7 @@ from exact.measures.registry import ITEM_KEYWORDS, RAISE, Measure, table_of
 from exact.measures.self_similarity import against_itself
 from exact.measures.units import NATS, check_base
 from exact.numbers import Real, log, power
-from exact.table.contingency import Table
+from exact.table.contingency import Table, sum_of_squares_over
 from exact.terms import BOTTOM, COLUMN, ONE, ROW, SIZE, TOP, Term
 from exact.watching.watch import as_watched, call_exactly
 
@@ -150,7 +148,6 @@ def _best(op: str, table: AnyTable, cell: Callable[[Any, Any, Any], Number]) -> 
     return Number(maximum(op, *table.node.args, body.node), body.types)
 
 
-reads(larger_margin)(lambda row, column: extreme("max", row, column))
 reads(both_margins)(lambda row, column: row + column)
 reads(matched_items)(lambda table: _best("best_matching", table, lambda count, *_: count))
 reads(overlap_by_rank)(lambda a, b: Number(maximum("overlap", a.node, b.node), INT))
@@ -159,6 +156,11 @@ reads(overlap_by_rank)(lambda a, b: Number(maximum("overlap", a.node, b.node), I
 @reads(matched_shares)
 def _matched_shares(table: AnyTable, divisor: Callable[[Any, Any], Any]) -> Number:
     return _best("best_matching", table, lambda count, r, c: quotient(count, divisor(r, c)))
+
+
+@reads(sum_of_squares_over)
+def _sum_of_squares_over(table: AnyTable, divisor: Callable[[Any, Any], Any]) -> Number:
+    return table.sum_of_ratios(lambda count, r, c: (count**2, divisor(r, c)))
 
 
 @reads(majorities)

@@ -17,16 +17,22 @@ from flint import arb
 from numpy.typing import NDArray
 
 from exact.expression import read
-from exact.expression.nodes import COLUMNS, ROWS, const, meet
+from exact.expression.nodes import COLUMNS, ROWS, Algorithm, const, meet
 from exact.expression.standins import AnyTable
 from exact.labels.encoding import Encoded
 from exact.measures.registry import Measure
-from exact.numbers import Real, working_precision
+from exact.null.adjusted_measures import expected_mutual_information
+from exact.null.moments.expected_mi import expected_mi
+from exact.numbers import Real, ball, working_precision
 from exact.numbers.fraction import Ratio
+from exact.numbers.precision import FIRST_PRECISION
+from exact.table.histogram import Histogram
 from exact.terms import FALSE, TRUE, Fold, Term, rule, walk
 
 _FEWEST_CLUSTERINGS = 12
-_MOST_ITEMS_FOR_ENTROPIES, _MOST_LABELS = 1 << 13, 1 << 23
+_FEW_ITEMS, _MOST_LABELS = 1 << 13, 1 << 23
+# So many logarithms cost about as much as a plain call.
+_LOGARITHMS_PER_PAIR = 64
 _MOST_BLOCKS = 1 << 10
 _MOST_BLOCKS_BY_PRODUCTS, _MOST_ITEMS_BY_PRODUCTS = 8, 1 << 10
 _ROWS_AT_ONCE = 32
@@ -34,12 +40,12 @@ _CELLS_AT_ONCE, _SPARSE_CELLS_AT_ONCE = 1 << 16, 1 << 19
 # So many multiplications in a product of matrices cost much less than counting one item.
 _PRODUCTS = 32
 _PAIRS_AT_ONCE = 1 << 14
-# A logarithm is below 2⁴, so each of its two limbs can be added up over all items in an int64.
-_LIMB = 45
-_UNIT = 1 << 2 * _LIMB
+_UNIT = 1 << 90
 _EXACT_IN_A_DOUBLE = 1 << 53
 
 _TERMS = ROWS, COLUMNS, meet(ROWS, COLUMNS)
+_CHANCE = Term("call", Algorithm(expected_mutual_information.formula), ROWS, COLUMNS)
+_TRUTHS = TRUE, Term("defined", _CHANCE)
 _CONDITIONS = {"eq": operator.eq, "lt": operator.lt, "le": operator.le}
 _TWO, _HALF = const(2), const(Fraction(1, 2))
 
@@ -107,11 +113,11 @@ class _Enclosures(Fold[Enclosed]):
     """An expression on some pairs, with 1 for true. Where `is_doubtful`, it means nothing."""
 
     def __init__(self, leaf: Callable[[Term], Enclosed], pairs: int) -> None:
-        super().__init__({TRUE: Enclosed(1), FALSE: Enclosed(0)})
+        super().__init__({FALSE: Enclosed(0)} | dict.fromkeys(_TRUTHS, Enclosed(1)))
         self._leaf = leaf
         self.is_doubtful = np.zeros(pairs, bool)
 
-    @rule("n", "pairs", "entropy")
+    @rule("n", "pairs", "entropy", "call")
     def _counted(self, term: Term) -> Enclosed:
         return self._leaf(term)
 
@@ -203,7 +209,9 @@ def _is_understood(term: Term) -> bool:
     """Known beforehand, since a row that is asked for later may take another branch."""
     if term.op == "pow":
         return term.args[1] in (_TWO, _HALF)
-    return term in (*_TERMS, TRUE, FALSE) or term.op in _Enclosures.rules
+    if term.op == "call":
+        return term == _CHANCE
+    return term in (*_TERMS, *_TRUTHS, FALSE) or term.op in _Enclosures.rules
 
 
 class Batch:
@@ -214,18 +222,19 @@ class Batch:
         self._codes = np.array([each.codes for each in clusterings], np.intp)
         self._blocks = max(len(each.labels) for each in clusterings)
         self._n = self._codes.shape[1]
+        self._has_logarithms = any(node.op in ("entropy", "call") for node in walk(tree))
 
     @staticmethod
     def of(
         measure: Any, clusterings: Sequence[Encoded], options: Mapping[str, Any]
     ) -> "Batch | None":
         """The batch, if the measure allows one and the clusterings are many and small."""
-        is_short = (n := len(clusterings[0].codes)) <= _MOST_ITEMS_FOR_ENTROPIES
+        count, n = len(clusterings), len(clusterings[0].codes)
         if not (
             isinstance(measure, Measure)
             and measure.is_built_in
-            and len(clusterings) >= _FEWEST_CLUSTERINGS
-            and (is_short or len(clusterings) * n <= _MOST_LABELS)
+            and count >= _FEWEST_CLUSTERINGS
+            and (n <= _FEW_ITEMS or count * n <= _MOST_LABELS)
             and max(len(each.labels) for each in clusterings) <= _MOST_BLOCKS
         ):
             return None
@@ -233,9 +242,12 @@ class Batch:
         tree = read(measure, [AnyTable(ROWS, COLUMNS)], settings, conventions=False)
         if not isinstance(tree, Term) or tree.sort == "any":
             return None
-        if not is_short and any(node.op == "entropy" for node in walk(tree)):
+        if not all(map(_is_understood, walk(tree))):
             return None
-        return Batch(tree, clusterings) if all(map(_is_understood, walk(tree))) else None
+        batch = Batch(tree, clusterings)
+        # Entropies take the logarithm of every count that a cell may have.
+        is_slow = batch._has_logarithms and batch._largest_block > _LOGARITHMS_PER_PAIR * count**2
+        return None if is_slow else batch
 
     def doubles(self, *, is_symmetric: bool) -> tuple[NDArray[np.float64], list[tuple[int, int]]]:
         """The nearest doubles, NaN where unsettled, and the pairs that may have no value."""
@@ -259,6 +271,8 @@ class Batch:
 
     def fractions(self, row: int) -> list[Fraction | None] | None:
         """A row's exact values, with None for those in doubt; None if they are only enclosed."""
+        if self._has_logarithms:
+            return None
         columns = np.arange(len(self._codes))
         value, is_doubtful = self._evaluated(np.full_like(columns, row), columns)
         if not _is_exact(value):
@@ -270,12 +284,14 @@ class Batch:
         def leaf(node: Term) -> Enclosed:
             if node.op == "n":
                 return Enclosed(self._n)
+            if node == _CHANCE:
+                return self._expected_information(i, j)
             # A clustering is its own meet with itself.
             places = dict(zip(_TERMS, [(i, i), (j, j), (i, j)], strict=True))[node.args[0]]
             if node.op == "pairs":
                 return Enclosed(self._twice_the_pairs[places] >> 1)
-            high, low = (limb[places].astype(object) for limb in self._entropy_limbs)
-            return Enclosed((high << _LIMB) + low, self._n * _UNIT, 2 * self._n)
+            top = sum(limb[places].astype(object) << at for at, limb in self._entropy_limbs.items())
+            return Enclosed(top, self._n * _UNIT, 2 * self._n)
 
         enclosures = _Enclosures(leaf, len(i))
         return enclosures(self._tree), enclosures.is_doubtful
@@ -299,14 +315,28 @@ class Batch:
         return squares
 
     @cached_property
-    def _entropy_limbs(self) -> list[NDArray[Any]]:
-        """N·H = Σ log(N/count) over the items, each logarithm within 1 in fixed point."""
-        largest = max(int(np.bincount(codes).max()) for codes in self._codes)
-        with working_precision(4 * _LIMB):
-            # These balls are far narrower than 1/2.
-            balls = [(arb(self._n) / count).log() * _UNIT for count in range(1, largest + 1)]
-            logs = [0, *(int((ball + 0.5).mid().floor().fmpz()) for ball in balls)]
-        return self._sums_over_items(*np.array([divmod(each, 1 << _LIMB) for each in logs]).T)
+    def _largest_block(self) -> int:
+        return max(int(np.bincount(codes).max()) for codes in self._codes)
+
+    def _expected_information(self, i: NDArray[Any], j: NDArray[Any]) -> Enclosed:
+        sizes = [Histogram.of(np.bincount(codes)) for codes in self._codes]
+        with working_precision(FIRST_PRECISION):
+            balls = [ball(expected_mi(sizes[a], sizes[b])) for a, b in zip(i, j, strict=True)]
+            top, slack = np.array(list(map(_in_fixed_point, balls)), object).T
+        return Enclosed(top, _UNIT, slack)
+
+    @cached_property
+    def _entropy_limbs(self) -> dict[int, NDArray[Any]]:
+        """N·H = Σ log(N/count) over the items, by the place of each limb in fixed point."""
+        with working_precision(2 * _UNIT.bit_length()):
+            # These balls are far narrower than a unit, so each logarithm is out by at most 2.
+            balls = [(arb(self._n) / count).log() for count in range(1, self._largest_block + 1)]
+            logs = np.array([0, *(_in_fixed_point(each)[0] for each in balls)], object)
+        # A limb of this width can be added up over all items in an int64.
+        width = 63 - self._n.bit_length()
+        places = range(0, max(logs).bit_length() + 1, width)
+        limbs = [((logs >> at) % (1 << width)).astype(np.int64) for at in places]
+        return dict(zip(places, self._sums_over_items(*limbs), strict=True))
 
     def _sums_over_items(self, *terms: NDArray[Any]) -> list[NDArray[Any]]:
         """For every two clusterings, Σ term[count of the item's cell] over the items."""
@@ -359,6 +389,12 @@ class Batch:
                 np.add.at(tables, keys.ravel(), 1)
                 yield i, max(i, first), tables[keys]
                 tables[keys] = 0
+
+
+def _in_fixed_point(enclosure: arb) -> tuple[int, int]:
+    """A whole number of units, and within how many of it the ball lies."""
+    scaled = enclosure * _UNIT
+    return int(scaled.mid().floor().fmpz()), int(scaled.rad().ceil().fmpz()) + 1
 
 
 def _divided(top: Any, bottom: Any) -> NDArray[np.float64]:

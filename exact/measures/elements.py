@@ -9,7 +9,7 @@ from exact.measures.options import rational, whole
 from exact.measures.registry import measure
 from exact.measures.sources import BCUBED, CLUSIM, UNIFYING
 from exact.numbers.fraction import Ratio
-from exact.table.contingency import Table
+from exact.table.contingency import Table, sum_of_squares_over
 from exact.table.counts import Count, larger
 
 __all__ = ["bcubed", "bcubed_precision", "bcubed_recall", "element_centric", "element_scores"]
@@ -21,8 +21,7 @@ MAX_WALK_BITS = 2**23
 
 def _mean_overlap(table: Table, whole_block: Callable[[Count, Count], Count]) -> Fraction:
     """The mean over items of their cell's count over a function of its row and column sums."""
-    total = table.sum_of_ratios(lambda count, row, column: (count**2, whole_block(row, column)))
-    mean: Fraction = total / table.n
+    mean: Fraction = sum_of_squares_over(table, whole_block) / table.n
     return mean
 
 

@@ -18,7 +18,7 @@ from exact.measures.sources import (
 from exact.measures.units import NATS
 from exact.names import look_up
 from exact.numbers import Real, sqrt
-from exact.table.contingency import Table
+from exact.table.contingency import Table, sum_of_squares_over
 from exact.table.counts import larger, smaller
 
 __all__ = [
@@ -284,6 +284,6 @@ def chi_squared(table: Table) -> Fraction:
     Fraction(2, 1)
     """
     # Σ (p − q)²/q is Σ p²/q − 1, to which empty cells add nothing.
-    overlap = table.sum_of_ratios(lambda count, row, column: (count**2, row * column))
+    overlap = sum_of_squares_over(table, lambda row, column: row * column)
     statistic: Fraction = table.n * (overlap - 1)
     return statistic

@@ -14,7 +14,7 @@ from exact.measures.options import flag
 from exact.measures.registry import measure, table_of
 from exact.measures.sources import CLUSIM, GENIECLUST, IGRAPH, PARTITION_COMPARISON, PATHS
 from exact.table.contingency import DirectSum, Table
-from exact.table.counts import sum_of_ratios
+from exact.table.counts import larger, sum_of_ratios
 from exact.table.histogram import Histogram
 from exact.table.partition import Partition
 
@@ -58,15 +58,6 @@ def matched_shares(table: Table, divisor: Divisor) -> Fraction:
         for i, j, count in matched_cells(part, divisor):
             totals[a[i], b[j]] += copies * count
     return sum_of_ratios((total, divisor(*margins)) for margins, total in totals.items())
-
-
-def larger_margin(row_sum: Any, column_sum: Any) -> Any:
-    """The larger, of two numbers or of two arrays."""
-    return (
-        np.maximum(row_sum, column_sum)
-        if isinstance(row_sum, np.ndarray)
-        else max(row_sum, column_sum)
-    )
 
 
 def majorities(table: Table, *, of_rows: bool) -> int:
@@ -225,7 +216,7 @@ def pair_sets_index(table: Table, simplified: bool = False, clipped: bool = True
     simplified, clipped = flag("simplified", simplified), flag("clipped", clipped)
     chance = 1 if simplified else Fraction(overlap_by_rank(table.rows, table.columns), table.n)
     blocks: int = max(table.rows.blocks, table.columns.blocks)
-    index = (matched_shares(table, larger_margin) - chance) / (blocks - chance)
+    index = (matched_shares(table, larger) - chance) / (blocks - chance)
     return max(index, Fraction(0)) if clipped else index
 
 

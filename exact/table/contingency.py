@@ -13,6 +13,7 @@ from exact.errors import TooLargeError
 from exact.labels.containers import Sizes
 from exact.labels.encoding import Encoded, align, check_same_positions, integer_labels
 from exact.labels.item_weights import ItemWeights
+from exact.labels.numbering import number_array
 from exact.labels.pairing import pair_clusterings
 from exact.table.components import components, row_components
 from exact.table.counting import Counted, Dense, Span, count_cells, count_integers, kinds_of_cells
@@ -431,6 +432,21 @@ class DirectSum(Table):
     def __repr__(self) -> str:
         parts = (f"({table!r}, {count_source(copies)})" for table, copies in self.parts)
         return f"Table.direct_sum([{', '.join(parts)}])"
+
+
+def sum_of_squares_over(table: Table, divisor: Callable[[Any, Any], Any]) -> Fraction:
+    """Σ count²/divisor(row sum, column sum) over the cells.
+
+    The `divisor` takes numbers or arrays, and is at most their product.
+
+    >>> sum_of_squares_over(Table([[2, 1], [0, 1]]), lambda row, column: column)
+    Fraction(3, 1)
+    """
+    if not table._counted or table.n > _SQUARES_FIT_UP_TO_N:
+        return table.sum_of_ratios(lambda count, row, column: (count**2, divisor(row, column)))
+    rows, columns, counts, a, b = map(np.asarray, table.sparse)
+    kind_of_cell, divisors = number_array(divisor(a[rows], b[columns]))
+    return sum_of_ratios(zip(totals(kind_of_cell, counts**2).tolist(), divisors, strict=True))
 
 
 def cross_tabulate(a: Encoded, b: Encoded, weights: ItemWeights | None = None) -> Table:

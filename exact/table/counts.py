@@ -9,6 +9,7 @@ from fractions import Fraction
 from math import comb, factorial, prod
 from typing import Any, TypeAlias
 
+import numpy as np
 from flint import fmpq
 
 from exact.numbers import Real, sum_of_logs
@@ -93,7 +94,9 @@ def smaller(left: Any, right: Any) -> Any:
 
 
 def larger(left: Any, right: Any) -> Any:
-    """The maximum of two exact numbers or sympy expressions."""
+    """The maximum of two exact numbers or sympy expressions, or of two arrays place by place."""
+    if isinstance(left, np.ndarray):
+        return np.maximum(left, right)
     return _by_order(left, right, right, left)
 
 

@@ -92,6 +92,7 @@ BATCHED = [
 def test_the_usual_measures_are_batched():
     names = {measure.name for measure, _ in BATCHED}
     assert names >= {"adjusted_rand", "fowlkes_mallows", "normalized_mutual_information", "mirkin"}
+    assert "adjusted_mutual_information" in names
 
 
 @pytest.mark.parametrize(("measure", "options"), BATCHED, ids=str)
@@ -123,6 +124,19 @@ def test_a_batch_of_several_steps(n, blocks):
     doubles = exact.pairwise(members, "wallace").to_numpy()
     for i, j in product([0, 31, 32, 53, 69], repeat=2):
         assert doubles[i, j] == float(exact.wallace(members[i], members[j]))
+
+
+@pytest.mark.parametrize("n", [300, 2**16 - 1])
+def test_a_batch_of_ami_rounds_as_single_calls_do(n):
+    random = np.random.default_rng(n)
+    labels = random.integers(0, 10, n)
+    members = [
+        np.where(random.random(n) < k / 11, random.permutation(labels), labels) for k in range(12)
+    ]
+    assert Batch.of(exact.adjusted_mutual_information, list(map(encode, members)), {})
+    doubles = exact.pairwise(members, "ami").to_numpy()
+    expected = [float(exact.adjusted_mutual_information(members[0], b)) for b in members]
+    assert doubles[0].tolist() == expected
 
 
 def test_a_batch_raises_at_once_and_pickles():

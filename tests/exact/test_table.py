@@ -76,3 +76,11 @@ def test_a_family_is_transposed_without_being_laid_out():
     for copies in 10**30, sympy.Symbol("k"):
         family = Table.direct_sum([(Table([[1, 2]]), copies)])
         assert family.transpose() == Table.direct_sum([(Table([[1], [2]]), copies)])
+
+
+@pytest.mark.parametrize("scale", [1, 10**7, 10**9])
+@pytest.mark.parametrize("name", ["bcubed", "element_centric", "chi_squared"])
+def test_squares_of_counted_cells_add_up_as_typed_ones_do(name, scale):
+    a, b, weights = np.random.default_rng(0).integers(1, 5, (3, 100))
+    counted = Table.from_labels(a, b, sample_weight=weights * scale)
+    assert exact.MEASURES[name](counted) == exact.MEASURES[name](Table(counted.counts))

@@ -65,7 +65,7 @@ def majorities(table: Table, *, of_rows: bool) -> int:
     total = 0
     side = 0 if of_rows else 1
     for part, copies in diagonal_parts(table):
-        if part.cells.blocks < ARRAYS_FROM_CELLS:
+        if not part._counted and part.cells.blocks < ARRAYS_FROM_CELLS:
             ascending = sorted(part.entries(), key=lambda cell: cell[2])
             total += copies * sum({cell[side]: cell[2] for cell in ascending}.values())
         else:

@@ -458,6 +458,19 @@ def cross_tabulate(a: Encoded, b: Encoded, weights: ItemWeights | None = None) -
     return _restore(counted[0], False, (a.labels, b.labels))
 
 
+def weighted_table(rows: NDArray[Any], columns: NDArray[Any], weights: NDArray[Any]) -> Table:
+    """The table of items whose blocks are numbered from 0, and whose weights are whole.
+
+    Nothing is checked, since an interval makes hundreds of these from one sample.
+
+    >>> weighted_table(np.array([0, 0, 1]), np.array([0, 1, 2]), np.array([2, 3, 0]))
+    Table([[2, 3]])
+    """
+    kept = (weights != 0).nonzero()[0]
+    a, b = (Span(side[kept], 0, int(side.max()) + 1) for side in (rows, columns))
+    return _of_counted(count_cells(a, b, weights[kept]), int(weights.sum()))
+
+
 def _of_counted(counted: Counted | Dense, n: int, names: Any = None) -> Table:
     if not isinstance(counted, Dense) or not _SHARED_UP_TO_N < n <= _SQUARES_FIT_UP_TO_N:
         sparse, integers = counted.cells() if isinstance(counted, Dense) else counted

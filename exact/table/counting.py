@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from exact.labels.numbering import bounds, number_array, offsets, places_in, wrapped
+from exact.labels.numbering import bounds, offsets, places_in, wrapped
 from exact.table.sparse import Sparse, plain, totals
 
 Integers: TypeAlias = NDArray[Any]
@@ -88,8 +88,13 @@ def count_integers(a: Integers, b: Integers) -> Counted | Dense | None:
 def count_cells(rows: Span, columns: Span, weights: Integers | None = None) -> Counted | Dense:
     """The cells of two vectors, whose items count once each or by their positive weights."""
     if weights is not None:
-        cell_of_item, cells = number_array(_keys(rows, columns))
-        return _cells(np.array(cells), totals(cell_of_item, weights), rows, columns)
+        keys, possible = _keys(rows, columns), rows.length * columns.length
+        if possible <= 8 * len(keys) + _SHORT:
+            sums = totals(keys, weights, possible)
+            cells = (sums != 0).nonzero()[0]
+            return _cells(cells, sums[cells], rows, columns)
+        cells, cell_of_item = np.unique(keys, return_inverse=True)
+        return _cells(cells, totals(cell_of_item, weights), rows, columns)
     if _is_dense(rows, columns):
         return _counted_in_place(rows, columns)
     # Spans are at most about 4N, so a key fits in 64 bits for any N that fits in memory.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from exact.errors import TooLargeError
 from exact.labels.encoding import align
 from exact.labels.pairing import pair_clusterings
-from exact.table.contingency import Table
+from exact.table.contingency import Table, weighted_table
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[Any]
@@ -56,7 +56,7 @@ class Sample(NamedTuple):
     def tables(self, counts: Integers) -> Iterator[Table]:
         """Each run against the reference, if the cells held so many items."""
         for run in self.runs:
-            yield Table.from_labels(self.reference, run, sample_weight=counts)
+            yield weighted_table(self.reference, run, counts)
 
 
 class Replicates(NamedTuple):

@@ -38,7 +38,8 @@ class Climbs:
         self.subject, self.sign, self._meter = subject, sign, meter
         self.space: Any = space
         self.tree = tree_of(subject) if isinstance(space, GridSpace) else None
-        self.ceiling = _LARGEST_READ if self.tree else _LARGEST_CALLED
+        largest = _LARGEST_READ if self.tree else _LARGEST_CALLED
+        self.ceiling = min(largest, subject.limit or largest)
         self.peaks: list[tuple[float, Any]] = []
         self._rng = Random(0)
 

@@ -112,7 +112,7 @@ def extremes(
 
     Args:
         expression: A measure or its name, a function of one partition such as `exact.entropy`, or a
-            function annotated like a claim.
+            function annotated like a claim. `@claim` may give it a domain and other traits.
         n: The largest size.
         symmetric: True runs an opaque function on one case of each orbit, as one that can be read
             is run anyway, and is tried as for a claim. False runs every labelled case.
@@ -124,7 +124,7 @@ def extremes(
     minimum -1/2 ≈ -0.500000 at (12|34, 13|24); maximum 1 at (1234, 1234) and 4 more
     """
     subject, _, remark = subject_of(expression, symmetric, domain)
-    largest = subject.domain.default_n if n is None else index(n)
+    largest = subject.default_n if n is None else index(n)
     if largest < 1:
         raise ValueError(f"n must be at least 1, not {n}")
     if largest > subject.domain.limit:
@@ -141,13 +141,18 @@ def subject_of(
     guarded: Callable[[Any], Callable[..., Any]] = lambda function: function,
 ) -> tuple[Claim, Callable[..., Any], str]:
     """The expression as a claim that gives numbers; as a plain function; and what it rests on."""
-    machine_integers = isinstance(expression, Claim) and expression.machine_integers
-    expression = expression.predicate if isinstance(expression, Claim) else expression
-    function, source = _annotated(expression)
-    is_symmetric = bool(source) if symmetric is None else symmetric
-    subject = claim(symmetric=is_symmetric, domain=domain, expression=source)(function)
-    if subject.domain.is_fixed or subject.parameters or type(subject.domain) is WithMembers:
+    if not isinstance(expression, Claim):
+        function, source = _annotated(expression)
+        is_symmetric = bool(source) if symmetric is None else symmetric
+        subject = claim(symmetric=is_symmetric, domain=domain, expression=source)(function)
+    elif symmetric is None and domain is None:
+        subject, function = expression, expression.predicate
+    else:
+        raise TypeError(f"{expression.id} is a claim, so give symmetric= and domain= to @claim")
+    has_more = subject.parameters or subject.over or type(subject.domain) is WithMembers
+    if subject.domain.is_fixed or has_more:
         raise TypeError("annotate each parameter as Partition, Table, Shape or `n: int`")
+    machine_integers = subject.machine_integers
     remarks = [MACHINE_INTEGERS] * machine_integers
     reading = read_predicate(guarded(function), subject.domain, {}, as_number)
     if not isinstance(reading, Opaque):
@@ -155,7 +160,7 @@ def subject_of(
         subject = replace(subject, predicate=guarded(function), domain=cases, read_as=reading)
     else:
         subject = replace(subject, predicate=guarded(_watched(function, machine_integers)))
-        if subject.domain.symmetry_trial_n and not source:
+        if subject.domain.symmetry_trial_n and not subject.expression:
             opaque = f"The function is opaque: {reading.reason}."
             remarks.insert(0, f"{opaque} This rests on its declared symmetry.")
     return subject, guarded(function), " ".join(remarks)

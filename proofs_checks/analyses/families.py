@@ -24,7 +24,7 @@ from proofs_checks.engine.falsify.spaces import JointSpace
 __all__ = ["Family"]
 
 _HIGHEST_POWER, _LARGEST_CONSTANT, _VAST = 8, 50, 2**56
-_SAME, _NEAR = 1e-11, 1e-6
+_SAME, _NEAR, _LARGEST_FLOAT = 1e-11, 1e-6, 10**308
 _AXES = ("rows", "columns", "layers")
 
 
@@ -189,6 +189,11 @@ class _Fit:
         return [(plainest(c * scale**k), k) for c, k in zip(coefficients, self.powers, strict=True)]
 
 
+def as_float(x: Exact) -> float:
+    """The nearest float, where a number past their range counts as a vast one."""
+    return float(max(-_LARGEST_FLOAT, min(_LARGEST_FLOAT, x)))
+
+
 def recognised(x: float) -> Exact:
     """A short fraction or surd near x, or a whole number plus the root of one; else a fraction."""
     fraction = Fraction(x).limit_denominator(100)
@@ -218,6 +223,6 @@ def plainest(value: Any) -> Any:
     if isinstance(value, Real):
         rational = value.as_fraction()
         if rational is None:
-            return guess if (guess := recognised(float(value))) == value else value
+            return guess if (guess := recognised(as_float(value))) == value else value
         value = rational
     return int(value) if isinstance(value, Fraction) and value.denominator == 1 else value

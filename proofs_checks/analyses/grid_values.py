@@ -10,7 +10,7 @@ from flint import arb
 from exact.expression import Values
 from exact.numbers import ball
 from exact.table.grids import Blocks, Grids
-from exact.terms import BOTTOM, COLUMN, MAXIMA, ROW, SIZE, Term, Unsupported, rule
+from exact.terms import BOTTOM, COLUMN, MAXIMA, ROW, SIZE, Term, rule
 from proofs_checks.analyses.asymptotics import Growing
 from proofs_checks.engine.falsify.joints import JointLabels, JointValues
 
@@ -21,6 +21,9 @@ def is_known(part: Term) -> bool:
     """Whether there is a rule here for this part of a reading."""
     if part.op in MAXIMA:
         return BOTTOM not in part.args
+    if part.op == "pow":  # With an exponent that grows, no call could confirm a large case.
+        exponent = part.args[1]
+        return exponent.op == "const" and isinstance(exponent.args[0], int | Fraction)
     return part.op in Balls.rules or part.sort == "partition" or part in (SIZE, ROW, COLUMN)
 
 
@@ -133,8 +136,10 @@ class Balls(_OnGrids):
 
     @rule("pow")
     def _power(self, term: Term) -> Any:
-        base, exponent = map(self, term.args)
-        return self.number(base) ** exponent if base != 0 else base
+        """An odd root of a negative number is the real one."""
+        base, exponent = self.number(self(term.args[0])), term.args[1].args[0]
+        size = abs(base) ** self.number(exponent) if base != 0 else base
+        return -size if base < 0 and exponent.numerator % 2 else size
 
 
 class Eventual(_OnGrids):
@@ -149,6 +154,4 @@ class Eventual(_OnGrids):
     @rule("pow")
     def _power(self, term: Term) -> Growing:
         base, exponent = term.args
-        if exponent.op != "const" or not isinstance(exponent.args[0], int | Fraction):
-            raise Unsupported("a limit", term)
         return self.number(self(base)).power(Fraction(exponent.args[0]))

@@ -1,5 +1,6 @@
 """The supremum and the infimum of a function over every n, bounded from both sides."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -19,12 +20,20 @@ from exact.numbers import Exact, exact_text
 from exact.table.grids import Grids
 from proofs_checks.analyses.climbing import NO_VALUE, Climbs
 from proofs_checks.analyses.extreme_values import extremes_to, subject_of, value_at
-from proofs_checks.analyses.families import Family, families_near, plainest, recognised, simplest
+from proofs_checks.analyses.families import (
+    Family,
+    as_float,
+    families_near,
+    plainest,
+    recognised,
+    simplest,
+)
 from proofs_checks.checking import check_together
 from proofs_checks.claims.domains import Case, Domain, ItemCount
 from proofs_checks.claims.evidence import Evidence, Skipped
 from proofs_checks.claims.pickling import HoldsCode
 from proofs_checks.claims.statements import Claim
+from proofs_checks.engine.falsify.falsify import remarked
 from proofs_checks.engine.falsify.meter import Meter
 from proofs_checks.engine.falsify.spaces import (
     MAX_LISTED_ITEMS,
@@ -42,7 +51,7 @@ __all__ = ["Bound", "infimum", "supremum"]
 # Shares of the effort.
 _SEARCHES, _ONE_PROOF, _WEAKER_PROOF = (0.06, 0.2), 0.5, 0.1
 _ENUMERATED_N, _CALLED_N, _CHECKED_N = 6, 5, 4
-_MOST_ITEMS_SHOWN = 20
+_MOST_ITEMS_SHOWN, _LONGEST_BOUND = 20, 2000
 _DENOMINATORS = (1, 2, 3, 4, 10, 100, 1000)
 
 
@@ -85,7 +94,7 @@ class Bound(HoldsCode):
         is_upper = self.kind == "supremum"
         reached, proved = (self.low, self.high) if is_upper else (self.high, self.low)
         limit: Any = self.family.limit if self.family else reached
-        end = {inf: "∞", -inf: "−∞"}.get(limit) or exact_text(limit)
+        end = {inf: "∞", -inf: "−∞"}.get(limit) or _without_digits(limit)
         if limit in (inf, -inf):
             answer = f"{end}, as it is unbounded"
         elif self.value is not None:
@@ -107,6 +116,10 @@ class Bound(HoldsCode):
 def _brief(value: object) -> str:
     is_shorter = isinstance(value, GridPartition) and value.n > _MOST_ITEMS_SHOWN
     return repr(value) if is_shorter else value_text(value)
+
+
+def _without_digits(value: Exact) -> str:
+    return value_text(value).partition(" ≈")[0]
 
 
 def supremum(
@@ -183,7 +196,7 @@ def _bounded(subject: Claim, function: Callable[..., Any], sign: int, bound: Exa
         return bool(value <= bound if sign > 0 else value >= bound)
 
     vars(is_within)["__signature__"] = signature(function)
-    text = f"{subject.id} {'≤' if sign > 0 else '≥'} {value_text(bound).partition(' ≈')[0]}"
+    text = f"{subject.id} {'≤' if sign > 0 else '≥'} {_without_digits(bound)}"
     return Claim(
         is_within, id=text, statement=f"{text}, where it has a value.", domain=subject.domain
     )
@@ -206,7 +219,7 @@ class _Search:
     def run(self, progress: bool) -> Bound:
         subject, sign = self.subject, self.sign
         n = _ENUMERATED_N if subject.read_as else _CALLED_N
-        small = extremes_to(min(n, subject.domain.default_n), subject, progress)
+        small = extremes_to(min(n, subject.default_n), subject, progress)
         cases = [(x.argmax if sign > 0 else x.argmin)[0] for x in small.values()]
         for case in cases:
             self._offer(case)
@@ -244,43 +257,47 @@ class _Search:
         is_on_grids = isinstance(climbs.space, GridSpace)
         climbs.search(steps, [x for case in cases if is_on_grids and (x := _as_grids(case))])
         for height, point in climbs.peaks:
-            if self.best and height <= self.sign * float(self.best[0]):
+            if self.best and height <= self.sign * as_float(self.best[0]):
                 break
             with at_most(max(steps / 2, 300_000)):
                 for family in families_near(climbs, point):
                     if climbs.tree and self._is_beyond(family.limit, self.target):
                         self.family = simplest(climbs.tree, family)
-        for ceiling in MAX_LISTED_ITEMS, 10**4:  # The plain call may have to list the items.
+        # The plain call may have to list the items, and an assumption may ask for more of them.
+        for ceiling in MAX_LISTED_ITEMS, 10**4, climbs.ceiling:
             if (point := climbs.best_within(ceiling, 1e-4 if self.family else 1e-14)) is not None:
                 with at_most(500_000), suppress(*NO_VALUE):
                     self._offer(climbs.space.case(climbs.space.fitted(point)))
-                    return
+                    if self.best:
+                        return
 
     def _is_proved(self, bound: Exact, share: float) -> bool:
         if bound not in self.verdicts:
-            n = min(_CHECKED_N, self.subject.domain.default_n)
+            n = min(_CHECKED_N, self.subject.default_n)
             claim = _bounded(self.subject, self.function, self.sign, bound)
             (verdict,) = check_together([claim], n, progress=False)
             if verdict.is_vacuous:  # The witness is a case, though no small one.
                 verdict = replace(verdict, status="holds", reason="")
-            self.verdicts[bound] = with_proof(verdict, share * self.effort)
+            if len(exact_text(bound)) > _LONGEST_BOUND:
+                self.verdicts[bound] = remarked(verdict, "The number is too long for a proof.")
+            else:
+                self.verdicts[bound] = with_proof(verdict, share * self.effort)
         return self.verdicts[bound].every_n
 
     def _weaker_bound(self) -> Any:
         """The nearest of some round numbers that has a proof, sought by halving their list."""
         x = self.sign * self.target
         rounded = {plainest(Fraction(floor(x * d) + 1, d)) for d in _DENOMINATORS}
-        ladder = sorted(y for y in {*rounded, recognised(float(x)), 2 * abs(ceil(x)) + 1} if y > x)
-        low, high = 0, len(ladder) - 1
-        if not self._is_proved(self.sign * ladder[high], _WEAKER_PROOF):
+        ladder = sorted(
+            y for y in {*rounded, recognised(as_float(x)), 2 * abs(ceil(x)) + 1} if y > x
+        )
+
+        def has_proof(y: Exact) -> bool:
+            return self._is_proved(self.sign * y, _WEAKER_PROOF)
+
+        if not has_proof(ladder[-1]):
             return None
-        while low < high:
-            middle = (low + high) // 2
-            if self._is_proved(self.sign * ladder[middle], _WEAKER_PROOF):
-                high = middle
-            else:
-                low = middle + 1
-        return plainest(self.sign * ladder[high])
+        return plainest(self.sign * ladder[bisect_left(ladder, True, key=has_proof)])
 
     def _result(self) -> Bound:
         assert self.best

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from inspect import signature
 from itertools import pairwise, product
+from operator import index
 from typing import Any
 
 from exact import Real
@@ -91,6 +92,8 @@ def sweep(
     run: Callable[[Sequence[Claim]], list[Verdict]],
 ) -> Sweep:
     """Run the claim at each point of the grid, then narrow each change of verdict."""
+    if index(halvings) < 0:
+        raise ValueError(f"bisect= is a number of halvings from 0 on, not {halvings}")
     grid = {name: _exact_values(name, values) for name, values in params.items()}
     base = statement if isinstance(statement, Claim) else claim(over=grid)(statement)
     if isinstance(base.domain, WholeNumbers):  # Those that are given values leave the domain.

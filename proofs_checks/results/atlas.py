@@ -1,6 +1,7 @@
 """The verdicts on A ≤ B for some measures, and the order that they make."""
 
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 from typing import TYPE_CHECKING, TypeAlias
 
 from more_itertools import first, last, map_reduce
@@ -71,19 +72,22 @@ class Atlas(Mapping[str, Findings]):
     def exceptions(self) -> list[tuple[str, str, str]]:
         """(A, B, C) where the verdict on A ≤ C is less than those on A ≤ B and B ≤ C suggest.
 
-        That is possible, as they say nothing of the cases in which B is undefined.
+        That is possible, as they say nothing of the cases in which B is undefined. An A and a C
+        that are never both defined contradict nothing.
         """
         proved, true = set(self.having("proved")), set(self.having("proved", "holds"))
         return [
             (a, b, c)
             for a, c in self.having("refuted", "holds", "undecided")
+            if not self.verdicts[a, c].is_vacuous
             for b in self
             if {(a, b), (b, c)} <= (proved if (a, c) in true else true)
         ]
 
     def _exceptions_in_words(self) -> list[str]:
         return [
-            f"{a} ≤ {c} is {_WORDS[self.verdicts[a, c].status]} where {b} is undefined"
+            f"{a} ≤ {c} is {_WORDS[self.verdicts[a, c].status]}: the chain through {b} "
+            "says nothing where that is undefined"
             for a, b, c in self.exceptions
         ]
 
@@ -91,9 +95,9 @@ class Atlas(Mapping[str, Findings]):
         """The counts, the equal measures, the covers, and all that is not settled."""
         counts = (f"{k:,} {word}" for x, word in _WORDS.items() if (k := len(self.having(x))))
         lines = [f"Is A ≤ B wherever both are defined? {', '.join(counts)}."]
-        above = map_reduce(
-            (pair for pair in self.covers if self.verdicts[pair].every_n), first, last
-        )
+        above = map_reduce((x for x in self.covers if self.verdicts[x].every_n), first, last)
+        vacuous = [x for x in combinations(self, 2) if self.verdicts[x].is_vacuous]
+        undecided = [self.verdicts[x] for x in self.having("undecided")]
         related = {name for pair in self.having("proved", "holds", "undecided") for name in pair}
         sections = {
             "Proved for every n, leaving out what a chain implies": [
@@ -104,7 +108,8 @@ class Atlas(Mapping[str, Findings]):
                 f"{self.verdicts[x].id}: {self.verdicts[x].extent}" for x in self.having("holds")
             ],
             "In spite of a chain": self._exceptions_in_words(),
-            "Undecided": [self.verdicts[x].headline for x in self.having("undecided")],
+            "Not both defined on any case that was tried": [f"{a} and {b}" for a, b in vacuous],
+            "Undecided": [verdict.headline for verdict in undecided if not verdict.is_vacuous],
             "Above or below no other": [name for name in self if name not in related],
         }
         for heading, rows in sections.items():

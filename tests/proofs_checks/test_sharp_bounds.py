@@ -11,7 +11,7 @@ import exact
 from exact import Partition, Table, UndecidedError, adjusted_rand, dice, jaccard, sqrt
 from exact.numbers import working_precision
 from exact.terms import Term
-from proofs_checks import assume, infimum, supremum
+from proofs_checks import assume, claim, comparable, extremes, infimum, supremum
 from proofs_checks.analyses.asymptotics import Growing
 from proofs_checks.analyses.climbing import tree_of
 from proofs_checks.analyses.extreme_values import subject_of
@@ -78,6 +78,47 @@ def test_a_bound_is_not_sharp_for_being_proved():
 
     found = supremum(hidden, effort=0.5)
     assert (found.low, found.value) == (0, None) and Fraction(3, 7) <= found.high <= 1
+
+
+def test_a_claim_keeps_its_domain():
+    @claim(domain=comparable)
+    def excess(p: Partition, q: Partition):
+        return exact.size(p) - exact.size(q)
+
+    assert supremum(excess, effort=0).value == extremes(excess, 3)[3].maximum == 0
+    with pytest.raises(TypeError, match="@claim"):
+        supremum(excess, symmetric=True)
+
+
+def test_an_odd_root_of_a_negative_number_has_a_limit():
+    def root(n: int):
+        return exact.power(Fraction(1 - n, n), Fraction(1, 3))
+
+    assert infimum(root, effort=0.5).value == -1
+
+
+def test_a_power_that_grows_is_computed_only_where_that_is_quick():
+    def compound(n: int):
+        return (1 + Fraction(1, n)) ** n
+
+    found = supremum(compound, effort=1)
+    assert Fraction(27, 10) < found.low == compound(*found.witness) and found.value is None
+
+
+def test_a_witness_is_as_large_as_the_assumption_asks():
+    def share(n: int):
+        assume(n >= 10**8)
+        return Fraction(1, n)
+
+    found = supremum(share, effort=0.5)
+    assert 0 < found.low == share(*found.witness) <= found.high
+
+
+def test_values_past_the_range_of_floats():
+    def vast(n: int):
+        return sqrt(2) * 10**400 / n**100
+
+    assert supremum(vast, effort=0.5).low == vast(1)
 
 
 def test_bad_functions():

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from exact import Partition, Table, TooLargeError
 from exact.expression import Values
@@ -19,6 +19,7 @@ JointCell: TypeAlias = tuple[Labels, int]
 
 MAX_CELLS_OF_A_CALL = 1000
 """A larger table would be slow to lay out for an algorithm."""
+_LARGEST_EXPONENT = 10**4
 
 
 class Joint(NamedTuple):
@@ -179,6 +180,13 @@ class JointValues(Values):
             sides = self.bins(t if s == BOTTOM else s)
             return [((1, 1, k) if s == BOTTOM else (1, k, 1), k * many) for k, many in sides]
         return self.joint.kinds(self.labels(s), self.labels(t))
+
+    @rule("pow")
+    def _power(self, term: Term) -> Any:
+        """A vast power is one call of compiled code, which nothing could interrupt."""
+        if abs(self(term.args[1])) > _LARGEST_EXPONENT:
+            raise TooLargeError
+        return self._arithmetic(term)
 
     def sizes(self, term: Term) -> Histogram:
         if term not in self._sizes:

@@ -82,3 +82,19 @@ def test_equal_measures_share_a_node_and_an_unproved_edge_is_dashed():
     )
     assert len(found.groups) == 3
     assert sorted(line.get_linestyle() for line in found.draw().axes[0].lines) == ["-", "--"]
+
+
+def test_measures_that_are_never_both_defined_break_no_chain():
+    def odd(table):
+        if table.n % 2 == 0:
+            raise UndefinedError("an even number of items")
+        return -1
+
+    def even(table):
+        if table.n % 2:
+            raise UndefinedError("an odd number of items")
+        return 2
+
+    found = atlas([Measure(odd), "rand", Measure(even)], n=3, effort=0)
+    assert found.covers == [("odd", "rand"), ("rand", "even")] and not found.exceptions
+    assert found.lines()[-1] == "  odd and even"

@@ -292,3 +292,10 @@ def test_a_search_tells_how_far_it_has_come():
 def test_a_failure_among_many_singletons_is_found_with_little_effort():
     agreement = measure_claims("normalized_tuple_information")["maximal_agreement"]
     assert falsify(check(agreement, n=4), effort=0.2).status == "refuted"
+
+
+def test_a_power_that_grows_with_the_case_does_not_run_away():
+    def below_e(table: Table):
+        return (1 + Fraction(1, table.n)) ** table.n < exact.exp(1)
+
+    assert "found no counterexample" in falsified(below_e, 0.1).reason

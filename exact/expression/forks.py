@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NoReturn
 
-from exact.expression.nodes import branch, map_ends, without_exits
-from exact.terms import FALSE, TRUE, Term, walk
+from exact.expression.nodes import FAIL, branch, map_ends, without_exits
+from exact.terms import FALSE, ONE, TRUE, ZERO, Term, walk
 
 MAX_PATHS = 1000
 MAX_DECISIONS = 60
@@ -110,3 +110,11 @@ def enter(tree: Term) -> Term:
     if (value := without_exits(tree)).op == "exit":
         raise Exit(value)
     return value
+
+
+def enter_each(tree: Term, summed: Callable[[Term], Term]) -> Term:
+    """As `enter`, for a tree that is the term of a sum. `summed` makes that sum of any term."""
+    # Which member fails first, and so how, depends on their order.
+    for end in exits_of(tree):
+        leave_if(Term("lt", ZERO, summed(branch(reaches(tree, end), ONE, ZERO))), FAIL)
+    return ZERO if (value := without_exits(tree)).op == "exit" else value

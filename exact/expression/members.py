@@ -4,24 +4,16 @@ A sum or a minimum is read from one run, in which a bound word stands for each m
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
-from exact.expression.forks import exits_of, explore, leave_if, reaches, refuse
+from exact.expression.forks import decide, enter_each, explore, refuse
 from exact.expression.loops import AnyLoop, OnePass, require_inert
-from exact.expression.nodes import FAIL, branch, join, meet, without_exits
+from exact.expression.nodes import ONE_MEMBER, join, meet
 from exact.expression.quantities import INT, Number, explore_number
 from exact.expression.sandbox import Guarded, reader
 from exact.expression.standins import AnyPartition, term_of
-from exact.terms import (
-    ALL_JOIN,
-    ALL_MEET,
-    BOUND_MEMBERS,
-    FIRST_MEMBER,
-    MEMBER_COUNT,
-    ONE,
-    ZERO,
-    Term,
-)
+from exact.terms import ALL_JOIN, ALL_MEET, BOUND_MEMBERS, FIRST_MEMBER, MEMBER_COUNT, Term
 
 Binder = tuple[Any, ...]
 """A fold without its body: the operation, and the words that it binds."""
@@ -69,7 +61,9 @@ class OverMembers(Guarded):
     def __total__(self, term: Callable[[Iterator[Any]], Any], adds: bool = True) -> Number:
         """Σ term(the values that one member gives)."""
         binders, body = self.__read__(term)
-        return Number(_folded(binders, body.node), body.types)
+        # One member makes no pair, and a sum of nothing is an int whatever its terms would be.
+        is_int = int not in body.types and binders[0][0] == "over_pairs" and decide(ONE_MEMBER)
+        return Number(_folded(binders, body.node), INT if is_int else body.types)
 
     def __least__(self, sign: int) -> Number:
         """The minimum for the sign 1, and the maximum for −1."""
@@ -105,12 +99,7 @@ class OverMembers(Guarded):
             binders = list(loops.pop() if loops else [_bind(width)[0]])
         finally:
             state.members_bound = depth
-        # Which member fails first, and so how, depends on their order.
-        for end in exits_of(body.node):
-            failing = _folded(binders, branch(reaches(body.node, end), ONE, ZERO))
-            leave_if(Term("lt", ZERO, failing), FAIL)
-        value = without_exits(body.node)
-        return binders, Number(ZERO if value.op == "exit" else value, body.types)
+        return binders, Number(enter_each(body.node, partial(_folded, binders)), body.types)
 
 
 class _Pass(OnePass):

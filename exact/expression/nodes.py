@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from exact.numbers import Exact, Real
-from exact.terms import BOTTOM, FALSE, TOP, TRUE, Rewriting, Term, number, rule, var
+from exact.terms import BOTTOM, FALSE, MEMBER_COUNT, TOP, TRUE, Rewriting, Term, number, rule, var
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ FAIL = Term("exit", "fail")
 
 ROWS, COLUMNS = var("a"), var("b")
 """The two partitions of a formula that takes a table."""
+ONE_MEMBER = Term("lt", MEMBER_COUNT, number(2))
 
 
 def const(value: Exact) -> Term:

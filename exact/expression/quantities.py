@@ -3,11 +3,11 @@
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from exact.expression.decimals import Written
-from exact.expression.forks import decide, explore, leave_if, refuse
-from exact.expression.nodes import FAIL, UNDEFINED, const, is_positive, zero_division
+from exact.expression.forks import Exit, decide, explore, leave_if, refuse, running
+from exact.expression.nodes import FAIL, ONE_MEMBER, UNDEFINED, const, is_positive, zero_division
 from exact.expression.sandbox import Guarded, described, reader
 from exact.numbers import Real
 from exact.numbers.fraction import Ratio
@@ -58,7 +58,7 @@ class Number(Guarded):
 
     def __truediv__(self, other: Any) -> "Number":
         if int in self.types & number(other).types:
-            refuse("`/` on two ints gives a float, where Fraction(a, b) would be exact")
+            _gives_float("`/` on two ints", "Fraction(a, b)")
         return quotient(self, other)
 
     def __floordiv__(self, other: Any) -> "Number":
@@ -113,7 +113,7 @@ class Number(Guarded):
             refuse("an exponent is irrational")
         is_exact = type(value) is int and (value >= 0 or int not in self.types)
         if self.types != REAL and (not is_exact or Real in exponent.types):
-            refuse(f"`** {value}` gives a float, where exact.power would be exact")
+            _gives_float(f"`** {value}`", "exact.power")
         if value < 0:
             leave_if(comparison("eq", self, 0), zero_division(ONE))
         if value.denominator % 2 == 0:
@@ -157,6 +157,12 @@ def number(value: Any) -> Number:
         refuse(f"it computes with {described(value)}")
     types = INT if isinstance(value, int) else REAL if type(value) is Real else FRACTION
     return Number(const(value), types)
+
+
+def _gives_float(operation: str, remedy: str) -> NoReturn:
+    if running.get().path.get(ONE_MEMBER):  # On longer lists the same sum may be no int.
+        raise Exit(FAIL)
+    refuse(f"{operation} gives a float, where {remedy} would be exact")
 
 
 def _shift(shifted: Number, places: Number) -> Number:

@@ -235,9 +235,11 @@ def _quantifier(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
 
 def _blocks_swept(op: str, sweep: Sweep, values_of: Callable[[Any], Any]) -> Term:
     """The partition whose block sizes have the same "max", or "min", as these values."""
+    fault = f"it takes the {op} of something other than the sizes of blocks"
 
     def value(member: Any) -> Number:
-        return number(*values_of(member))
+        size = number(*values_of(member))
+        return size if size.types == INT else refuse(fault)
 
     if reader.get().is_in_sum:
         if (cells := cells_at_hand(sweep, value, with_zeros=op == "max")) is not None:
@@ -248,7 +250,7 @@ def _blocks_swept(op: str, sweep: Sweep, values_of: Callable[[Any], Any]) -> Ter
                 return meet(*sides)
             case Term("best_cells", (*sides, Term("size"))) if op == "max":
                 return meet(*sides)
-    refuse(f"it takes the {op} of something other than the sizes of blocks")
+    refuse(fault)
 
 
 def _extreme(op: str) -> Callable[..., Any]:

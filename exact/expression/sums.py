@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from exact.expression.forks import enter, exits_of, leave_if, reaches, refuse
+from exact.expression.forks import enter, enter_each, refuse
 from exact.expression.loops import AnyLoop, OnePass, require_inert
-from exact.expression.nodes import FAIL, branch, without_exits
 from exact.expression.quantities import INT, Number, explore_number, number
 from exact.expression.restrictions import is_restricted, sum_of_restrictions
 from exact.expression.sandbox import Guarded, reader
-from exact.terms import COLUMN, ONE, ROW, SIZE, ZERO, Term
+from exact.terms import COLUMN, ROW, SIZE, Term
 
 
 class Head(NamedTuple):
@@ -211,11 +210,7 @@ def _summed(sweep: Sweep, term: Callable[[Any], Any], over: Head, cell: Number |
             return sum_of_restrictions(whole, node)
         return Term(over.op, *over.args, node)
 
-    # Which member fails first, and so how, depends on their order.
-    for end in exits_of(body.node):
-        leave_if(Term("lt", ZERO, summed(branch(reaches(body.node, end), ONE, ZERO))), FAIL)
-    value = without_exits(body.node)
-    return Number(summed(ZERO if value.op == "exit" else value), body.types)
+    return Number(summed(enter_each(body.node, summed)), body.types)
 
 
 def _for_each_cell(values: Iterable[Any], adds: bool) -> Iterator[Any]:

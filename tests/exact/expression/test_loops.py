@@ -108,6 +108,36 @@ def test_a_loop_over_members_is_read_as_it_runs():
             assert Values({}, members=members)[tree] == costs(members)
 
 
+def shares(members):
+    return (Fraction(exact.hamming(a, b), 3) for a, b in combinations(members, 2))
+
+
+def added_up(members):
+    total = 0
+    for a, b in combinations(members, 2):
+        total += Fraction(exact.hamming(a, b), 3)
+    return total
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        lambda members: sum(shares(members)) / len(members),
+        lambda members: (1 + sum(shares(members))) / 3,
+        lambda members: added_up(members) / 2,
+        lambda members: (1 + sum(shares(members))) ** -1,
+    ],
+)
+def test_a_sum_over_the_pairs_of_one_member_is_an_int_and_may_give_a_float(formula):
+    tree, members = read(formula, [AnyMembers()]), list(lattice.partitions(3))
+    assert type(formula(members[:1])) is float and Values({}, members=members[:1])[tree] is FAIL
+    assert Values({}, members=members)[tree] == formula(members)
+
+
+def test_the_largest_of_fractions_is_not_taken_for_an_int():
+    assert isinstance(read(lambda p: 1 << max(Fraction(size) for size in p.sizes), [P]), Opaque)
+
+
 def test_a_list_that_nothing_uses_may_still_raise():
     tree = read(lambda p: ([Fraction(1, size - 6) for size in p.sizes], 1)[1], [P])
     assert [Values({P.node: p})[tree] for p in PARTITIONS] == [

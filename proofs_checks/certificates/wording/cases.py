@@ -8,26 +8,12 @@ from functools import cache, lru_cache
 from math import prod
 from typing import Any, TypeAlias
 
-from exact.terms import (
-    TRUE,
-    Term,
-    number,
-)
+from exact.terms import TRUE, Term, number
 from proofs_checks.certificates.checker.algebra import Polynomial, Product
-from proofs_checks.certificates.checker.knowledge import (
-    COMPARISONS,
-    SIGNS,
-    Signs,
-    signs_of_product,
-)
+from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS, Signs, signs_of_product
 from proofs_checks.certificates.checker.language import parse
 from proofs_checks.certificates.checker.meaning import GAPS, Case
-from proofs_checks.certificates.checker.steps import (
-    Task,
-    after,
-    opposite,
-    written_out,
-)
+from proofs_checks.certificates.checker.steps import Task, after, opposite, written_out
 from proofs_checks.certificates.wording.lines import Summands, indented, listed
 from proofs_checks.certificates.wording.notation import text_of
 from proofs_checks.certificates.wording.scene import (

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from exact.terms import Term
 from proofs_checks.certificates.checker.algebra import Rational
+from proofs_checks.certificates.checker.language import parse
 from proofs_checks.certificates.wording.notation import text_of
 
 Part: TypeAlias = str | Term
@@ -60,6 +61,12 @@ def listed(items: Iterable[Part], last: str = " and ") -> list[Part]:
     """The parts of "x, y and z"."""
     parts = [part for item in items for part in (", ", item)][1:]
     return [*parts[:-2], last, parts[-1]] if parts[1:] else parts
+
+
+def phrase(words: str, **terms: Term) -> tuple[Part, ...]:
+    """Words with formulas between backticks: each a name of these terms, or the checker's text."""
+    pieces = enumerate(words.split("`"))
+    return tuple(terms.get(x) or parse(x) if place % 2 else x for place, x in pieces if x)
 
 
 def length(lines: Iterable[Line]) -> int:

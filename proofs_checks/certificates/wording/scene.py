@@ -8,27 +8,12 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any, Self, cast
 
-from exact.terms import (
-    MAXIMA,
-    SUMS,
-    ZERO,
-    Rewriting,
-    Term,
-    negative,
-    walk,
-)
+from exact.terms import MAXIMA, SUMS, ZERO, Rewriting, Term, negative, walk
 from proofs_checks.certificates.checker.algebra import Polynomial, Product
-from proofs_checks.certificates.checker.knowledge import (
-    COMPARISONS,
-    NoValue,
-    Undecided,
-)
+from proofs_checks.certificates.checker.knowledge import COMPARISONS, NoValue, Undecided
 from proofs_checks.certificates.checker.language import InvalidCertificate, parse
 from proofs_checks.certificates.checker.meaning import GAPS, Case
-from proofs_checks.certificates.checker.steps import (
-    Task,
-    opposite,
-)
+from proofs_checks.certificates.checker.steps import Task, opposite
 from proofs_checks.certificates.wording.formulas import LONGEST_FORMULA, Formulas, is_closed
 from proofs_checks.certificates.wording.lines import Line, Part, listed
 from proofs_checks.certificates.wording.notation import text_of

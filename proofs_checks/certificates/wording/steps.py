@@ -20,10 +20,7 @@ from exact.terms import (
 from proofs_checks.certificates.checker.algebra import Product
 from proofs_checks.certificates.checker.copies import inequality_from_copies
 from proofs_checks.certificates.checker.facts import arguments_of, instance
-from proofs_checks.certificates.checker.knowledge import (
-    COMPARISONS,
-    SIGNS,
-)
+from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS
 from proofs_checks.certificates.checker.language import InvalidCertificate, fill, parse
 from proofs_checks.certificates.checker.meaning import Case, P, Q
 from proofs_checks.certificates.checker.members import attaining, for_each, induction, with_shown
@@ -41,7 +38,7 @@ from proofs_checks.certificates.checker.subsets import weight_of
 from proofs_checks.certificates.checker.witnesses import KNOWN_OF_A_WITNESS
 from proofs_checks.certificates.wording.cases import Splitting, is_final
 from proofs_checks.certificates.wording.formulas import Formulas
-from proofs_checks.certificates.wording.lines import Line, Part, indented, listed
+from proofs_checks.certificates.wording.lines import Line, indented, listed, phrase
 from proofs_checks.certificates.wording.notation import INFORMATION, PATTERN, text_of
 from proofs_checks.certificates.wording.scene import UNSETTLED, chained
 
@@ -198,21 +195,11 @@ class Telling(Splitting):
         self.formulas.meanings |= {here: form, there: substitute(form, {Q: R})}
         shown = Term("eq", Term("distance", weight, P, Q), here), Term("eq", here, _Signed()(form))
         self._say("First we show that ", *listed(shown, ", where "), ".", given=())
-        route = f"So two chains by {_ROUTES[step['route']]} weigh "
-        openings: list[tuple[Part, ...]] = [
-            (f"The weight is strictly order-{step['order']}. For let ", R, " cover ", Q, "."),
-            (
-                route,
-                here,
-                ", which is 0 if ",
-                Term("same", P, Q),
-                ". No path is lighter, as the edge from ",
-                Q,
-                " up to ",
-                R,
-                " adds at most its weight:",
-            ),
-            ("And so does the edge from ", R, " down to ", Q, ":"),
+        openings = [
+            f"The weight is strictly order-{step['order']}. For let `R` cover `Q`.",
+            f"So two chains by {_ROUTES[step['route']]} weigh `here`, which is 0 if `same(P, Q)`. "
+            "No path is lighter, as the edge from `Q` up to `R` adds at most its weight:",
+            "And so does the edge from `R` down to `Q`:",
         ]
         for words, task, proof in zip(openings, tasks, step["proofs"], strict=True):
             inner = self._part(task)
@@ -221,7 +208,7 @@ class Telling(Splitting):
             inner.expanded = Rewriting({x: self.formulas.meanings[x] for x in (here, there)})
             named = substitute(task.goal, {x: y for y, x in inner.expanded.results.items()})
             inner.claim = _Signed()(named)
-            self.lines += indented([Line(words), *indented(inner.told(proof))])
+            self.lines += indented([Line(phrase(words, here=here)), *indented(inner.told(proof))])
 
     def _other(self, step: Any) -> None:
         """Any other step is told by what the checker learns from it."""

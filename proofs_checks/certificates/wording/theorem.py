@@ -5,9 +5,15 @@ from typing import Any
 
 from exact.terms import OF_THE_LIST, Term, walk
 from proofs_checks.certificates.checker.every_n import tasks_in
-from proofs_checks.certificates.checker.language import parse
 from proofs_checks.certificates.wording.formulas import Formulas
-from proofs_checks.certificates.wording.lines import Line, Part, indented, length, listed, shortened
+from proofs_checks.certificates.wording.lines import (
+    Line,
+    indented,
+    length,
+    listed,
+    phrase,
+    shortened,
+)
 from proofs_checks.certificates.wording.notation import INFORMATION, PATTERN
 from proofs_checks.certificates.wording.statement import Stated
 from proofs_checks.certificates.wording.steps import Telling
@@ -16,75 +22,38 @@ LONGEST_PROOF = 4000
 """The characters for each claim and lemma, past which whole cases are left to the certificate."""
 
 _S, _T, _U = (Term("var", name) for name in "stu")
-_LEGENDS: dict[str, tuple[Part, ...]] = {
-    "entropy": (parse("entropy(s)"), " is the entropy of the block of a random item"),
-    INFORMATION: (
-        Term("apply", INFORMATION, _S, _T, _U),
-        " is a conditional mutual information and ",
-        Term("apply", INFORMATION, _S, _S, _T),
-        " a conditional entropy",
-    ),
-    "pairs": (parse("pairs(s)"), " counts the pairs of items within a block of ", _S),
-    "tuples": (parse("tuples(k, s)"), " counts the sets of ", parse("k"), " items within a block"),
-    f"{PATTERN}2": (
-        Term("apply", f"{PATTERN}2", _S, _T),
-        " counts the pairs that ",
-        _S,
-        " joins and ",
-        _T,
-        " does not",
-    ),
-    f"{PATTERN}1": (
-        Term("apply", f"{PATTERN}1", _S, _T),
-        " counts the items that ",
-        _S,
-        " joins to ω and ",
-        _T,
-        " does not",
-    ),
-    PATTERN: (
-        Term("apply", f"{PATTERN}3", _S, _T),
-        " counts the triples that ",
-        _S,
-        " joins and ",
-        _T,
-        " does not, and so on",
-    ),
-    "blocks": (parse("blocks(s)"), " is the number of blocks"),
-    "largest": (parse("largest(s)"), " is the size of the largest block"),
-    "smallest": (parse("smallest(s)"), " is the size of the smallest block"),
-    "block": (parse("block(s)"), " is the size of the block of the item ω"),
-    "best_cells": (
-        parse("best_cells(s, t, size)"),
-        " is the sum, over the blocks of ",
-        _S,
-        ", of the largest cell in each",
-    ),
-    "best_matching": (
-        parse("best_matching(s, t, size)"),
-        " is the greatest sum of cells of which no two share a block",
-    ),
-    "overlap": (
-        parse("overlap(s, t)"),
-        " adds the smaller of the two largest blocks, that of the second largest, and so on",
-    ),
-    "marked": (parse("marked(u)"), " is 1 for an item of the marked block, and else 0"),
-    "mean": (parse("mean(s, t, x)"), " is the mean over all permutations τ of the items"),
-    "member_i": (
-        parse("first_member"),
-        ", …, of which there are ",
-        parse("member_count"),
-        ", are the members",
-    ),
-    "mismatch": (parse("mismatch(s, t)"), " is 0 just if the block sizes are the same"),
-    "bottom": (parse("bottom"), " is the partition into singletons"),
-    "top": (parse("top"), " is the partition with one block"),
-    "refines": (parse("refines(s, t)"), " means that ", _S, " refines ", _T),
-    "distance": (
-        parse("distance(f, s, t)"),
-        " is the least weight of a path in the Hasse diagram, where an edge weighs the change in ",
-        parse("f"),
-    ),
+_UNPARSED = {
+    "I": Term("apply", INFORMATION, _S, _T, _U),
+    "H": Term("apply", INFORMATION, _S, _S, _T),
+    **{f"N{k}": Term("apply", f"{PATTERN}{k}", _S, _T) for k in (1, 2, 3)},
+}
+_LEGENDS = {
+    "entropy": "`entropy(s)` is the entropy of the block of a random item",
+    INFORMATION: "`I` is a conditional mutual information and `H` a conditional entropy",
+    "pairs": "`pairs(s)` counts the pairs of items within a block of `s`",
+    "tuples": "`tuples(k, s)` counts the sets of `k` items within a block",
+    f"{PATTERN}2": "`N2` counts the pairs that `s` joins and `t` does not",
+    f"{PATTERN}1": "`N1` counts the items that `s` joins to ω and `t` does not",
+    PATTERN: "`N3` counts the triples that `s` joins and `t` does not, and so on",
+    "blocks": "`blocks(s)` is the number of blocks",
+    "largest": "`largest(s)` is the size of the largest block",
+    "smallest": "`smallest(s)` is the size of the smallest block",
+    "block": "`block(s)` is the size of the block of the item ω",
+    "best_cells": "`best_cells(s, t, size)` is the sum, over the blocks of `s`, of the largest "
+    "cell in each",
+    "best_matching": "`best_matching(s, t, size)` is the greatest sum of cells of which no two "
+    "share a block",
+    "overlap": "`overlap(s, t)` adds the smaller of the two largest blocks, that of the second "
+    "largest, and so on",
+    "marked": "`marked(u)` is 1 for an item of the marked block, and else 0",
+    "mean": "`mean(s, t, x)` is the mean over all permutations τ of the items",
+    "member_i": "`first_member`, …, of which there are `member_count`, are the members",
+    "mismatch": "`mismatch(s, t)` is 0 just if the block sizes are the same",
+    "bottom": "`bottom` is the partition into singletons",
+    "top": "`top` is the partition with one block",
+    "refines": "`refines(s, t)` means that `s` refines `t`",
+    "distance": "`distance(f, s, t)` is the least weight of a path in the Hasse diagram, where an "
+    "edge weighs the change in `f`",
 }
 
 
@@ -94,10 +63,8 @@ def proof_lines(document: Any, in_full: bool = False) -> list[Line]:
     for place, lemma in enumerate(document.get("lemmas", []), 1):
         lemmas += [Line((f"Lemma {place}.",)), *indented(proof_lines(lemma, in_full))]
     steps: list[Line] = []
-    tasks, premises = (
-        tasks_in(document),
-        [("", stated.guards), ("By hypothesis", stated.hypothesis)],
-    )
+    tasks = tasks_in(document)
+    premises = [("", stated.guards), ("By hypothesis", stated.hypothesis)]
     for place, (task, claim) in enumerate(zip(tasks, stated.claims, strict=True)):
         telling = Telling(task, claim, premises, stated.formulas.copy(), stated.expanded)
         told = telling.told(document["proofs"][place])
@@ -123,7 +90,7 @@ def _notation(lines: list[Line], formulas: Formulas) -> Iterator[Line]:
     kinds |= {"member_i" for word in OF_THE_LIST if word in parts}
     kinds |= {PATTERN for kind in kinds if kind.startswith(PATTERN) and kind not in _LEGENDS}
     if legends := [words for kind, words in _LEGENDS.items() if kind in kinds]:
-        yield Line(("Notation: ", *[x for words in legends for x in ("; ", *words)][1:], "."))
+        yield Line(phrase(f"Notation: {'; '.join(legends)}.", **_UNPARSED))
     if any(line.text.endswith("]") for line in lines):
         yield Line(("A name in brackets is that of a fact in partlab's “Proofs for every n”.",))
 

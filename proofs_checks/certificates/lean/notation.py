@@ -188,7 +188,7 @@ class Notation:
 def laid_out(text: str, width: int = 96) -> str:
     """Indented lines, each broken before the loosest operation near its end."""
     lines = []
-    while len(text) > width and (found := list(_BREAK.finditer(text, width // 3, width))):
+    while len(text) > width and (found := list(_BREAK.finditer(text, width // 4, width))):
         depth = {x: text.count("(", 0, x.start()) - text.count(")", 0, x.start()) for x in found}
         at = min(reversed(found), key=lambda x: (depth[x], x.lastindex)).start()
         lines.append(text[:at])

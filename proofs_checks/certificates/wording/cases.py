@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from math import prod
 from typing import Any, TypeAlias
 
-from exact.terms import TRUE, Term, number
+from exact.terms import FALSE, TRUE, Term, number
 from proofs_checks.certificates.checker.algebra import Polynomial, Product
 from proofs_checks.certificates.checker.knowledge import COMPARISONS, SIGNS, Signs, signs_of_product
 from proofs_checks.certificates.checker.language import parse
@@ -54,7 +54,7 @@ class Splitting(Scene):
     def _case(self, words: str, condition: Term, proof: list[Any], is_false: bool = False) -> None:
         self._say(words, self._words_for(condition), ".", given=None)
         inner = self._inner(condition)
-        inner.claim = TRUE if is_false else inner.claim
+        inner.claim = FALSE if is_false else inner.claim
         self.lines += indented(inner.told(proof))
 
     def _excluded(self, condition: Term, proof: list[Any]) -> bool:
@@ -116,7 +116,7 @@ class Splitting(Scene):
             inner.given, inner.lines = self.given, self.lines
             inner._show(comparison if truth else opposite(comparison))
             self._shown |= {comparison}
-        elif self.formulas.signs(side) == SIGNS[">="]:
+        elif self.formulas.signs(side) <= SIGNS[">="]:
             self._say(self._then(), self._words_for(learnt), ".")
         else:
             self._introduce(side)

@@ -1,6 +1,6 @@
 """The checker's polynomials as a reader wants them: factored, in pair counts, or by a name."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
@@ -12,21 +12,41 @@ from typing import Any, Self, TypeAlias
 from flint import fmpq_mpoly_ctx
 
 from exact.numbers.fraction import from_flint, to_flint
-from exact.terms import BOUND_MEMBERS, ONE, TOP, WEIGHED, ZERO, N, Rewriting, Term, number, walk
-from proofs_checks.certificates.checker.algebra import Polynomial, Product, Rational, operand
+from exact.terms import (
+    BOUND_MEMBERS,
+    MEMBER_FOLDS,
+    ONE,
+    TOP,
+    WEIGHED,
+    ZERO,
+    N,
+    Rewriting,
+    Term,
+    number,
+    rule,
+    walk,
+)
+from proofs_checks.certificates.checker.algebra import (
+    Polynomial,
+    Product,
+    Rational,
+    operand,
+)
 from proofs_checks.certificates.checker.chance import sides_in
 from proofs_checks.certificates.checker.expansion import with_all_pairs
 from proofs_checks.certificates.checker.knowledge import (
     ANY_SIGN,
     NEVER_NEGATIVE,
     POSITIVE,
+    SIGNS,
     Knowledge,
     Signs,
+    signs_of_product,
 )
 from proofs_checks.certificates.checker.order import Order
 from proofs_checks.certificates.checker.sums import sizes_in
 from proofs_checks.certificates.wording.lines import Line, Part, Summands, listed
-from proofs_checks.certificates.wording.notation import PATTERN, text_of
+from proofs_checks.certificates.wording.notation import PATTERN, factors_in, text_of
 
 Factored: TypeAlias = tuple[Fraction, list[tuple[Summands, int]]]
 """A number, and factors with their powers."""
@@ -34,7 +54,7 @@ Factored: TypeAlias = tuple[Fraction, list[tuple[Summands, int]]]
 LONGEST_FORMULA = 240
 _LONGEST_REPEATED, _LONGEST_ATOM = 130, 20
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
-_LETTERS = {"root": "ρ", "acos": "θ", "over_items": "σ"}
+_LETTERS = {"root": "ρ", "acos": "θ", **dict.fromkeys(["over_items", *MEMBER_FOLDS], "σ")}
 _N_LESS_ONE = Polynomial({(N,): 1, (): -1})
 
 
@@ -77,13 +97,15 @@ class Formulas:
         formulas = [part for part in parts if type(part) is Term]
         text = " ".join(map(text_of, formulas))
         for atom in (x for formula in formulas for x in walk(formula)):
-            if atom.op in _LETTERS and atom not in self._lettered and is_closed(atom):
-                is_frequent = atom.op != "over_items" or text.count(text_of(atom)) > 1
-                if is_frequent and len(text_of(written := short(atom))) > _LONGEST_ATOM:
-                    name = self.letter(_LETTERS[atom.op])
-                    self._lettered[atom], short.results[atom] = name, name
-                    self.meanings[name] = written
-                    new.append(Term("eq", name, written))
+            if atom.op not in _LETTERS or atom in self._lettered or not is_closed(atom):
+                continue
+            is_fold, written = atom.op in MEMBER_FOLDS, short(atom)
+            is_users = is_fold and any(x.op == "apply" for x in walk(atom))
+            is_rare = atom.op == "over_items" and text.count(text_of(atom)) < 2
+            if len(text_of(written)) > _LONGEST_ATOM and not is_users and not is_rare:
+                name = self._lettered[atom] = short.results[atom] = self.letter(_LETTERS[atom.op])
+                self.meanings[name] = Collected()(written) if is_fold else written
+                new.append(Term("eq", name, self.meanings[name]))
         self.notes += [Line(("Here ", *listed(new), "."))] if new else []
         return tuple(short(x) if type(x) is Term else x for x in parts)
 
@@ -122,8 +144,8 @@ class Formulas:
         images = {x: [self._atom(x)] for x in polynomial.atoms} | self._counts()
         scale, factors = factored([(c, m) for m, c in polynomial.terms.items()], images)
         for place, (factor, k) in enumerate(factors):
-            is_wrong = scale * min(signs) < 0 if len(signs) == 1 else sum(c for c, _ in factor) < 0
-            if is_wrong and k % 2 and min(c for c, _ in factor) < 0:
+            leaning = scale * min(signs) if len(signs) == 1 else sum(c for c, m in factor if m)
+            if leaning < 0 and k % 2 and min(c for c, _ in factor) < 0:
                 scale, factors[place] = -scale, (_negated(factor), k)
         return scale, factors
 
@@ -140,13 +162,14 @@ class Formulas:
         if base == _N_LESS_ONE:
             return frozenset([0, 1 if scale > 0 else -1])
         scale, factors = self._factored(polynomial)
-        is_plain = all(k % 2 == 0 or self._is_plain(factor) for factor, k in factors)
-        return frozenset([0, 1 if scale > 0 else -1]) if is_plain else ANY_SIGN
+        return signs_of_product(scale, [(self._signs_of_sum(x), k) for x, k in factors])
 
-    def _is_plain(self, summands: Summands) -> bool:
-        signed = (*POSITIVE, *NEVER_NEGATIVE, "root")
-        atoms = {x for _, m in summands for x in m} - {*self.letters}
-        return all(c > 0 for c, _ in summands) and all(x.op in signed for x in atoms)
+    def _signs_of_sum(self, summands: Summands) -> Signs:
+        known = dict.fromkeys(self.letters, SIGNS[">="])
+        return _sum_signs(
+            signs_of_product(c, [(known.get(x) or signs_by_form(x), 1) for x in m])
+            for c, m in summands
+        )
 
     def is_long(self, polynomial: Polynomial) -> bool:
         """Whether writing it would bring in a name."""
@@ -193,7 +216,7 @@ class Formulas:
             return scale * self.names[base][0], [([(1, [self.names[base][1]])], 1)]
         scale, factors = self._factored(polynomial)
         for place, (factor, k) in enumerate(factors):
-            if _is_longer(factor, longest) or total(factor) in self._lettered:
+            if _is_longer(factor, longest) or (factor[1:] and total(factor) in self._lettered):
                 is_open = min(c for c, _ in factor) < 0 and total(factor) not in self._lettered
                 if total(_negated(factor)) in self._lettered or (
                     is_open and k % 2 and sign * scale < 0
@@ -210,7 +233,7 @@ class Formulas:
             a, b, c, d = self.letters
             for x, y in combinations_with_replacement([(a, b), (a, c), (b, d), (c, d)], 2):
                 scale, rest = factored([*summands, *((-1, (u, v)) for u in x for v in y)])
-                if scale > 0 and len(rest) == 2 and all(self._is_plain(z) for z, _ in rest):
+                if scale > 0 and len(rest) == 2 and all(c > 0 for z, _ in rest for c, _ in z):
                     first = product(1, [Term("add", *x), Term("add", *y)])
                     return Term("add", first, product(scale, sorted(total(z) for z, _ in rest)))
         return total(summands)
@@ -246,15 +269,67 @@ class Formulas:
             which = [f"{len(variables)} quantities, which the certificate lists"]
         end = f", with {len(summands):,} terms."
         end = f"; all {len(summands):,} coefficients are non-negative." if is_plain else end
-        start = f" is a polynomial of degree {max(len(m) for _, m in summands)} in "
+        degree = max(len(m) for _, m in summands)
+        start = f" is a polynomial of degree {degree} in " if degree > 1 else " is linear in "
         self.notes.append(Line(("Here ", name, start, *which, end), described=(name, summands)))
         return name
 
 
 def is_closed(term: Term) -> bool:
     """Whether a part of a formula has a value by itself, so that a letter can stand for it."""
-    is_bound = not {WEIGHED, *BOUND_MEMBERS}.isdisjoint(walk(term))
-    return not (sizes_in(term) or sides_in(term) or is_bound)
+    return not (sizes_in(term) or sides_in(term) or WEIGHED in walk(term) or _members_in(term))
+
+
+def _members_in(term: Term) -> set[Term]:
+    """The words for members that a term leaves to the sums around it."""
+    if term.op in MEMBER_FOLDS:
+        return _members_in(term.args[-1]) - {*term.args[:-1]}
+    return {term} if term in BOUND_MEMBERS else set().union(*map(_members_in, term.parts))
+
+
+def signs_by_form(term: Term) -> Signs:
+    """The signs that a number may have, by nothing but those of its parts."""
+    match term.op, term.args:
+        case "const", (value,):
+            return signs_of_product(value, [])
+        case "add", parts:
+            return _sum_signs(map(signs_by_form, parts))
+        case "mul" | "div", parts:
+            return signs_of_product(1, [(signs_by_form(x), 1) for x in parts])
+        case "pow" | "over_blocks" | "over_cells", (first, *_, last):
+            signs = signs_by_form(first if term.op == "pow" else last)
+            return signs if signs == SIGNS[">"] else ANY_SIGN
+    if term.op in (*NEVER_NEGATIVE, "distance") or (
+        term.op == "root" and term.args[1] is number(2)
+    ):
+        return SIGNS[">="]
+    return SIGNS[">"] if term.op in (*POSITIVE, "size") else ANY_SIGN
+
+
+def _sum_signs(parts: Iterable[Signs]) -> Signs:
+    each = list(parts)
+    signs = frozenset[int]().union(*each)
+    return ANY_SIGN if signs >= {-1, 1} else signs if all(0 in x for x in each) else signs - {0}
+
+
+class Collected(Rewriting):
+    """Writes each sum with its like terms put together."""
+
+    @rule("add", "mul")
+    def _sum(self, term: Term) -> Term:
+        return total(collected(self.otherwise(term)))
+
+
+def collected(value: Term) -> Summands:
+    """The number as a sum of multiples, with like terms put together and no product expanded."""
+    scale, above, below = factors_in(value)
+    if below or len(above) != 1 or above[0].op != "add":
+        rest = [Term("div", product(1, above), product(1, below))] if below else above
+        return [(scale, rest)] if scale else []
+    found = defaultdict[tuple[Term, ...], Rational](int)
+    for c, factors in (x for part in above[0].args for x in collected(part)):
+        found[*factors] += scale * c
+    return [(c, factors) for factors, c in found.items() if c]
 
 
 def _negated(summands: Summands) -> Summands:

@@ -93,7 +93,10 @@ class Notation(Fold[Written]):
 
     @rule(*terms.VARIABLES)
     def _variable(self, term: Term) -> Written:
-        return Written(self._name(re.sub(r"^relabelled(?=\d+$)", "η", term.args[0])))
+        """A statement tells variables of one name apart by underscores, which become primes."""
+        name = re.sub(r"^relabelled(?=\d+$)", "η", term.args[0])
+        stem = name.rstrip("_") or name
+        return Written(self._name(stem) + "′" * (len(name) - len(stem)))
 
     @rule("meet", "join")
     def _lattice_term(self, term: Term) -> Written:
@@ -102,23 +105,23 @@ class Notation(Fold[Written]):
 
     @rule("add")
     def _sum(self, term: Term) -> Written:
-        if len(summands := [x for x in term.args if _factors(x)[0]] or [ZERO]) == 1:
+        if len(summands := [x for x in term.args if factors_in(x)[0]] or [ZERO]) == 1:
             return self(summands[0])
         first, *rest = summands
         text = self(first).within(QUOTIENT if first.op == "add" else SUM)
         if first.op in _FOLDS and rest[0].op not in _FOLDS:  # Or it would seem to go on.
             text = f"({text})"
         for x in rest:
-            is_less = _factors(x)[0] < 0
+            is_less = factors_in(x)[0] < 0
             text += f" {'−' if is_less else '+'} "
             text += self(negative(x) if is_less else x).within(QUOTIENT)
         return Written(text, SUM)
 
     @rule("const", "mul", "div")
     def _quotient(self, term: Term) -> Written:
-        scale, above, below = _factors(term)
+        scale, above, below = factors_in(term)
         match scale, above, below:
-            case -1, [Term("least", (i, x))], [] if _factors(x)[0] < 0:
+            case -1, [Term("least", (i, x))], [] if factors_in(x)[0] < 0:
                 return self._folded("max", i.op[-1], self(negative(x)))
         written = self._product(abs(scale.numerator), above)
         if below or scale.denominator > 1:
@@ -142,8 +145,11 @@ class Notation(Fold[Written]):
         base, exponent = term.args
         if term.op == "root":
             exponent = Term("div", terms.ONE, exponent)
-        if _factors(exponent) == (Fraction(1, 2), [], []):
-            return self._square_root(self(base))
+        match factors_in(exponent):
+            case k, [], [] if abs(k) == 1:
+                return self._quotient(Term("pow", base, exponent))
+            case k, [], [] if k == Fraction(1, 2):
+                return self._square_root(self(base))
         is_short = exponent.op == "const" and self(exponent).level == ATOM
         text = self(base).within(ATOM) + self._raised(self(exponent))
         return Written(text, POWER if is_short else QUOTIENT)
@@ -164,18 +170,16 @@ class Notation(Fold[Written]):
     def _block(self, term: Term) -> Written:
         return Written(f"|{self(*term.args).within(ATOM)}(ω)|")
 
-    @rule(*_RANGES)
-    def _sum_over(self, term: Term) -> Written:
-        *partitions, body = term.args
+    @rule(*_FOLDS)
+    def _fold(self, term: Term) -> Written:
         inner = self._binding({SIZE: self(ROW)} if term.op == "over_blocks" else {})
-        over = _RANGES[term.op].format(*(self(x).text for x in partitions))
-        return self._folded("sum", over, inner(body))
+        name = "min" if term.op == "least" else "sum"
+        return self._folded(name, self._range(term), inner(term.args[-1]))
 
-    @rule(*terms.MEMBER_FOLDS)
-    def _over_members(self, term: Term) -> Written:
-        *words, body = term.args
-        over = "<".join(x.op[-1] for x in words)
-        return self._folded("min" if term.op == "least" else "sum", over, self(body))
+    def _range(self, fold: Term) -> str:
+        if fold.op in _RANGES:
+            return _RANGES[fold.op].format(*(self(x).text for x in fold.args[:-1]))
+        return "<".join(x.op[-1] for x in fold.args[:-1])
 
     def _folded(self, name: str, over: str, body: Written) -> Written:
         return Written(f"{self._operator(name, over)} {body.within(QUOTIENT)}", QUOTIENT)
@@ -194,12 +198,14 @@ class Notation(Fold[Written]):
 
     @rule("weight")
     def _weight(self, term: Term) -> Written:
-        return self._call(term.args[0].text, term.args[1:])
+        f, s = (self(x).text for x in term.args)
+        return Written(f"{f}({s})")
 
     @rule("distance")
     def _distance(self, term: Term) -> Written:
         f, s, t = (self(x).text for x in term.args)
-        return Written(f"δ({s}, {t}; {f})")
+        is_named = terms.WEIGHED in term.args[0].args and f.count("•") == 1
+        return Written(f"δ({s}, {t}; {f.removesuffix('(•)') if is_named else f})")
 
     @rule("apply")
     def _measure(self, term: Term) -> Written:
@@ -216,14 +222,12 @@ class Notation(Fold[Written]):
 
     @rule(*COMPARISONS, "same", "refines")
     def _relation(self, term: Term, sign: str = "") -> Written:
-        match term.op, term.args:  # This is how `all` is read.
-            case "ge", (
-                terms.ZERO,
-                Term("over_members", (i, Term("if", (x, terms.ZERO, terms.ONE)))),
-            ):
-                return Written(
-                    f"{self(x).within(RELATION)} {self._word('for all')} {i.op[-1]}", CONNECTIVE
-                )
+        is_denied = term.op == "lt"
+        if each := universal(Term("ge", *term.args) if is_denied else term):
+            words = self._word("for some" if is_denied else "for all")
+            said = self(negation(each) if is_denied else each).within(RELATION)
+            if (fold := term.args[1]).op not in ("mean", "over_blocks"):
+                return Written(f"{said} {words} {self._range(fold)}", CONNECTIVE)
         left, right = (self(x).within(SUM) for x in term.args)
         return Written(f"{left} {sign or _SIGNS[term.op]} {right}", RELATION)
 
@@ -253,6 +257,17 @@ class Notation(Fold[Written]):
         return Written(" ".join(words), CHOICE)
 
 
+def universal(condition: Term) -> Term | None:
+    """What is said of each term of a sum or a mean, by saying that none counts as an exception."""
+    if condition.op == "ge" and condition.args[0] is ZERO:
+        match condition.args[1]:
+            case Term(op, (*_, Term("if", (test, x, y)))) if (
+                op in (*_FOLDS, "mean") and op != "least"
+            ):
+                return {(ZERO, terms.ONE): test, (terms.ONE, ZERO): negation(test)}.get((x, y))
+    return None
+
+
 def is_chained(first: Term, second: Term) -> bool:
     """Whether two comparisons are written as one, like x ≤ y < z."""
     ops = {first.op, second.op}
@@ -267,15 +282,15 @@ def _is_tight(factor: Term) -> bool:
     return factor.op == "add" or (factor.op in ("n", "real", "count") and len(factor.text) == 1)
 
 
-def _factors(term: Term) -> tuple[Fraction, list[Term], list[Term]]:
+def factors_in(term: Term) -> tuple[Fraction, list[Term], list[Term]]:
     """A number, what multiplies it, and what divides it. An inner quotient is one factor."""
     if term.op == "const":
         return Fraction(*term.args), [], []
-    if term.op == "pow" and abs((k := _factors(term.args[1]))[0]) == 1 and not any(k[1:]):
-        return _factors(term.args[0] if k[0] > 0 else Term("div", terms.ONE, term.args[0]))
+    if term.op == "pow" and abs((k := factors_in(term.args[1]))[0]) == 1 and not any(k[1:]):
+        return factors_in(term.args[0] if k[0] > 0 else Term("div", terms.ONE, term.args[0]))
     if term.op not in ("mul", "div"):
         return Fraction(1), [term], []
-    (c, above, below), (d, more, less) = map(_factors, term.args)
+    (c, above, below), (d, more, less) = map(factors_in, term.args)
     if term.op == "div":
         is_flat = d and not less
         return (c / d, above, below + more) if is_flat else (c, above, [*below, term.args[1]])

@@ -14,7 +14,12 @@ from proofs_checks.certificates.checker.knowledge import COMPARISONS, NoValue, U
 from proofs_checks.certificates.checker.language import InvalidCertificate, parse
 from proofs_checks.certificates.checker.meaning import GAPS, Case
 from proofs_checks.certificates.checker.steps import Task, opposite
-from proofs_checks.certificates.wording.formulas import LONGEST_FORMULA, Formulas, is_closed
+from proofs_checks.certificates.wording.formulas import (
+    LONGEST_FORMULA,
+    Formulas,
+    collected,
+    is_closed,
+)
 from proofs_checks.certificates.wording.lines import Line, Part, listed
 from proofs_checks.certificates.wording.notation import text_of
 
@@ -87,6 +92,8 @@ class Scene(ABC):
         return inner
 
     def _truth(self, condition: Term) -> bool | None:
+        if condition.op == "or" and any(map(self._truth, condition.args)):
+            return True  # The checker must settle the earlier parts, and a reader need not.
         with suppress(*UNSETTLED):
             return self.case.truth(self.expanded(condition))
         return None
@@ -110,7 +117,8 @@ class Scene(ABC):
             if (truth := self._truth(test)) is not None:
                 yield from self._comparisons(claim.args[1 if truth else 2])
         elif claim.op in ("and", "or", "not"):
-            for part in claim.args:
+            true = [x for x in claim.args if claim.op == "or" and self._truth(x)]
+            for part in true or claim.args:
                 yield from self._comparisons(part)
                 if self._truth(part) is not (claim.op == "and"):
                     break
@@ -126,7 +134,7 @@ class Scene(ABC):
 
     def _show(self, truth: Term) -> None:
         if truth.op not in COMPARISONS:
-            if truth not in self.given[-1:]:
+            if truth not in self.given:
                 self._say(self._then(), truth, ".")
             return
         gap = as_gap(truth)
@@ -148,6 +156,9 @@ class Scene(ABC):
 
     def _identity(self, *sides: Term) -> None:
         """Each side, with its measures and sums written out, comes to the same."""
+        if sides[0] is not sides[1] and not collected(Term("add", sides[0], negative(sides[1]))):
+            self._say(self._then(), Term("eq", *sides), ", term by term.")
+            return
         common, chains = self.formulas.value(self.case(self.expanded(sides[0]))), []
         for side in sides:
             values = Rewriting()

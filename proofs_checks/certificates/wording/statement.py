@@ -6,24 +6,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise, starmap
+from itertools import pairwise, starmap, takewhile
 from typing import Any
 
 from more_itertools import split_when
 
-from exact.terms import (
-    FALSE,
-    TRUE,
-    VARIABLES,
-    ZERO,
-    Rewriting,
-    Term,
-    negative,
-    rule,
-    substitute,
-    var,
-    walk,
-)
+from exact.terms import TRUE, VARIABLES, ZERO, Rewriting, Term, substitute, var, walk
 from proofs_checks.certificates.checker.algebra import normal_form
 from proofs_checks.certificates.checker.definitions import Expanding, measures_of
 from proofs_checks.certificates.checker.every_n import formulas_of, in_words
@@ -32,6 +20,7 @@ from proofs_checks.certificates.checker.language import InvalidCertificate, fill
 from proofs_checks.certificates.checker.steps import opposite
 from proofs_checks.certificates.statements import negation
 from proofs_checks.certificates.wording.formulas import LONGEST_FORMULA, Formulas, is_closed
+from proofs_checks.certificates.wording.guards import Sorted, Unguarded, joined, without_guards
 from proofs_checks.certificates.wording.lines import Line, Part, indented
 from proofs_checks.certificates.wording.notation import is_chained, text_of
 
@@ -50,10 +39,10 @@ class Stated:
         hypothesis, claims = formulas_of(statement, keep_measures=True)
         whole = Term("and", hypothesis, *claims)
         self.uses = [part for part in walk(whole) if part.op == "apply"]
-        self.plain = _Unguarded(self.uses, self.expanded)
+        self.plain = Unguarded(self.uses, self.expanded)
         self.hypothesis = self.plain(hypothesis)
-        self.claims = [_without_guards(self.plain(claim)) for claim in claims]
-        self.claims = [y if x is TRUE else x for x, y in zip(self.claims, claims, strict=True)]
+        self.claims = [without_guards(self.plain(claim)) for claim in claims]
+        self.claims = claims if self.claims == [TRUE] else self.claims
         self.guards = Term("and", *filter(is_closed, self.plain.guards.values()))
         """That the measures are defined."""
         self.formulas = _formulas_for(statement, self.expanded(whole))
@@ -92,7 +81,10 @@ class Stated:
     def lines(self) -> Iterator[Line]:
         """The range of the variables, the claims, and the definitions."""
         meanings = self.formulas.meanings
-        opening = list(self._range())
+        # A weight is brought in by each claim that has it, unless the hypothesis has one.
+        is_local = bool(self.claims[1:]) and not _weights_in(self.hypothesis)
+        weights = {} if is_local else self.statement["weights"]
+        opening = list(self._range(self.statement | {"weights": weights}))
         if self.hypothesis is not TRUE:
             opening += [" with ", self.hypothesis]
         where = ", wherever the measures are defined" if self.plain.guards else ""
@@ -100,20 +92,22 @@ class Stated:
         for place, claim in enumerate(self.claims, 1):
             said = list(_in_parts(claim, (self.guards, self.hypothesis)))
             if self.claims[1:]:
-                said = [Line((f"Claim {place}.",)), *indented(said)]
+                title: list[Part] = [f"Claim {place}."]
+                for f in _weights_in(claim) * is_local:
+                    kind = "symmetric, strictly order-{} and {}".format(
+                        *self.statement["weights"][f.text]
+                    )
+                    title += [" Let the weight ", f, f" be {kind}."]
+                said = [Line(tuple(title)), *indented(said)]
             yield from (replace(line, meanings=meanings) for line in indented(said))
         definitions = [*self._definitions()]
         definitions += [((Term("eq", *x),), ()) for x in self._abbreviations.items()]
         for place, (parts, given) in enumerate(definitions):
             yield Line(("and " if place else "where ", *parts), given, meanings=meanings)
 
-    def _range(self) -> Iterator[Part]:
-        words = re.split(r":\n| with ", in_words(self.statement))[0]
-        words = words.replace(">=", "≥")
-        names = {
-            "n",
-            *(x for key in _DECLARED for x in self.statement.get(key, [])),
-        }
+    def _range(self, statement: Any) -> Iterator[Part]:
+        words = re.split(r":\n| with ", in_words(statement))[0].replace(">=", "≥")
+        names = {"n", *(x for key in _DECLARED for x in statement.get(key, []))}
         for word in re.split(r"(\w+)", words):
             yield var(word) if word in names else word
 
@@ -139,9 +133,28 @@ class Stated:
             )
 
 
+def _weights_in(formula: Term) -> list[Term]:
+    return [x for x in walk(formula) if x.op == "kind"]
+
+
+def as_implication(claim: Term) -> tuple[Term, Term]:
+    """The condition of a claim, and what it claims under that. A reading has `not A or B`."""
+    *exits, last = claim.args if claim.op == "or" else [claim]
+    if last.op not in ("and", "if"):
+        exits = list(takewhile(lambda x: x.op in ("not", "ge", "gt"), exits))
+    rest = joined("or", *claim.args[len(exits) :]) if exits else claim
+    return joined("and", *map(negation, exits)), rest
+
+
 def _in_parts(claim: Term, given: tuple[Term, ...]) -> Iterator[Line]:
     """A line for each thing that is claimed, under each condition."""
-    if claim.op == "if" and negation(claim.args[1]) is not claim.args[2]:
+    test, then = as_implication(claim)
+    if claim is TRUE:
+        yield Line(("It is true by its form alone.",), in_words=claim, given=given)
+    elif test is not TRUE:
+        yield Line(("if ", test, ":"))
+        yield from indented(_in_parts(then, (*given, test)))
+    elif claim.op == "if" and negation(claim.args[1]) is not claim.args[2]:
         test, then, otherwise = claim.args
         yield Line(("if ", test, ":"))
         yield from indented(_in_parts(then, (*given, test)))
@@ -174,24 +187,6 @@ def _formulas_for(statement: Any, whole: Term) -> Formulas:
     return Formulas(pair, [Term("real", letter) for letter in letters])
 
 
-class _Sorted(Rewriting):
-    @rule("meet", "join")
-    def _lattice_term(self, term: Term) -> Term:
-        parts = {x for y in map(self, term.args) for x in (y.args if y.op == term.op else [y])}
-        return Term(term.op, *sorted(parts)) if len(parts) > 1 else parts.pop()
-
-
-def _key(number: Term) -> Term:
-    """The same for two spellings of one polynomial."""
-    with suppress(InvalidCertificate, ZeroDivisionError, TypeError):
-        return normal_form(_Sorted()(number)).term
-    return number
-
-
-def _guarded(divisor: Term, call: Term) -> tuple[Term, frozenset[Term]]:
-    return _key(divisor), frozenset(map(_Sorted(), call.parts))
-
-
 class _InLetters(Rewriting):
     """Writes in a, b, c, d each polynomial in pair counts, or else each linear one."""
 
@@ -202,94 +197,10 @@ class _InLetters(Rewriting):
     def otherwise(self, term: Term) -> Term:
         if term.sort == "number" and {x.op for x in walk(term)} <= _RATIONAL:
             with suppress(InvalidCertificate, ZeroDivisionError):
-                value = normal_form(_Sorted()(term))
+                value = normal_form(Sorted()(term))
                 if self.is_whole or (
                     self.formulas.is_in_letters(value.expanded)
                     and degree(with_all_pairs(value.expanded)) == 1
                 ):
                     return self.formulas.value(value, sys.maxsize)
         return super().otherwise(term)
-
-
-class _Unguarded(Rewriting):
-    """A formula wherever these measures are defined, with what the reader put in left out."""
-
-    def __init__(self, uses: list[Term], expanded: Rewriting) -> None:
-        super().__init__()
-        self.guards: dict[Term, Term] = {}
-        """For a use of a measure, or an operation in one, the condition that it has a value."""
-        self._expanded, self._divisors, self._unsigned = expanded, {}, set()
-        for use in uses:
-            value = expanded(use)
-            if value.op == "if" and value.args[0].op == "eq" and value.args[0].args[1] is ZERO:
-                self._divisors[_guarded(value.args[0].args[0], use)] = use
-            needs = (need for x in walk(value) for need in _needs(x) if need.op == "ge")
-            self._unsigned |= set(map(self._gap, needs))
-
-    def _gap(self, comparison: Term) -> Term:
-        return _key(self._expanded(Term("add", comparison.args[0], negative(comparison.args[1]))))
-
-    @rule("ge", "lt")
-    def _comparison(self, term: Term) -> Term:
-        left, right = map(self, term.args)
-        if left is right or (self._unsigned and self._gap(term) in self._unsigned):
-            self.guards |= {} if left is right else {term: Term("ge", *term.args)}
-            return TRUE if term.op == "ge" else FALSE
-        return Term(term.op, left, right)
-
-    @rule("mean", "over_empty")
-    def _of_nothing(self, term: Term) -> Term:
-        return ZERO if self(term.args[-1]) is ZERO else self.otherwise(term)
-
-    @rule("and", "or")
-    def _connective(self, term: Term) -> Term:
-        decisive, neutral = (FALSE, TRUE) if term.op == "and" else (TRUE, FALSE)
-        for x, y in pairwise(map(negation, term.args) if term.op == "and" else term.args):
-            is_guard = x.op == "ne" and x.args[1] is ZERO and y.op == "same"
-            if is_guard and (use := self._divisors.get(_guarded(self._expanded(x.args[0]), y))):
-                self.guards[use] = Term("or", x, y)
-                return decisive
-        parts = [x for y in map(self, term.args) for x in (y.args if y.op == term.op else [y])]
-        parts = [x for x in dict.fromkeys(parts) if x is not neutral] or [neutral]
-        return decisive if decisive in parts else Term(term.op, *parts) if parts[1:] else parts[0]
-
-    @rule("if")
-    def _choice(self, term: Term) -> Term:
-        """What both branches go on to claim is said once."""
-        test, *branches = map(self, term.args)
-        if test in (TRUE, FALSE):
-            return branches[test is FALSE]
-        then, otherwise = (list(x.args) if x.op == "and" else [x] for x in branches)
-        common: list[Term] = []
-        while then[1:] and otherwise[1:] and then[-1] is otherwise[-1]:
-            common.insert(0, then.pop())
-            otherwise.pop()
-        first = Term("if", test, *(Term("and", *x) if x[1:] else x[0] for x in (then, otherwise)))
-        return Term("and", first, *common) if common else first
-
-    @rule("add")
-    def _sum(self, term: Term) -> Term:
-        parts = [x for y in map(self, term.args) for x in (y.args if y.op == "add" else [y])]
-        parts = [x for x in parts if x is not ZERO] or [ZERO]
-        return Term("add", *parts) if parts[1:] else parts[0]
-
-
-def _needs(term: Term) -> list[Term]:
-    """The conditions under which an operation has a value, as a reading writes them."""
-    if term.op in ("pow", "root") and text_of(term).startswith("√"):
-        return [Term("ge", term.args[0], ZERO)]
-    texts = {"div": ["x != 0"], "log": ["x > 0"], "acos": ["x >= -1", "1 >= x"]}.get(term.op, [])
-    return [fill(text, x=term.args[-1]) for text in texts]
-
-
-def _without_guards(claim: Term) -> Term:
-    """A claim that divides by x need not say that x is not 0, and so on."""
-    if claim.op == "if":
-        return Term("if", claim.args[0], *map(_without_guards, claim.args[1:]))
-    if claim.op != "and":
-        return claim
-    kept: list[Term] = []
-    for part in reversed(claim.args):
-        if not any(part in _needs(x) for later in kept for x in walk(later)):
-            kept.insert(0, _without_guards(part))
-    return Term("and", *kept) if kept[1:] else kept[0]

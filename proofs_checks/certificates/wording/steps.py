@@ -6,7 +6,6 @@ from typing import Any, Self
 
 from exact.terms import (
     BOUND_MEMBERS,
-    MINUS_ONE,
     ZERO,
     N,
     Rewriting,
@@ -16,6 +15,7 @@ from exact.terms import (
     rule,
     substitute,
     var,
+    walk,
 )
 from proofs_checks.certificates.checker.algebra import Product
 from proofs_checks.certificates.checker.copies import inequality_from_copies
@@ -37,10 +37,10 @@ from proofs_checks.certificates.checker.steps import (
 from proofs_checks.certificates.checker.subsets import weight_of
 from proofs_checks.certificates.checker.witnesses import KNOWN_OF_A_WITNESS
 from proofs_checks.certificates.wording.cases import Splitting, is_final
-from proofs_checks.certificates.wording.formulas import Formulas
+from proofs_checks.certificates.wording.formulas import Collected, Formulas, collected, total
 from proofs_checks.certificates.wording.lines import Line, indented, listed, phrase
-from proofs_checks.certificates.wording.notation import INFORMATION, PATTERN, text_of
-from proofs_checks.certificates.wording.scene import UNSETTLED, chained
+from proofs_checks.certificates.wording.notation import INFORMATION, PATTERN
+from proofs_checks.certificates.wording.scene import UNSETTLED, as_gap, chained
 
 _OPS = {SIGNS[sign]: op for op, sign in COMPARISONS.items()}
 _ROUTES = {"meet": "the meet", "join": "the join", "lighter": "the meet or the join"}
@@ -53,7 +53,8 @@ class Telling(Splitting):
         """The lines for these steps."""
         steps = list(steps)
         self._settle()
-        while steps and not self.case.is_absurd:
+        # The steps that are left once the claim is true are for its guards.
+        while steps and not self.case.is_absurd and not self._truth(self.claim):
             step = steps.pop(0)
             if "suppose" in step:
                 steps = self._split(step, steps)
@@ -69,7 +70,9 @@ class Telling(Splitting):
         if self.case.is_absurd:
             self._say("That is a contradiction.")
         elif not self.lines:
-            self._say("The claim holds by the definitions.")
+            self._say(
+                "There is no more to show." if self.given else "This holds by the definitions."
+            )
         return self.lines
 
     def _learn(self, step: Any) -> None:
@@ -89,7 +92,10 @@ class Telling(Splitting):
             if not self.formulas.is_in_letters(polynomial):
                 self.formulas.call(polynomial, Term("apply", head, *arguments))
         elif name != "whole":
-            self._say(simplest(conclusion), f"  [{name}]")
+            self._say(said := _balanced(simplest(conclusion)), f"  [{name}]")
+            self._shown |= {
+                x for x in self._comparisons(self.claim) if _balanced(as_gap(x)) is said
+            }
         elif arguments != [N]:
             whole = self.formulas.value(self.case(arguments[0]))
             self._say("As a positive whole number, ", Term("ge", whole, number(1)), ".")
@@ -166,13 +172,13 @@ class Telling(Splitting):
         self.case = self.case.assuming(shown)
 
     def _sum(self, step: Any) -> None:
-        total, *given = map(parse, (step["sum"], *step["given"]))
-        if (value := self.case(total)).scale:
-            chain = chained([self.formulas.value(value), total], _OPS[SIGNS[step["is"]]])
+        whole, *given = map(parse, (step["sum"], *step["given"]))
+        if (value := self.case(whole)).scale:
+            chain = chained([self.formulas.value(value), whole], _OPS[SIGNS[step["is"]]])
             self._say(self._then(), chain, ", as that is so of each term:")
-            inner = self._part(each_term(self.case, total, step["is"], given))
+            inner = self._part(each_term(self.case, whole, step["is"], given))
             self.lines += indented(inner.told(step["proof"]))
-        self.case = with_sum(self.case, total, step["is"])
+        self.case = with_sum(self.case, whole, step["is"])
 
     def _mean(self, step: Any) -> None:
         mean = parse(step["mean"])
@@ -193,8 +199,18 @@ class Telling(Splitting):
         form, name = self.case.distances[weight], self.formulas.letter("Δ").text
         here, there = (Term("apply", name, P, x) for x in (Q, R))
         self.formulas.meanings |= {here: form, there: substitute(form, {Q: R})}
-        shown = Term("eq", Term("distance", weight, P, Q), here), Term("eq", here, _Signed()(form))
-        self._say("First we show that ", *listed(shown, ", where "), ".", given=())
+        weights = {
+            self.expanded(x.args[0]): x.args[0] for x in walk(self.claim) if x.op == "distance"
+        }
+        shown = Term("eq", Term("distance", weights.get(weight, weight), P, Q), here)
+        self._say(
+            "First we show that ",
+            shown,
+            ", where ",
+            Term("eq", here, Collected()(form)),
+            ".",
+            given=(),
+        )
         openings = [
             f"The weight is strictly order-{step['order']}. For let `R` cover `Q`.",
             f"So two chains by {_ROUTES[step['route']]} weigh `here`, which is 0 if `same(P, Q)`. "
@@ -207,8 +223,24 @@ class Telling(Splitting):
             inner.formulas.pair, inner.formulas.names, inner._subject = (), {}, ""
             inner.expanded = Rewriting({x: self.formulas.meanings[x] for x in (here, there)})
             named = substitute(task.goal, {x: y for y, x in inner.expanded.results.items()})
-            inner.claim = _Signed()(named)
+            inner.claim = Collected()(named)
             self.lines += indented([Line(phrase(words, here=here)), *indented(inner.told(proof))])
+
+    def _copies(self, step: Any) -> None:
+        names = [*map(parse, step["of"])]
+        for original, base in step["copies"]:
+            over = listed(names[x] for x in base) or ["nothing"]
+            names.append(self.formulas.letter("ζ"))
+            law = ": given these, it has the same law and is independent of all before it."
+            self._say(
+                "By the copy lemma, let ",
+                names[-1],
+                " be a copy of ",
+                names[original],
+                " over ",
+                *over,
+                law,
+            )
 
     def _other(self, step: Any) -> None:
         """Any other step is told by what the checker learns from it."""
@@ -216,7 +248,8 @@ class Telling(Splitting):
         learnt = {x: _OPS.get(y) for x, y in self.case.known.items() if before.get(x) != y}
         words = f"By the rule “{next(iter(step))}”"
         if "copies" in step:
-            words = f"By the copy lemma and {len(step['terms'])} relations of Shannon's"
+            self._copies(step)
+            words = f"By {len(step['terms'])} relations of Shannon's, in which the copies cancel"
             learnt = {self._difference(inequality_from_copies(self.case, step)).expanded: "ge"}
         elif "subsets" in step:
             learnt = {(x := self.case(parse(step["subsets"])).expanded): "ge"}
@@ -233,7 +266,7 @@ class _Simplest(Rewriting):
         super().__init__()
         self.case, self.formulas = case, formulas
 
-    @rule("root", "acos")
+    @rule("root", "acos", "floor")
     def _atom(self, term: Term) -> Term:
         with suppress(*UNSETTLED):
             return self.formulas.value(self.case(term))
@@ -250,12 +283,12 @@ class _Simplest(Rewriting):
         return number(self.case.constant(term))
 
 
-class _Signed(Rewriting):
-    """Writes −(x − y) as y − x."""
-
-    @rule("mul")
-    def _product(self, term: Term) -> Term:
-        sign, total = map(self, term.args)
-        if sign is not MINUS_ONE or total.op != "add":
-            return Term("mul", sign, total)
-        return Term("add", *map(negative, sorted(total.args, key=lambda x: text_of(x)[0] != "−")))
+def _balanced(fact: Term) -> Term:
+    """An instance of a fact, without what stands twice in it, or with a minus before it."""
+    if fact.op not in COMPARISONS:
+        return fact
+    left, right = fact.args
+    summands = collected(Term("add", left, negative(right)))
+    if right is not ZERO and len(summands) == len(collected(left)) + len(collected(right)):
+        return fact
+    return Term(fact.op, *(total([(c * k, m) for c, m in summands if c * k > 0]) for k in (1, -1)))

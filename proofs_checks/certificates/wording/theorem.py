@@ -15,7 +15,7 @@ from proofs_checks.certificates.wording.lines import (
     shortened,
 )
 from proofs_checks.certificates.wording.notation import INFORMATION, PATTERN
-from proofs_checks.certificates.wording.statement import Stated
+from proofs_checks.certificates.wording.statement import Stated, as_implication
 from proofs_checks.certificates.wording.steps import Telling
 
 LONGEST_PROOF = 4000
@@ -64,8 +64,12 @@ def proof_lines(document: Any, in_full: bool = False) -> list[Line]:
         lemmas += [Line((f"Lemma {place}.",)), *indented(proof_lines(lemma, in_full))]
     steps: list[Line] = []
     tasks = tasks_in(document)
-    premises = [("", stated.guards), ("By hypothesis", stated.hypothesis)]
-    for place, (task, claim) in enumerate(zip(tasks, stated.claims, strict=True)):
+    for place, (task, whole) in enumerate(zip(tasks, stated.claims, strict=True)):
+        condition, claim = as_implication(whole)
+        premises = [
+            ("", stated.guards),
+            *(("By hypothesis", x) for x in (stated.hypothesis, condition)),
+        ]
         telling = Telling(task, claim, premises, stated.formulas.copy(), stated.expanded)
         told = telling.told(document["proofs"][place])
         steps += [Line((f"Claim {place + 1}.",)), *indented(told)] if tasks[1:] else told

@@ -16,7 +16,9 @@ from exact import Partition, entropy
 from exact import variation_of_information as vi
 from exact.terms import Term, number
 from proofs_checks import assume, claim
+from proofs_checks.catalogue import catalogue
 from proofs_checks.certificates.checker.language import parse
+from proofs_checks.certificates.wording.formulas import signs_by_form
 from proofs_checks.certificates.wording.lines import Line, length, shortened
 from proofs_checks.certificates.wording.notation import text_of
 from proofs_checks.certificates.wording.theorem import proof_lines
@@ -92,6 +94,7 @@ def test_the_notation_has_the_value_of_its_term():
             r"\max_{i} \mathrm{blocks}(\Pi_{i})",
         ),
         ("over_blocks(p, size) - 1", "(Σ[α∈p] |α|) − 1", r"(\sum_{\alpha\in p} |\alpha|) - 1"),
+        ("x**1*n__", "x·n′′", r"x\cdot n{}'{}'"),
     ],
 )
 def test_notation(formula, text, latex):
@@ -165,3 +168,48 @@ def test_a_long_proof_loses_its_small_cases_first():
     assert length(lines) <= 2000 and lines[:10] == case("a", 9)
     assert lines[-1].text == "  The certificate has the rest of this part."
     assert length(shortened([Line(("c" * 200,))] * 50, 2000)) in range(1800, 2001)
+
+
+def catalogued(id):
+    return [line.text.strip() for line in proof_lines(_attempt(catalogue()[id], 0).document)]
+
+
+def test_a_statement_has_no_guards_and_each_claim_its_weight():
+    lines = catalogued("paths.prop10.corrected")
+    assert lines[3:5] == [
+        "Claim 2. Let the weight f′ be symmetric, strictly order-preserving and submodular.",
+        "δ(p, p∧q; f′) + δ(p∧q, q; f′) = δ(p, q; f′) or "
+        "δ(p, p∨q; f′) + δ(p∨q, q; f′) = δ(p, q; f′)",
+    ]
+    assert "f(R) > f(Q)  [weight strict]" in lines
+    assert not [line for line in lines if line.startswith("Case") or "f(p) ≥" in line]
+
+
+def test_a_case_that_is_left_out_is_a_condition():
+    lines = catalogued("unifying.centred.corrected")
+    assert lines[2] == "if 2 ≤ n:" and lines[3].startswith("E[2·pairs(a∧τ(b))/(n(n − 1))] = ")
+    assert not [line for line in lines if line.startswith("Case") or "|α|)" in line]
+
+
+def test_a_case_that_plainly_cannot_occur_is_not_told():
+    lines = catalogued("unifying.renyi_limit.estimators")
+    assert not [line for line in lines if "Case" in line or " or " in line]
+
+
+@pytest.mark.parametrize(
+    "formula, signs",
+    [
+        ("n + 2*pairs(p)", {1}),
+        ("pairs(p) + entropy(p)", {0, 1}),
+        ("-over_blocks(p, size**2)/n**2", {-1}),
+        ("over_blocks(p, size - 1)", {-1, 0, 1}),
+        ("n - blocks(p)", {-1, 0, 1}),
+        ("root(x, 3)", {-1, 0, 1}),
+    ],
+)
+def test_signs_by_form(formula, signs):
+    assert signs_by_form(parse(formula)) == signs
+
+
+def test_a_copy_is_named():
+    assert any("let ζ₁ be a copy of " in line for line in printed("true_zhang_yeung"))

@@ -185,7 +185,7 @@ class Term:
     @lazy
     def digest(self) -> str:
         """The same in every process, and different for different terms."""
-        parts = [arg.digest if isinstance(arg, Term) else repr(arg) for arg in self.args]
+        parts = [arg.digest if isinstance(arg, Term) else _spelled(repr, arg) for arg in self.args]
         return sha256(repr((self.op, parts)).encode()).hexdigest()
 
     @lazy
@@ -411,12 +411,19 @@ def _outermost(term: Term) -> str:
     return "const" if value.denominator == 1 else "div"
 
 
+def _spelled(spell: Callable[[Any], str], literal: Any) -> str:
+    try:
+        return spell(literal)
+    except ValueError:
+        raise OverflowError("a number has more digits than Python writes out") from None
+
+
 def _written(term: Term) -> str:
     op, args = _outermost(term), term.args
     if term in WORDS:
         return WORDS[term]
     if term.op in (*VARIABLES, "const"):
-        return str(args[0])
+        return _spelled(str, args[0])
     if op == "apply":
         return f"{args[0]}({', '.join(map(repr, args[1:]))})"
     if op not in _LEVEL:

@@ -357,3 +357,13 @@ def test_the_checker_alone_reads_a_stored_proof(tmp_path):
         check=True,
     )
     assert b"order-inverting, submodular weight f" in run.stdout
+
+
+def test_a_constant_that_no_certificate_can_spell_gives_no_proof():
+    vast = 10**5000
+
+    def bounded(p: Partition, q: Partition):
+        return exact.rand(p, q) <= vast
+
+    verdict = prove(bounded, n=2, effort=0.1)
+    assert verdict.status == "holds" and "more digits" in str(verdict)

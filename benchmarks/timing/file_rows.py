@@ -103,7 +103,8 @@ def rows():
         yield Row(
             "read_clusterings read_columns",
             suffix,
-            files.read_clusterings,
+            # A bare matrix of few labels could also lie on its side.
+            partial(files.read_clusterings, transpose=False if suffix == "npy" else None),
             lambda n, _, suffix=suffix: [table_file(n, suffix)],
             WORKBOOK_ROWS if suffix == "xlsx" else ITEMS,
             [Peer("pandas", reader)] if reader else [],

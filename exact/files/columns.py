@@ -42,6 +42,22 @@ class Selection:
         ids = [] if self.id_column is None else self.sheet.columns[self.id_column]
         return list(map(original_text, ids)) if "'" in "".join(ids) else ids
 
+    @cached_property
+    def first_rows(self) -> list[tuple[str, ...]]:
+        """The top of the chosen columns, by row."""
+        return list(zip(*(self.sheet.columns[i][:100] for i in self.columns), strict=True))
+
+    @cached_property
+    def sums(self) -> list[int]:
+        """The sums of those first rows that hold three or more counts and nothing else."""
+        rows = self.first_rows
+        return [sum(map(int, row)) for row in rows if row[2:] and all(map(str.isdecimal, row))]
+
+    @cached_property
+    def mostly_holds_numbers(self) -> bool:
+        """Whether most of the chosen columns start with a number."""
+        return 2 * sum(map(is_number, self.first_rows[0])) > len(self.columns)
+
     def description(self) -> str:
         """How the file was read."""
         sheet, parts = self.sheet, [self.sheet.form]
@@ -74,7 +90,8 @@ def select(sheet: Sheet, reading: Reading, file: int) -> Selection:
     if taken := [i for i in chosen if i == ids or i in sheet.row_names]:
         raise ValueError(f"{sheet.source}: column {taken[0] + 1} holds the row names or the ids")
     named = range(len(sheet.row_names), sheet.width)
-    rest = [i for i in (named if layout.no_id else sheet.data_columns()) if i not in (ids, *chosen)]
+    used = {ids, *chosen}
+    rest = [i for i in (named if layout.no_id else sheet.data_columns()) if i not in used]
     are_declared = ids is not None
     if not are_declared:
         ids = _likeliest_ids(sheet, rest if (chosen or rest[1:]) and not layout.no_id else [])
@@ -85,7 +102,7 @@ def select(sheet: Sheet, reading: Reading, file: int) -> Selection:
             options = Option(id_column=sheet.handle(ids)), Option(no_id=True)
             raise Fork(f"{sheet.source}: {sheet.title(ids)} never repeats", *options)
         sheet = sheet.noting(f"read {sheet.title(ids)} as ids, since it never repeats")
-    if remarks := [i for i in named if i not in (ids, *rest)]:
+    if remarks := [i for i in sorted({*named} - {*rest}) if i != ids]:
         sheet = sheet.noting(f"passed over {sheet.listed(remarks)}")
     selection = Selection(sheet, layout, [i for i in rest if i != ids], ids, are_declared)
     if not selection.columns:
@@ -119,7 +136,7 @@ def _check_choice(file: Selection, at_most: int | None, pooled: bool) -> None:
     if not layout.id_column and (not file.ids or are_row_numbers(file.ids)):
         likely = [i for i in columns if sheet.is_named_as_ids(i) or (i, sheet.width) == (0, 2)]
         options += [Option(id_column=sheet.handle(i)) for i in likely]
-    usual = [i for i in columns if i not in odd]
+    usual = [i for i in columns if not doubts.get(i)]
     usual = usual if len(usual) >= (at_most or 1) else columns
     choices = list(islice(combinations(usual, at_most or len(usual)), 10))
     options += [Option(columns=tuple(map(sheet.handle, chosen))) for chosen in choices]
@@ -157,9 +174,7 @@ def _doubt(file: Selection, i: int, are_many: bool, pooled: bool) -> str:
         is_nested = numbers[-1:] > [1] and all(round(x, 2) == x for x in numbers)
         return "holds fractions" if has_fractions and is_varied and not is_nested else ""
     is_scattered = is_varied and (numbers[0] > 1 or numbers[-1] - numbers[0] > 2 * len(numbers))
-    rows = list(zip(*(sheet.columns[k][:100] for k in file.columns), strict=True))
-    are_numbers = 2 * sum(map(is_number, rows[0])) > len(rows[0])
-    sums = [sum(map(int, row)) for row in rows if row[2:] and all(map(str.isdecimal, row))]
+    sums, are_numbers = file.sums, file.mostly_holds_numbers
     doubts = {
         "holds fractions": has_fractions and (is_varied or numbers[-1] <= 1),
         "never repeats": sheet.is_key(i) and (len(head) >= 20 or not numbers),
@@ -168,6 +183,6 @@ def _doubt(file: Selection, i: int, are_many: bool, pooled: bool) -> str:
         "is named like a fact": pooled and re.fullmatch(rf"({_FACT}|orig.ident)(.?id)?", name),
         "holds words, and most hold numbers": pooled and are_numbers and sheet.has_own_words(i),
         "is the sum of the others": [f"{x / 2:.15g}" for x in sums] == head[:100],
-        "may mark one cluster, since each row has a single 1": sums == [1] * len(rows),
+        "may mark one cluster, since each row has a single 1": sums == [1] * len(head[:100]),
     }
     return next(filter(doubts.get, doubts), "")

@@ -135,7 +135,9 @@ def _check_rows(sheet: Sheet, layout: Layout) -> None:
         if list(cells) == header:
             raise ValueError(f"{sheet.place(row)}: the header comes again; delete this line")
     lone = [column for column in columns if column.index(column[-1]) == len(column) - 1]
-    are_sums = len(lone) > 1 and sum(map(_ends_in_sum, lone)) > 1
+    # Among thousands of columns, a few end in their sum by chance.
+    by_chance = max(1, sum(column[-1].isdecimal() for column in columns) // 10)
+    are_sums = len(lone) > by_chance and sum(map(_ends_in_sum, lone)) > by_chance
     last = columns[-1][-1]
     if (are_sums or any(_TOTAL.fullmatch(c[-1]) for c in lone)) and last not in layout.keep:
         cause = f"{sheet.place(-1)}: the last row seems to be a total; delete it"

@@ -1,11 +1,14 @@
 """What every format is read into: named columns of text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from typing import Any, TypeAlias
+
+from more_itertools import map_reduce
 
 from exact.files.reading import AUTO
 from exact.files.words import is_gap, is_name_of_ids, is_number, name_key, never_repeats
@@ -55,6 +58,15 @@ class Sheet:
         names = map(name_key, (self.header or ())[:-1])
         return range(len(list(takewhile(_ROW_NAMES.fullmatch, names))))
 
+    @cached_property
+    def _columns_by_name(self) -> dict[str, list[int]]:
+        return map_reduce(range(len(self.header or ())), lambda i: name_key((self.header or ())[i]))
+
+    @cached_property
+    def _spread_of_words(self) -> Counter[str]:
+        """How many columns have each word near their top."""
+        return Counter(cell for column in self.columns for cell in set(column[:100]))
+
     def data_columns(self) -> list[int]:
         """All but the row names and remarks."""
         named = list(range(len(self.row_names), self.width))
@@ -70,8 +82,8 @@ class Sheet:
     def has_own_words(self, i: int) -> bool:
         """Whether a column starts with words, which no other column has."""
         words = {cell for cell in self.columns[i][:100] if cell and not is_gap(cell)}
-        others = (column[:100] for k, column in enumerate(self.columns) if k != i)
-        return bool(words) and not any(map(is_number, words)) and all(map(words.isdisjoint, others))
+        are_words = bool(words) and not any(map(is_number, words))
+        return are_words and all(self._spread_of_words[word] == 1 for word in words)
 
     def is_named_as_ids(self, i: int) -> bool:
         return is_name_of_ids(self.name(i))
@@ -105,9 +117,8 @@ class Sheet:
 
     def named(self, wanted: str) -> list[int]:
         """The columns of this name, in whatever letter case, or else of this number from 1."""
-        header, key = self.header or (), name_key(wanted)
-        matches = [i for i, name in enumerate(header) if name == wanted]
-        matches = matches or [i for i, name in enumerate(header) if name_key(name) == key]
+        header, alike = self.header or (), self._columns_by_name.get(name_key(wanted), [])
+        matches = [i for i in alike if header[i] == wanted] or list(alike)
         if not matches and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
             return [int(wanted) - 1]
         # `partlab consensus --out` calls row names "item".

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from exact.files import read_clusterings
 
 LABELS = [
@@ -58,3 +60,19 @@ def test_no_table_is_misread_and_few_are_refused(tmp_path):
         except ValueError:
             refused += 1
     assert refused < 40
+
+
+def test_thousands_of_clusterings_of_a_few_items(tmp_path):
+    """Some of these columns end in their sum by chance, which makes no row of totals."""
+    rng, path = random.Random(3), tmp_path / "draws.csv"
+    draws = [rng.choices("0123", k=4) for _ in range(3000)]
+
+    def save(columns):
+        rows = [[f"run{k}" for k in range(len(columns))], *zip(*columns, strict=True)]
+        path.write_text("".join(",".join(row) + "\n" for row in rows))
+
+    save(draws)
+    assert read_clusterings(path).labels == tuple(draws)
+    save([[*draw, str(sum(map(int, draw)))] for draw in draws])
+    with pytest.raises(ValueError, match="the last row seems to be a total"):
+        read_clusterings(path)

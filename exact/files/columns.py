@@ -102,7 +102,8 @@ def select(sheet: Sheet, reading: Reading, file: int) -> Selection:
             options = Option(id_column=sheet.handle(ids)), Option(no_id=True)
             raise Fork(f"{sheet.source}: {sheet.title(ids)} never repeats", *options)
         sheet = sheet.noting(f"read {sheet.title(ids)} as ids, since it never repeats")
-    if remarks := [i for i in sorted({*named} - {*rest}) if i != ids]:
+    read = {ids, *rest}
+    if remarks := [i for i in named if i not in read]:
         sheet = sheet.noting(f"passed over {sheet.listed(remarks)}")
     selection = Selection(sheet, layout, [i for i in rest if i != ids], ids, are_declared)
     if not selection.columns:
@@ -174,7 +175,7 @@ def _doubt(file: Selection, i: int, are_many: bool, pooled: bool) -> str:
         is_nested = numbers[-1:] > [1] and all(round(x, 2) == x for x in numbers)
         return "holds fractions" if has_fractions and is_varied and not is_nested else ""
     is_scattered = is_varied and (numbers[0] > 1 or numbers[-1] - numbers[0] > 2 * len(numbers))
-    sums, are_numbers = file.sums, file.mostly_holds_numbers
+    sums, are_numbers, top = file.sums, file.mostly_holds_numbers, head[:100]
     doubts = {
         "holds fractions": has_fractions and (is_varied or numbers[-1] <= 1),
         "never repeats": sheet.is_key(i) and (len(head) >= 20 or not numbers),
@@ -182,7 +183,7 @@ def _doubt(file: Selection, i: int, are_many: bool, pooled: bool) -> str:
         "is named like an amount": numbers and re.fullmatch(_AMOUNT, name),
         "is named like a fact": pooled and re.fullmatch(rf"({_FACT}|orig.ident)(.?id)?", name),
         "holds words, and most hold numbers": pooled and are_numbers and sheet.has_own_words(i),
-        "is the sum of the others": [f"{x / 2:.15g}" for x in sums] == head[:100],
-        "may mark one cluster, since each row has a single 1": sums == [1] * len(head[:100]),
+        "is the sum of the others": [f"{x / 2:.15g}" for x in sums] == top,
+        "may mark one cluster, since each row has a single 1": sums == [1] * len(top),
     }
     return next(filter(doubts.get, doubts), "")

@@ -60,7 +60,8 @@ class Sheet:
 
     @cached_property
     def _columns_by_name(self) -> dict[str, list[int]]:
-        return map_reduce(range(len(self.header or ())), lambda i: name_key((self.header or ())[i]))
+        keys = list(map(name_key, self.header or ()))
+        return map_reduce(range(len(keys)), keys.__getitem__)
 
     @cached_property
     def _spread_of_words(self) -> Counter[str]:

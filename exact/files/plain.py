@@ -12,6 +12,7 @@ from exact.files.sheet import Sheet
 from exact.files.words import is_number, listed_in, never_repeats
 
 MAX_TITLE_ROWS = 30
+_WHOLE = re.compile(r"-?\d{1,19}")
 _TOTAL = re.compile(r"(?i:(grand )?(totals?|sum|mean|average):?)|All")
 
 
@@ -136,7 +137,7 @@ def _check_rows(sheet: Sheet, layout: Layout) -> None:
             raise ValueError(f"{sheet.place(row)}: the header comes again; delete this line")
     lone = [column for column in columns if column.index(column[-1]) == len(column) - 1]
     # Among thousands of columns, a few end in their sum by chance.
-    by_chance = max(1, sum(column[-1].isdecimal() for column in columns) // 10)
+    by_chance = max(1, sum(bool(_WHOLE.fullmatch(column[-1])) for column in columns) // 10)
     are_sums = len(lone) > by_chance and sum(map(_ends_in_sum, lone)) > by_chance
     last = columns[-1][-1]
     if (are_sums or any(_TOTAL.fullmatch(c[-1]) for c in lone)) and last not in layout.keep:
@@ -145,5 +146,5 @@ def _check_rows(sheet: Sheet, layout: Layout) -> None:
 
 
 def _ends_in_sum(column: list[str]) -> bool:
-    *above, _ = [0, *(int(cell) for cell in column if cell.isdecimal() and len(cell) < 20)]
-    return column[-1] == str(sum(above)) and sum(above) > max(above, default=0) + 1
+    above = list(map(int, filter(_WHOLE.fullmatch, column[:-1])))
+    return column[-1] == str(sum(above)) and abs(sum(above)) > max(map(abs, above), default=0) + 1

@@ -76,3 +76,14 @@ def test_thousands_of_clusterings_of_a_few_items(tmp_path):
     save([[*draw, str(sum(map(int, draw)))] for draw in draws])
     with pytest.raises(ValueError, match="the last row seems to be a total"):
         read_clusterings(path)
+
+
+@pytest.mark.parametrize("width", [3, 30])
+@pytest.mark.parametrize("labels", [[-1, 0, 1, 2, 3], [-1, -1, -1, 0]])
+def test_totals_of_labels_with_noise_are_no_item(tmp_path, width, labels):
+    rng, path = random.Random(1), tmp_path / "runs.csv"
+    runs = [rng.choices(labels, k=60) for _ in range(width)]
+    rows = [[f"run{k}" for k in range(width)], *zip(*runs, strict=True), map(sum, runs)]
+    path.write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    with pytest.raises(ValueError, match="the last row seems to be a total"):
+        read_clusterings(path)

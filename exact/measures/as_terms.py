@@ -60,13 +60,12 @@ from exact.measures.units import NATS, check_base
 from exact.numbers import Real, log, power
 from exact.table.contingency import Table, sum_of_squares_over
 from exact.terms import BOTTOM, COLUMN, ONE, ROW, SIZE, TOP, Term
-from exact.watching.watch import as_watched, call_exactly
+from exact.watching.watch import call_exactly
 
 for _check in checks.whole, checks.flag, check_base, sides_of:
     on_constants(_check)
 reads(meetings_of_pairs)(meetings_by_cells)
 # The reading refuses floats by itself.
-reads(as_watched)(lambda function: function)
 reads(call_exactly)(lambda _, function, /, *leading, **by_name: function(*leading, **by_name))
 
 

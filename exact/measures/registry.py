@@ -29,7 +29,7 @@ from exact.table.contingency import Table, cross_tabulate
 from exact.table.counts import is_symbolic
 from exact.table.partition import Partition
 from exact.watching.dividends import dividend_in
-from exact.watching.watch import call_exactly
+from exact.watching.watch import call_exactly, call_with_machine_integers
 
 __all__ = ["MEASURES", "Measure", "measure"]
 
@@ -95,6 +95,7 @@ class Measure(Generic[T]):
             `cells`. It counts only for partlab's own measures.
         by_shares: A promise that multiplying all counts by one number changes nothing. It is
             True, or a mapping of the options under which that holds.
+        machine_integers: A promise that its integers of numpy and the like do not overflow.
 
     >>> Measure(lambda table: table.cells.blocks)([0, 0, 1], [0, 1, 1])
     3
@@ -118,6 +119,7 @@ class Measure(Generic[T]):
         normalised: bool = False,
         by_sizes: bool = False,
         by_shares: bool | Mapping[str, Any] = False,
+        machine_integers: bool = False,
     ) -> None:
         if kind not in ("similarity", "distance", "statistic"):
             raise ValueError(f"kind is 'similarity', 'distance' or 'statistic', not {kind!r}")
@@ -137,6 +139,7 @@ class Measure(Generic[T]):
         self.is_normalised = normalised
         self.by_sizes = by_sizes
         self.by_shares = by_shares
+        self.machine_integers = machine_integers
         self._remembered: dict[Hashable, Any] = {}
 
     @property
@@ -249,7 +252,8 @@ class Measure(Generic[T]):
             if self.is_built_in:
                 value: Any = self.formula(table, *positional, **options)
             else:
-                value = call_exactly(what, self.formula, table, *positional, **options)
+                call = call_with_machine_integers if self.machine_integers else call_exactly
+                value = call(what, self.formula, table, *positional, **options)
         except ZeroDivisionError:
             return self._divided_by_zero(table, positional, options)
         if not table.is_symbolic:

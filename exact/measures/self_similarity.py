@@ -55,6 +55,7 @@ def self_normalized(similarity: Measure[Any]) -> Measure[Any]:
         source=UNIFYING,
         variants=similarity.variants,
         by_shares=similarity.by_shares is True,
+        machine_integers=similarity.machine_integers,
     )
 
 

@@ -91,7 +91,7 @@ class Admission:
         if kind == "machine" and not self.machine_integers:
             self.stop(
                 f"machine integers may overflow: {site} is of type {type(value).__name__} "
-                "(use Python's ints and lists, or declare machine_integers=True, as in @claim)"
+                "(use Python's ints and lists; @claim and @measure take machine_integers=True)"
             )
         return kind != "machine"
 

@@ -211,22 +211,36 @@ class Watch(Admission):
         return value
 
 
-def as_watched(function: Function) -> Function:
-    """What partlab calls for a function that it was given: its copy, if a watch is on."""
-    watch = _current.get()
-    return (watch.copy_of(_NO_SITE, function) if watch else None) or function
-
-
 def call_exactly(what: str, function: Function, /, *leading: Any, **by_name: Any) -> Any:
-    """Call a user's formula, under the watch that is on or a new one. A float is a TypeError.
+    """Call a user's formula, under the watch that is on or a new one.
+
+    A float or a machine integer is a TypeError.
 
     >>> call_exactly("the weight", lambda n: round(n / 3), 2)
     Traceback (most recent call last):
     TypeError: the weight is not exact, since a float decides: ... is 0.666...
     """
-    if _current.get():
-        return as_watched(function)(*leading, **by_name)
+    return _call(False, what, function, leading, by_name)
+
+
+def call_with_machine_integers(
+    what: str, function: Function, /, *leading: Any, **by_name: Any
+) -> Any:
+    """`call_exactly` for a formula that promises not to overflow. A claim's watch still rules."""
+    return _call(True, what, function, leading, by_name)
+
+
+def _call(
+    machine_integers: bool,
+    what: str,
+    function: Function,
+    leading: tuple[Any, ...],
+    by_name: dict[str, Any],
+) -> Any:
+    if watch := _current.get():
+        return (watch.copy_of(_NO_SITE, function) or function)(*leading, **by_name)
     watch = Watch()
+    watch.machine_integers = machine_integers
     try:
         return watch.call(function, *leading, **by_name)
     except Stop as stop:

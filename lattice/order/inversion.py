@@ -10,7 +10,7 @@ from flint import fmpz
 from exact import Partition, TooLargeError
 from exact.numbers import as_exact, is_symbolic
 from exact.table.enumeration import partitions
-from exact.watching.watch import as_watched
+from exact.watching.watch import call_exactly
 from lattice.order.arguments import check_partitions
 
 __all__ = ["mobius", "mobius_inversion"]
@@ -83,7 +83,7 @@ def _merges_named(item: int, labels: Labels) -> Iterator[Labels]:
 def _value(f: Callable[[Partition], Any] | Mapping[Partition, Any], partition: Partition) -> Any:
     if isinstance(f, Mapping) and partition not in f:
         raise ValueError(f"f has no value for {partition}")
-    value = f[partition] if isinstance(f, Mapping) else as_watched(f)(partition)
+    value = f[partition] if isinstance(f, Mapping) else call_exactly("f", f, partition)
     if is_symbolic(value) and not _has_float(value):
         return value
     return as_exact(value, "f")

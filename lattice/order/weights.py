@@ -10,7 +10,7 @@ from exact import Partition, TooLargeError
 from exact.names import look_up
 from exact.numbers import Exact, as_exact, exact_text
 from exact.table.enumeration import Shape, shapes
-from exact.watching.watch import as_watched
+from exact.watching.watch import call_exactly
 from lattice.order.covers import upper_covers
 from lattice.order.symmetry import asymmetry
 
@@ -53,7 +53,8 @@ class Weight:
         return next((w for w in WEIGHTS.values() if w.function is weight), Weight(weight))
 
     def __call__(self, partition: Partition) -> Exact:
-        return as_exact(as_watched(self.function)(partition), f"the weight {self.name}")
+        what = f"the weight {self.name}"
+        return as_exact(call_exactly(what, self.function, partition), what)
 
     def on_shapes(self, n: int) -> dict[Shape, Exact]:
         """f on each shape of `n` items. Raises ValueError if f is no weight at this n."""

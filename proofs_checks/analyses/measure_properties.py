@@ -10,6 +10,7 @@ from exact import MEASURES, Measure, Partition, Table, UndecidedError
 from exact.names import look_up
 from exact.numbers import Exact
 from exact.table.enumeration import Shape
+from exact.watching.watch import call_with_machine_integers
 from proofs_checks.analyses.measure_levels import Levels
 from proofs_checks.checking import check_together
 from proofs_checks.claims.evidence import assume, exhibit, note
@@ -149,7 +150,9 @@ def checked_measure(measure: Measure[Any] | str) -> Measure[Any]:
     chosen = look_up("measure", measure, MEASURES) if isinstance(measure, str) else measure
     if not isinstance(chosen, Measure):
         raise TypeError(f"{measure!r} is not a measure; register its formula with @exact.measure")
-    chosen(_ORDINARY_TABLE, undefined=None)  # A formula that returns a float is refused here.
+    # A float is refused here. Machine integers are for each claim to admit or not.
+    what = f"the measure {chosen.name}"
+    call_with_machine_integers(what, chosen, _ORDINARY_TABLE, undefined=None)
     return chosen
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from exact import Partition
-from exact.numbers import Exact
+from exact.numbers import Exact, as_exact
 from lattice import Weight, distance, shapes
 from lattice.order.weights import WeightLike, gap
 from proofs_checks.checking import check_together
@@ -47,7 +47,7 @@ def check_weight(
     for size in range(1, min(n, claims["symmetric"].domain.limit) + 1):
         # A float, or a missing value, is the caller's error and no verdict.
         for shape in shapes(size):
-            weight(Partition.from_shape(shape))
+            as_exact(weight.function(Partition.from_shape(shape)), f"the weight {weight.name}")
 
     def run(*chosen: Claim) -> list[Verdict]:
         return check_together(chosen, n, **execution)

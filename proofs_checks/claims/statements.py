@@ -13,6 +13,7 @@ from exact import TooLargeError
 from exact.expression import Opaque
 from exact.names import unknown_name
 from exact.terms import Term
+from exact.watching.watch import call_with_machine_integers
 from proofs_checks.claims.domains import Domain
 from proofs_checks.claims.members import Members, WithMembers
 from proofs_checks.claims.pickling import HoldsCode
@@ -108,6 +109,8 @@ class Claim(HoldsCode):
         return {name: by_name.pop(name, default) for name, default in defaults.items()}, by_name
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self.machine_integers:  # The promise covers the measures and weights that it calls.
+            return call_with_machine_integers(self.id, self.predicate, *args, **kwargs)
         return self.predicate(*args, **kwargs)
 
     def __repr__(self) -> str:

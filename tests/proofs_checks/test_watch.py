@@ -292,10 +292,20 @@ def test_a_refutation_says_that_it_rests_on_machine_integers_and_floats_still_st
     assert "a float" in verdict_of(lambda p: np.mean(p.shape) > 0, machine_integers=True).reason
 
 
-def test_machine_integers_in_a_measure_stop_only_a_claim():
-    squares = exact.Measure(lambda table: (np.array(table.counts) ** 2).sum())
+def test_a_claim_declares_the_machine_integers_of_its_measures():
+    squares = exact.Measure(lambda t: (np.array(t.counts) ** 2).sum(), machine_integers=True)
     assert squares([0, 0, 1], [0, 0, 1]) == 5
     assert "machine integers" in verdict_of(lambda p: squares(p, p) > 0).reason
+
+
+def test_the_witness_of_a_claim_with_machine_integers_can_be_reproduced():
+    squares = exact.Measure(lambda table: (np.array(table.counts) ** 2).sum())
+
+    @claim(machine_integers=True)
+    def small(p: Partition):
+        return squares(p, p) < 9
+
+    assert not small(**check(small, n=3).witness.arguments)
 
 
 def test_an_analysis_takes_declared_machine_integers():

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cache, reduce
 from itertools import starmap
 
+import numpy as np
 import pytest
 import sympy
 
@@ -14,6 +15,7 @@ import lattice
 from exact import Measure, Table
 
 A, B = [0, 0, 0, 1, 1, 2], [0, 0, 1, 1, 2, 2]
+FLOAT, MACHINE = "a float decides", "machine integers may overflow"
 
 
 @cache
@@ -21,13 +23,18 @@ def root(k):
     return int(k**0.5)
 
 
+def fourth_powers(table):
+    return Fraction(int((np.array(table.counts) ** 4).sum()), table.n**4)
+
+
 @pytest.mark.parametrize(
-    "formula",
+    ("formula", "cause"),
     [
-        lambda table: Fraction(table.cells.pairs / 7),
-        lambda table: Fraction(0.1) * table.cells.pairs,
-        lambda table: Fraction(math.log(table.cells.blocks)).limit_denominator(),
-        lambda table: sum(root(count) for row in table.counts for count in row),
+        (lambda table: Fraction(table.cells.pairs / 7), FLOAT),
+        (lambda table: Fraction(0.1) * table.cells.pairs, FLOAT),
+        (lambda table: Fraction(math.log(table.cells.blocks)).limit_denominator(), FLOAT),
+        (lambda table: sum(root(count) for row in table.counts for count in row), FLOAT),
+        (fourth_powers, MACHINE),
     ],
 )
 @pytest.mark.parametrize(
@@ -45,9 +52,29 @@ def root(k):
         lambda m: lattice.consensus([A, B], lambda p, q: m.formula(Table.from_labels(p, q))),
     ],
 )
-def test_a_formula_that_rounds_is_refused_wherever_it_is_used(formula, use):
-    with pytest.raises(TypeError, match=r"a float decides: .* \(test_users_formulas.py:"):
+def test_a_formula_that_rounds_or_wraps_is_refused_wherever_it_is_used(formula, cause, use):
+    with pytest.raises(TypeError, match=rf"{cause}: .* \(test_users_formulas.py:"):
         use(Measure(formula))
+
+
+def test_a_measure_may_declare_machine_integers():
+    declared = Measure(fourth_powers, machine_integers=True)
+    plain = Measure(lambda t: Fraction(sum(k**4 for row in t.counts for k in row), t.n**4))
+    assert declared(A, B) == plain(A, B) == Fraction(20, 6**4)
+    assert exact.null_mean(declared, A, B) == exact.null_mean(plain, A, B)
+    assert exact.self_normalized(declared)(A, B) == exact.self_normalized(plain)(A, B)
+
+
+@pytest.mark.parametrize(
+    ("weight", "cause"),
+    [
+        (lambda p: round(sum(size**2 for size in p.sizes) * 10**17 / 3), FLOAT),
+        (lambda p: int((np.array(p.sizes) ** 40).sum()), MACHINE),
+    ],
+)
+def test_a_weight_that_rounds_or_wraps_is_refused(weight, cause):
+    with pytest.raises(TypeError, match=cause):
+        lattice.distance(exact.Partition.from_labels(A), exact.Partition.from_labels(B), weight)
 
 
 def test_a_formula_follows_its_helpers_cache():
